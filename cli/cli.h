@@ -1,0 +1,104 @@
+/* What the commands of bundlectl share. */
+#ifndef BUNDLECTL_CLI_H
+#define BUNDLECTL_CLI_H
+
+#include <bundlelife.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#define PRINTF_LIKE(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
+
+enum { EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 };
+
+typedef struct option_spec {
+	const char *name;  /* without the dashes; NULL ends a table */
+	const char *value; /* its name in the help, or NULL for a flag */
+	const char *help;
+} option_spec;
+
+typedef struct words {
+	const char **items;
+	size_t count;
+} words;
+
+typedef struct invocation invocation;
+
+typedef struct command {
+	const char *name; /* one word or two, such as "plugin build" */
+	const char *operands;
+	const char *summary;
+	const char *examples; /* lines */
+	const option_spec *options;
+	size_t least_operands;
+	size_t most_operands;
+	int (*run)(const invocation *call); /* returns the exit code */
+} command;
+
+typedef struct given_option {
+	const option_spec *spec;
+	words values; /* one per occurrence; "" for a flag */
+} given_option;
+
+struct invocation {
+	const command *command;
+	bndl_context *context;
+	words operands;
+	given_option *options;
+	size_t option_count;
+	bool json;
+	bool quiet;
+};
+
+/* arguments.c */
+extern const option_spec global_options[];
+/* Fills in call from the command line. Returns 0, or the exit code after saying what is wrong. */
+int parse_arguments(invocation *call, const command *const *commands, int argc, char **argv);
+void free_arguments(invocation *call);
+bool has_option(const invocation *call, const char *name);
+/* The last value given, or NULL. */
+const char *option_value(const invocation *call, const char *name);
+words option_values(const invocation *call, const char *name);
+
+/* help.c */
+void print_overview(FILE *stream, const command *const *commands);
+void print_command_help(const command *about);
+
+/* output.c. What a %s holds is escaped, so that text from a file cannot drive the terminal. */
+typedef enum tone { PLAIN, GOOD, CAUTION, BAD, FAINT } tone;
+
+/* Prints one line of the result to stdout, unless --json or --quiet is on. */
+void say(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same after an indented label that is padded to width, and coloured on a terminal. */
+void say_labelled(const invocation *call, tone colour, const char *label, int width,
+		  const char *format, ...) PRINTF_LIKE(5, 6);
+/* Prints a file's text to stdout; on a terminal, control characters but line ends and tabs are
+ * escaped. */
+void print_text(const char *text, size_t length);
+/* "s" unless count is 1. */
+const char *plural(size_t count);
+void print_diagnostic(const invocation *call, const bndl_diagnostic *diagnostic);
+int exit_code(bndl_status status);
+/* Ends a command: prints the report's JSON, or else its diagnostics. Returns the exit code for
+ * status. report may be NULL. */
+int finish(const invocation *call, bndl_status status, const bndl_report *report);
+/* Ends a command with an error of the CLI's own. hint may be NULL. */
+int fail(const invocation *call, bndl_status status, const char *hint, const char *format, ...)
+	PRINTF_LIKE(4, 5);
+/* Ends it with a usage error that points to --help, and to suggestion unless that is NULL. */
+int fail_usage(const invocation *call, const char *suggestion, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+/* terminal.c */
+/* Makes Ctrl-C cancel the context's calls, and shows their progress on a terminal. */
+void watch_terminal(const invocation *call);
+/* Wipes the progress line, before anything else is printed. */
+void clear_progress(void);
+/* Dies of the signal that cancelled the work, if one did, as a shell expects. */
+void reraise_interrupt(void);
+bool uses_colour(FILE *stream);
+/* Whether there is a person to ask, and their answer; no is the default. */
+bool can_ask(const invocation *call);
+bool confirm(const char *question, const char *subject);
+void put_escaped(FILE *stream, const char *text, size_t length, bool keep_layout);
+
+#endif

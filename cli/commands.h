@@ -1,0 +1,25 @@
+/* The commands, each in the file of its name. */
+#ifndef BUNDLECTL_COMMANDS_H
+#define BUNDLECTL_COMMANDS_H
+
+#include "cli.h"
+
+/* new-bundle, new-provider */
+
+/* list, validate */
+
+/* use, diff, doctor, remove */
+
+/* promote */
+
+/* activity-log, config */
+
+/* quickref, show, search */
+
+/* capabilities */
+
+/* plugin */
+
+/* catalog */
+
+#endif

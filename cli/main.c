@@ -1,0 +1,101 @@
+#include "commands.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the order of the help. */
+static const command *const commands[] = {
+	/* new-bundle, new-provider */
+
+	/* list, validate */
+
+	/* use, diff, doctor, remove */
+
+	/* promote */
+
+	/* activity-log, config */
+
+	/* quickref, show, search */
+
+	/* capabilities */
+
+	/* plugin */
+
+	/* catalog */
+
+	NULL,
+};
+
+static const char *read_environment(void *data, const char *name)
+{
+	(void)data;
+	return getenv(name);
+}
+
+static int run_command(invocation *call)
+{
+	words roots = option_values(call, "allow-root");
+	bndl_context_options options = {
+		.size = sizeof(options),
+		.folder = option_value(call, "C"),
+		.upstream = option_value(call, "upstream"),
+		.allowed_roots = roots.items,
+		.allowed_root_count = roots.count,
+		.environment = read_environment,
+		.flags = BNDL_CONTEXT_UPSTREAM_FROM_PATH,
+	};
+
+	if (!options.folder)
+		options.flags |= BNDL_CONTEXT_SEARCH_UPWARD;
+
+	bndl_status status = bndl_context_new(&call->context, &options);
+
+	if (status != BNDL_OK)
+		return fail(call, status, "name the project with -C",
+			    "cannot find the working folder");
+	watch_terminal(call);
+
+	int code = call->command->run(call);
+
+	bndl_context_free(call->context);
+	return code;
+}
+
+static int dispatch(invocation *call)
+{
+	bool wants_help = has_option(call, "help");
+
+	if (has_option(call, "version"))
+		printf("bundlectl %s\n", bndl_version());
+	else if (call->command && wants_help)
+		print_command_help(call->command);
+	else if (call->command)
+		return run_command(call);
+	else if (call->json && !wants_help)
+		return fail_usage(call, NULL, "no command was given");
+	else
+		print_overview(wants_help ? stdout : stderr, commands);
+	return wants_help || has_option(call, "version") ? EXIT_SUCCESS : EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+	invocation call = { 0 };
+
+	(void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+
+	int code = parse_arguments(&call, commands, argc, argv);
+
+	if (!code)
+		code = dispatch(&call);
+	free_arguments(&call);
+	clear_progress();
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		(void)fprintf(stderr, "bundlectl: error: cannot write the output: %s\n",
+			      strerror(errno));
+		code = EXIT_SYSTEM;
+	}
+	reraise_interrupt();
+	return code;
+}

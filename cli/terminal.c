@@ -1,0 +1,153 @@
+/* What happens only with a person present: colour, progress, questions and Ctrl-C. */
+#include "cli.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Work that ends sooner than this shows no progress at all. */
+enum { FIRST_PROGRESS_MS = 400, NEXT_PROGRESS_MS = 100 };
+
+static volatile sig_atomic_t interrupted;
+static long long next_progress;
+static bool progress_shown;
+
+static bool is_capable_terminal(FILE *stream)
+{
+	const char *term = getenv("TERM");
+
+	return term && strcmp(term, "dumb") != 0 && isatty(fileno(stream));
+}
+
+bool uses_colour(FILE *stream)
+{
+	const char *refusal = getenv("NO_COLOR");
+
+	return (!refusal || !*refusal) && is_capable_terminal(stream);
+}
+
+/* How many bytes at text make a C0 or C1 control, or a bidirectional override; else 0. */
+static size_t control_length(const unsigned char *text, size_t left)
+{
+	if (text[0] < ' ' || text[0] == 0x7f)
+		return 1;
+	if (left > 1 && text[0] == 0xc2 && text[1] < 0xa0)
+		return 2;
+	if (left < 3 || text[0] != 0xe2)
+		return 0;
+	if (text[1] == 0x80)
+		return text[2] >= 0xaa && text[2] <= 0xae ? 3 : 0;
+	return text[1] == 0x81 && text[2] >= 0xa6 && text[2] <= 0xa9 ? 3 : 0;
+}
+
+static bool is_layout(const char *text, size_t left)
+{
+	return *text == '\n' || *text == '\t' || (left > 1 && memcmp(text, "\r\n", 2) == 0);
+}
+
+void put_escaped(FILE *stream, const char *text, size_t length, bool keep_layout)
+{
+	size_t start = 0;
+
+	for (size_t at = 0; at < length; at++) {
+		size_t size = control_length((const unsigned char *)text + at, length - at);
+
+		if (!size || (keep_layout && is_layout(text + at, length - at)))
+			continue;
+		(void)fwrite(text + start, 1, at - start, stream);
+		for (start = at; start < at + size; start++)
+			(void)fprintf(stream, "\\x%02x", (unsigned char)text[start]);
+		at = start - 1;
+	}
+	(void)fwrite(text + start, 1, length - start, stream);
+}
+
+static long long milliseconds(void)
+{
+	struct timespec now = { 0 };
+
+	(void)clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+static void show_progress(void *data, bndl_phase phase, size_t done, size_t total)
+{
+	static const char *const verbs[] = { "Reading", "Comparing", "Writing", "Committing" };
+
+	(void)data;
+	if (milliseconds() < next_progress || phase > BNDL_PHASE_COMMIT)
+		return;
+	next_progress = milliseconds() + NEXT_PROGRESS_MS;
+	progress_shown = true;
+	(void)fprintf(stderr, "\r%s %zu of %zu\033[K", verbs[phase], done, total);
+	(void)fflush(stderr);
+}
+
+void clear_progress(void)
+{
+	if (progress_shown) {
+		(void)fputs("\r\033[K", stderr);
+		(void)fflush(stderr);
+	}
+	progress_shown = false;
+}
+
+static void note_signal(int number)
+{
+	interrupted = number;
+}
+
+static int was_interrupted(void *data)
+{
+	(void)data;
+	return interrupted;
+}
+
+void watch_terminal(const invocation *call)
+{
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+	/* A second signal kills; the journal then brings the project back. */
+	struct sigaction action = { .sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND };
+
+	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
+		struct sigaction before;
+
+		if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+			(void)sigaction(signals[i], &action, NULL);
+	}
+	bndl_context_set_cancel(call->context, was_interrupted, NULL);
+	next_progress = milliseconds() + FIRST_PROGRESS_MS;
+	if (!call->json && !call->quiet && is_capable_terminal(stderr))
+		bndl_context_set_progress(call->context, show_progress, NULL);
+}
+
+void reraise_interrupt(void)
+{
+	if (interrupted)
+		(void)raise(interrupted);
+}
+
+bool can_ask(const invocation *call)
+{
+	return !call->json && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
+bool confirm(const char *question, const char *subject)
+{
+	char *answer = NULL;
+	size_t size = 0;
+
+	if (interrupted)
+		return false;
+	clear_progress();
+	put_escaped(stderr, subject, strlen(subject), false);
+	(void)fprintf(stderr, ": %s [y/N] ", question);
+	(void)fflush(stderr);
+
+	bool agreed = getline(&answer, &size, stdin) > 0 && (*answer == 'y' || *answer == 'Y');
+
+	free(answer);
+	return agreed;
+}

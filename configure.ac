@@ -1,0 +1,21 @@
+AC_INIT([libbundlelife], [1.0.0])
+AC_CONFIG_SRCDIR([include/bundlelife.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_SYS_LARGEFILE
+LT_INIT([pic-only])
+
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium yaml-0.1])
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [], [AC_MSG_WARN([Check is missing: no tests])])
+PKG_INSTALLDIR
+
+AC_CHECK_FUNCS([renameat2 statx syncfs])
+
+AC_CONFIG_FILES([GNUmakefile pkgconfig/libbundlelife.pc])
+AC_OUTPUT

@@ -1,0 +1,27 @@
+/* libbundlelife: bundles of skills, rules, agents, commands, hooks and MCP servers for AI coding
+ * tools. Include this header and link with `pkg-config --libs libbundlelife`.
+ *
+ * These rules hold for every call; each call states only what it adds to them.
+ *
+ * Ownership.  A call that sets a non-const `**out` gives the caller a result to free with that
+ *             type's _free call, which accepts NULL. Everything an accessor returns is borrowed,
+ *             and lasts until the result it came from is freed. Arguments are copied.
+ * Errors.     A call that can fail returns a bndl_status, and sets *out even then, so that its
+ *             report can say why. *out is NULL only for BNDL_NO_MEMORY, or for BNDL_MISUSE when
+ *             out, the context or an options struct is unusable. Accessors cannot fail: given NULL,
+ *             or an index past the end, they return NULL or 0.
+ * Threads.    The library has no global state. Use a context, and a plan made from it, on one
+ *             thread at a time. Any number of threads may read one result through const accessors.
+ * Options.    Zero the struct and set `size` to its size; zero is each field's default, and NULL
+ *             stands for all defaults. Fields are only ever appended. Unknown flags are rejected.
+ * Text.       Strings are UTF-8 and end with NUL. Relative paths are relative to the context's
+ *             folder.
+ */
+#ifndef BUNDLELIFE_H
+#define BUNDLELIFE_H
+
+#include <bundlelife/common.h>
+#include <bundlelife/context.h>
+#include <bundlelife/report.h>
+
+#endif

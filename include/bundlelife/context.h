@@ -1,0 +1,75 @@
+/* The context: which project to work on, and what the host supplies. It caches nothing, so each
+ * call sees the project as it is then. bundlelife.h states the rules for every call.
+ */
+#ifndef BUNDLELIFE_CONTEXT_H
+#define BUNDLELIFE_CONTEXT_H
+
+#include <bundlelife/report.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct bndl_context bndl_context;
+
+typedef enum bndl_phase {
+	BNDL_PHASE_READ = 0,    /**< reading bundles */
+	BNDL_PHASE_COMPARE = 1, /**< hashing sources and what is on disk */
+	BNDL_PHASE_STAGE = 2,   /**< writing new files aside */
+	BNDL_PHASE_COMMIT = 3   /**< renaming them into place */
+} bndl_phase;
+
+/* Callbacks run on the thread that made the call, and must not call the library with the same
+ * context. */
+
+/** The value of an environment variable, or NULL. It need only last until the next lookup. */
+typedef const char *(*bndl_environment_callback)(void *data, const char *name);
+/** A phase may come more than once in a call. */
+typedef void (*bndl_progress_callback)(void *data, bndl_phase phase, size_t done, size_t total);
+/** Non-zero stops the call with BNDL_CANCELLED, and undoes what it had begun. */
+typedef int (*bndl_cancel_callback)(void *data);
+
+enum {
+	/** The project is the nearest folder at or above `folder` that has .aiwg or .aiwg-location,
+	 *  not looking past a repository's root or up into the home folder; else `folder`. */
+	BNDL_CONTEXT_SEARCH_UPWARD = 1 << 0,
+	/** With no upstream named, use the installation that an `aiwg` on PATH belongs to. */
+	BNDL_CONTEXT_UPSTREAM_FROM_PATH = 1 << 1
+};
+
+typedef struct bndl_context_options {
+	size_t size;
+	/** The project. Default: the working folder at the time of bndl_context_new(). */
+	const char *folder;
+	/** An AIWG installation. Default: AIWG_ROOT, else bundlelife.upstream, else none. */
+	const char *upstream;
+	/** Folders outside the project that a link in a destination path may lead into. */
+	const char *const *allowed_roots;
+	size_t allowed_root_count;
+	/** Default: an empty environment. The library never reads the process's own. */
+	bndl_environment_callback environment;
+	void *environment_data;
+	/** The most threads that a call may use, its own included. Default: one per processor. */
+	size_t threads;
+	uint64_t flags; /**< BNDL_CONTEXT_* */
+} bndl_context_options;
+
+/** Makes a context without looking at the project; a missing folder is reported by the first call
+ *  that needs it. Fails with BNDL_MISUSE, BNDL_NO_MEMORY, or BNDL_IO if the working folder is
+ * needed and gone; *out is then NULL. */
+BNDL_API bndl_status bndl_context_new(bndl_context **out, const bndl_context_options *options);
+/** Free the plans made from it first; other results may outlive it. */
+BNDL_API void bndl_context_free(bndl_context *context);
+
+/** Sets or, with NULL, clears a callback for later calls, bndl_plan_apply() among them. The host
+ *  keeps data alive meanwhile. */
+BNDL_API void bndl_context_set_progress(bndl_context *context, bndl_progress_callback callback,
+					void *data);
+BNDL_API void bndl_context_set_cancel(bndl_context *context, bndl_cancel_callback callback,
+				      void *data);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,66 @@
+/* Reports: the status, the diagnostics and the JSON form of a call. Every result has one.
+ * bundlelife.h states the rules on ownership, errors and threads for every call.
+ */
+#ifndef BUNDLELIFE_REPORT_H
+#define BUNDLELIFE_REPORT_H
+
+#include <bundlelife/common.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct bndl_report bndl_report;
+typedef struct bndl_diagnostic bndl_diagnostic;
+
+typedef enum bndl_severity {
+	BNDL_SEVERITY_ERROR = 0,
+	BNDL_SEVERITY_WARNING = 1,
+	BNDL_SEVERITY_NOTE = 2
+} bndl_severity;
+
+/** "error", "warning" or "note". Static; NULL for an unknown value. */
+BNDL_API const char *bndl_severity_name(bndl_severity severity);
+
+/** A failure of the system if there was one, else the status of the first error, else BNDL_OK.
+ *  BNDL_NO_MEMORY for NULL. */
+BNDL_API bndl_status bndl_report_status(const bndl_report *report);
+/** How many diagnostics there are, and one of them, borrowed. */
+BNDL_API size_t bndl_report_count(const bndl_report *report);
+BNDL_API const bndl_diagnostic *bndl_report_diagnostic(const bndl_report *report, size_t index);
+
+/** Sets *out to the whole result as one JSON object: "ok", "status", the result's own members and
+ *  "diagnostics". Free it with bndl_string_free(). Fails with BNDL_NO_MEMORY or BNDL_MISUSE, and
+ *  *out is then NULL. */
+BNDL_API bndl_status bndl_report_json(char **out, const bndl_report *report);
+
+/** Makes a report of one error, so that a host can give its own failures in the same form. hint may
+ *  be NULL. Returns status, or BNDL_NO_MEMORY. */
+BNDL_API bndl_status bndl_report_new_error(bndl_report **out, bndl_status status, const char *code,
+					   const char *message, const char *hint);
+
+/** Frees a report that a call handed over by itself. A result's report goes with the result. */
+BNDL_API void bndl_report_free(bndl_report *report);
+
+BNDL_API bndl_severity bndl_diagnostic_severity(const bndl_diagnostic *diagnostic);
+/** A stable name for programs, such as "conflict". Borrowed, as are the strings below. */
+BNDL_API const char *bndl_diagnostic_code(const bndl_diagnostic *diagnostic);
+/** For people. It may quote a file, so escape it before it reaches a terminal. */
+BNDL_API const char *bndl_diagnostic_message(const bndl_diagnostic *diagnostic);
+/** Relative to the project if it lies inside; or NULL. */
+BNDL_API const char *bndl_diagnostic_file(const bndl_diagnostic *diagnostic);
+/** From 1, the column in characters; 0 if unknown. */
+BNDL_API size_t bndl_diagnostic_line(const bndl_diagnostic *diagnostic);
+BNDL_API size_t bndl_diagnostic_column(const bndl_diagnostic *diagnostic);
+/** A dotted path into the file, such as "keywords.2"; or NULL. */
+BNDL_API const char *bndl_diagnostic_field(const bndl_diagnostic *diagnostic);
+/** The id of the bundle concerned, or NULL. */
+BNDL_API const char *bndl_diagnostic_bundle(const bndl_diagnostic *diagnostic);
+/** What to do next, or NULL. */
+BNDL_API const char *bndl_diagnostic_hint(const bndl_diagnostic *diagnostic);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,34 @@
+/* Memory that is freed all at once.
+ *
+ * Running out is sticky: the arena remembers it, and the helpers built on it (strings, lists, maps,
+ * buffers) carry on with empty values. So only raw allocations need a check where they are made.
+ * A report whose arena has failed has the status BNDL_NO_MEMORY, and no transaction starts on it.
+ */
+#ifndef BNDL_BASE_ARENA_H
+#define BNDL_BASE_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define BNDL__COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define BNDL__PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
+
+/* Zero is an empty arena. */
+typedef struct bndl__arena {
+	struct bndl__chunk *chunks;
+	char *next;
+	size_t room;
+	bool failed;
+} bndl__arena;
+
+/* Zeroed memory, or NULL. */
+void *bndl__alloc(bndl__arena *arena, size_t size);
+void *bndl__alloc_array(bndl__arena *arena, size_t count, size_t size);
+/* A copy of size bytes at data, or NULL. */
+void *bndl__clone(bndl__arena *arena, const void *data, size_t size);
+
+/* Moves what other holds, and its failure, into arena. */
+void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other);
+void bndl__arena_free(bndl__arena *arena);
+
+#endif

@@ -1,0 +1,119 @@
+#include "base/buffer.h"
+
+#include "base/str.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 256 };
+
+bndl__buffer bndl__buffer_new(bndl__arena *arena)
+{
+	return (bndl__buffer){ arena, (char *)"", 0, 0 };
+}
+
+void bndl__buffer_free(bndl__buffer *buffer)
+{
+	if (buffer->capacity)
+		free(buffer->data);
+	*buffer = bndl__buffer_new(buffer->arena);
+}
+
+const char *bndl__buffer_keep(bndl__buffer *buffer)
+{
+	const char *kept = bndl__copy_bytes(buffer->arena, buffer->data, buffer->length);
+
+	bndl__buffer_free(buffer);
+	return kept;
+}
+
+char *bndl__buffer_release(bndl__buffer *buffer)
+{
+	char *data = NULL;
+
+	if (bndl__buffer_reserve(buffer, 0) && !buffer->arena->failed) {
+		data = buffer->data;
+		buffer->capacity = 0;
+	}
+	bndl__buffer_free(buffer);
+	return data;
+}
+
+char *bndl__buffer_reserve(bndl__buffer *buffer, size_t extra)
+{
+	if (extra < buffer->capacity - buffer->length)
+		return buffer->data + buffer->length;
+
+	size_t needed = buffer->length + extra + 1;
+	size_t doubled = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
+	size_t capacity = needed > doubled ? needed : doubled;
+	char *data = NULL;
+
+	if (extra < SIZE_MAX / 4)
+		data = realloc(buffer->capacity ? buffer->data : NULL, capacity);
+	if (!data) {
+		buffer->arena->failed = true;
+		return NULL;
+	}
+	data[buffer->length] = '\0';
+	buffer->data = data;
+	buffer->capacity = capacity;
+	return data + buffer->length;
+}
+
+void bndl__buffer_resize(bndl__buffer *buffer, size_t length)
+{
+	if (length < buffer->capacity) {
+		buffer->length = length;
+		buffer->data[length] = '\0';
+	}
+}
+
+void bndl__put_bytes(bndl__buffer *buffer, const void *data, size_t length)
+{
+	char *room = length ? bndl__buffer_reserve(buffer, length) : NULL;
+
+	if (room) {
+		memcpy(room, data, length);
+		bndl__buffer_resize(buffer, buffer->length + length);
+	}
+}
+
+void bndl__put(bndl__buffer *buffer, const char *string)
+{
+	bndl__put_bytes(buffer, string, strlen(string));
+}
+
+void bndl__put_char(bndl__buffer *buffer, char byte)
+{
+	bndl__put_bytes(buffer, &byte, 1);
+}
+
+void bndl__put_vformat(bndl__buffer *buffer, const char *format, va_list args)
+{
+	char small[FIRST_CAPACITY];
+	va_list again;
+
+	va_copy(again, args);
+	int printed = vsnprintf(small, sizeof(small), format, args);
+	size_t length = printed < 0 ? SIZE_MAX : (size_t)printed;
+
+	if (length < sizeof(small)) {
+		bndl__put_bytes(buffer, small, length);
+	} else if (bndl__buffer_reserve(buffer, length)) {
+		(void)vsnprintf(buffer->data + buffer->length, length + 1, format, again);
+		buffer->length += length;
+	}
+	va_end(again);
+}
+
+void bndl__put_format(bndl__buffer *buffer, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	bndl__put_vformat(buffer, format, args);
+	va_end(args);
+}

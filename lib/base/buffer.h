@@ -1,0 +1,35 @@
+/* Growing bytes on the heap, for text that is built and then kept or dropped. */
+#ifndef BNDL_BASE_BUFFER_H
+#define BNDL_BASE_BUFFER_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+typedef struct bndl__buffer {
+	bndl__arena *arena; /* told when memory runs out */
+	char *data;         /* never NULL; a NUL follows the last byte */
+	size_t length;
+	size_t capacity;
+} bndl__buffer;
+
+/* An empty buffer. End it with bndl__buffer_free() or bndl__buffer_keep(). */
+bndl__buffer bndl__buffer_new(bndl__arena *arena);
+void bndl__buffer_free(bndl__buffer *buffer);
+/* Moves the bytes into the arena, with their NUL, and frees the buffer. "" if memory ran out. */
+const char *bndl__buffer_keep(bndl__buffer *buffer);
+/* Hands the bytes over for free(), and ends the buffer. NULL if its arena has run out of memory. */
+char *bndl__buffer_release(bndl__buffer *buffer);
+
+void bndl__put_bytes(bndl__buffer *buffer, const void *data, size_t length);
+void bndl__put(bndl__buffer *buffer, const char *string);
+void bndl__put_char(bndl__buffer *buffer, char byte);
+void bndl__put_format(bndl__buffer *buffer, const char *format, ...) BNDL__PRINTF(2, 3);
+void bndl__put_vformat(bndl__buffer *buffer, const char *format, va_list args) BNDL__PRINTF(2, 0);
+
+/* Room for extra more bytes, to fill before bndl__buffer_resize(). NULL if memory ran out. */
+char *bndl__buffer_reserve(bndl__buffer *buffer, size_t extra);
+/* Shortens the buffer, or takes in reserved bytes. */
+void bndl__buffer_resize(bndl__buffer *buffer, size_t length);
+
+#endif

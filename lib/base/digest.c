@@ -1,0 +1,87 @@
+#include "base/digest.h"
+
+#include <string.h>
+
+enum { SNIFFED = 8000 };
+
+static void feed(bndl__hasher *hasher, const char *data, size_t length)
+{
+	crypto_hash_sha256_update(&hasher->state, (const unsigned char *)data, length);
+}
+
+static void release_return(bndl__hasher *hasher, bool before_newline)
+{
+	if (hasher->holds_return && !before_newline)
+		feed(hasher, "\r", 1);
+	hasher->holds_return = false;
+}
+
+static void feed_folded(bndl__hasher *hasher, const char *text, const char *end)
+{
+	while (text < end) {
+		const char *mark = memchr(text, '\r', (size_t)(end - text));
+
+		release_return(hasher, *text == '\n');
+		feed(hasher, text, (size_t)((mark ? mark : end) - text));
+		hasher->holds_return = mark != NULL;
+		text = mark ? mark + 1 : end;
+	}
+}
+
+void bndl__hasher_start(bndl__hasher *hasher, bndl__hashing hashing)
+{
+	crypto_hash_sha256_init(&hasher->state);
+	hasher->folding = hashing == BNDL__HASH_CONTENT;
+	hasher->started = false;
+	hasher->holds_return = false;
+}
+
+void bndl__hasher_add(bndl__hasher *hasher, const void *data, size_t length)
+{
+	const char *bytes = data;
+
+	if (!length)
+		return;
+	if (!hasher->started && memchr(bytes, '\0', length < SNIFFED ? length : SNIFFED))
+		hasher->folding = false;
+	hasher->started = true;
+	if (hasher->folding)
+		feed_folded(hasher, bytes, bytes + length);
+	else
+		feed(hasher, bytes, length);
+}
+
+bndl__digest bndl__hasher_finish(bndl__hasher *hasher)
+{
+	bndl__digest digest;
+
+	release_return(hasher, false);
+	crypto_hash_sha256_final(&hasher->state, digest.bytes);
+	return digest;
+}
+
+bndl__digest bndl__digest_of(bndl__hashing hashing, const void *data, size_t length)
+{
+	bndl__hasher hasher;
+
+	bndl__hasher_start(&hasher, hashing);
+	bndl__hasher_add(&hasher, data, length);
+	return bndl__hasher_finish(&hasher);
+}
+
+bool bndl__digest_equal(const bndl__digest *left, const bndl__digest *right)
+{
+	return memcmp(left->bytes, right->bytes, sizeof(left->bytes)) == 0;
+}
+
+const char *bndl__digest_hex(const bndl__digest *digest, char hex[BNDL__HEX_SIZE])
+{
+	return sodium_bin2hex(hex, BNDL__HEX_SIZE, digest->bytes, sizeof(digest->bytes));
+}
+
+bool bndl__digest_parse(bndl__digest *digest, const char *hex)
+{
+	return hex && strlen(hex) == BNDL__HEX_SIZE - 1 &&
+	       sodium_hex2bin(digest->bytes, sizeof(digest->bytes), hex, BNDL__HEX_SIZE - 1, NULL,
+			      NULL, NULL) == 0;
+}

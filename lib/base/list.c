@@ -1,0 +1,62 @@
+#include "base/list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool grow(bndl__arena *arena, bndl__list *list)
+{
+	size_t capacity = list->capacity ? list->capacity * 2 : 4;
+	void **items = bndl__alloc_array(arena, capacity, sizeof(*items));
+
+	if (!items)
+		return false;
+	if (list->count)
+		memcpy(items, list->items, list->count * sizeof(*items));
+	list->items = items;
+	list->capacity = capacity;
+	return true;
+}
+
+void bndl__list_add(bndl__arena *arena, bndl__list *list, const void *item)
+{
+	if (item && (list->count < list->capacity || grow(arena, list)))
+		list->items[list->count++] = (void *)item;
+}
+
+void bndl__list_extend(bndl__arena *arena, bndl__list *list, const bndl__list *more)
+{
+	BNDL__EACH (void, item, more)
+		bndl__list_add(arena, list, item);
+}
+
+void *bndl__list_add_new(bndl__arena *arena, bndl__list *list, size_t size)
+{
+	size_t index = list->count;
+
+	bndl__list_add(arena, list, bndl__alloc(arena, size));
+	return bndl__list_at(list, index);
+}
+
+void bndl__list_sort(bndl__list *list, int (*compare)(const void *, const void *))
+{
+	if (list->count > 1)
+		qsort(list->items, list->count, sizeof(*list->items), compare);
+}
+
+static int compare_strings(const void *left, const void *right)
+{
+	return strcmp(BNDL__ITEM(left), BNDL__ITEM(right));
+}
+
+void bndl__list_sort_strings(bndl__list *list)
+{
+	bndl__list_sort(list, compare_strings);
+}
+
+bool bndl__list_has_string(const bndl__list *list, const char *string)
+{
+	BNDL__EACH (const char, item, list)
+		if (strcmp(item, string) == 0)
+			return true;
+	return false;
+}

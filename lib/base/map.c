@@ -1,0 +1,93 @@
+#include "base/map.h"
+
+#include <sodium.h>
+#include <stdint.h>
+#include <string.h>
+
+struct bndl__map_slot {
+	const char *key;
+	const void *value;
+	size_t hash;
+};
+
+/* Keys come from untrusted files, so the hash is keyed with an address that varies by run. */
+static size_t hash_of(const char *key)
+{
+	const uint64_t secret[2] = { (uintptr_t)&hash_of, 0 };
+	uint64_t hash;
+
+	crypto_shorthash((unsigned char *)&hash, (const unsigned char *)key, strlen(key),
+			 (const unsigned char *)secret);
+	return (size_t)hash;
+}
+
+static struct bndl__map_slot *probe(const bndl__map *map, const char *key, size_t hash)
+{
+	for (size_t i = hash;; i++) {
+		struct bndl__map_slot *slot = &map->slots[i & (map->capacity - 1)];
+
+		if (!slot->key || (slot->hash == hash && strcmp(slot->key, key) == 0))
+			return slot;
+	}
+}
+
+static bool fits(size_t count, size_t capacity)
+{
+	return count <= capacity / 4 * 3;
+}
+
+void bndl__map_reserve(bndl__arena *arena, bndl__map *map, size_t count)
+{
+	bndl__map grown = { NULL, map->count, 8 };
+
+	if (fits(count, map->capacity))
+		return;
+	while (!fits(count, grown.capacity))
+		grown.capacity *= 2;
+	grown.slots = bndl__alloc_array(arena, grown.capacity, sizeof(*grown.slots));
+	if (!grown.slots)
+		return;
+	for (size_t i = 0; i < map->capacity; i++)
+		if (map->slots[i].key)
+			*probe(&grown, map->slots[i].key, map->slots[i].hash) = map->slots[i];
+	*map = grown;
+}
+
+static struct bndl__map_slot *slot_for(bndl__arena *arena, bndl__map *map, const char *key)
+{
+	bndl__map_reserve(arena, map, map->count + 1);
+	if (!fits(map->count + 1, map->capacity))
+		return NULL;
+
+	size_t hash = hash_of(key);
+	struct bndl__map_slot *slot = probe(map, key, hash);
+
+	if (!slot->key) {
+		*slot = (struct bndl__map_slot){ key, NULL, hash };
+		map->count++;
+	}
+	return slot;
+}
+
+void *bndl__map_get(const bndl__map *map, const char *key)
+{
+	return map->count ? (void *)probe(map, key, hash_of(key))->value : NULL;
+}
+
+void bndl__map_put(bndl__arena *arena, bndl__map *map, const char *key, const void *value)
+{
+	struct bndl__map_slot *slot = slot_for(arena, map, key);
+
+	if (slot)
+		slot->value = value;
+}
+
+void *bndl__map_claim(bndl__arena *arena, bndl__map *map, const char *key, const void *value)
+{
+	struct bndl__map_slot *slot = slot_for(arena, map, key);
+	const void *earlier = slot ? slot->value : NULL;
+
+	if (slot && !earlier)
+		slot->value = value;
+	return (void *)earlier;
+}

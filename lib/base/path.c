@@ -1,0 +1,100 @@
+#include "base/path.h"
+
+#include "base/str.h"
+
+#include <string.h>
+
+const char *bndl__path_join(bndl__arena *arena, const char *folder, const char *name)
+{
+	bool needs_slash = *folder && *name && !bndl__ends_with(folder, "/");
+
+	return bndl__concat(arena, folder, needs_slash ? "/" : "", name);
+}
+
+static bool is_dots(const char *component, size_t length, size_t dots)
+{
+	return length == dots && strncmp(component, "..", dots) == 0;
+}
+
+/* Appends the components of path to the length bytes at out. Returns the new length. */
+static size_t fold(char *out, size_t length, const char *path)
+{
+	while (*path) {
+		size_t size = strcspn(path, "/");
+
+		if (is_dots(path, size, 2)) {
+			while (length && out[--length] != '/')
+				continue;
+		} else if (size && !is_dots(path, size, 1)) {
+			out[length++] = '/';
+			memcpy(out + length, path, size);
+			length += size;
+		}
+		path += size + (path[size] == '/');
+	}
+	return length;
+}
+
+const char *bndl__path_resolve(bndl__arena *arena, const char *base, const char *path)
+{
+	char *out = bndl__alloc(arena, strlen(base) + strlen(path) + sizeof("//"));
+
+	if (!out)
+		return "";
+
+	size_t length = fold(out, *path == '/' ? 0 : fold(out, 0, base), path);
+
+	out[length] = '\0';
+	return length ? out : "/";
+}
+
+const char *bndl__path_parent(bndl__arena *arena, const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	if (slash == path)
+		return "/";
+	return slash ? bndl__copy_bytes(arena, path, (size_t)(slash - path)) : "";
+}
+
+const char *bndl__path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+const char *bndl__path_below(const char *folder, const char *path)
+{
+	size_t length = strlen(folder);
+
+	if (length && folder[length - 1] == '/')
+		length--;
+	if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+		return NULL;
+	return path + length + (path[length] == '/');
+}
+
+const char *bndl__path_shown(const char *folder, const char *path)
+{
+	const char *below = bndl__path_below(folder, path);
+
+	if (!below)
+		return path;
+	return *below ? below : ".";
+}
+
+bool bndl__path_is_plain(const char *path)
+{
+	if (bndl__has_control(path))
+		return false;
+	for (;; path++) {
+		size_t size = strcspn(path, "/");
+
+		if (!size || is_dots(path, size, 1) || is_dots(path, size, 2))
+			return false;
+		path += size;
+		if (!*path)
+			return true;
+	}
+}

@@ -1,0 +1,163 @@
+#include "base/report.h"
+
+#include "base/str.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *bndl__result_new(const bndl__result_type *type)
+{
+	bndl_report *report = calloc(1, type ? type->size : sizeof(*report));
+
+	if (report)
+		report->type = type;
+	return report;
+}
+
+void bndl_report_free(bndl_report *report)
+{
+	if (!report)
+		return;
+	if (report->type && report->type->release)
+		report->type->release(report);
+	bndl__arena_free(&report->arena);
+	free(report);
+}
+
+bndl_diagnostic *bndl__diagnose(bndl_report *report, bndl_severity severity, const char *code,
+				const char *file, const char *format, va_list args)
+{
+	bndl__arena *arena = &report->arena;
+	bndl_diagnostic *added = bndl__list_add_new(arena, &report->diagnostics, sizeof(*added));
+
+	if (!added)
+		added = &report->spare;
+	added->severity = severity;
+	added->status = BNDL_INVALID;
+	added->code = code;
+	added->file = bndl__copy(arena, file);
+	added->message = bndl__vformat(arena, format, args);
+	return added;
+}
+
+bndl_diagnostic *bndl__error(bndl_report *report, bndl_status status, const char *code,
+			     const char *file, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	bndl_diagnostic *error =
+		bndl__diagnose(report, BNDL_SEVERITY_ERROR, code, file, format, args);
+
+	va_end(args);
+	error->status = status;
+	return error;
+}
+
+bndl_diagnostic *bndl__warn(bndl_report *report, const char *code, const char *file,
+			    const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	bndl_diagnostic *warning =
+		bndl__diagnose(report, BNDL_SEVERITY_WARNING, code, file, format, args);
+
+	va_end(args);
+	return warning;
+}
+
+bndl_diagnostic *bndl__note(bndl_report *report, const char *code, const char *file,
+			    const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	bndl_diagnostic *note =
+		bndl__diagnose(report, BNDL_SEVERITY_NOTE, code, file, format, args);
+
+	va_end(args);
+	return note;
+}
+
+bndl_diagnostic *bndl__fail_os(bndl_report *report, int error, const char *file, const char *action)
+{
+	char reason[128] = "unknown error";
+	bool wrong_kind = error == EISDIR || error == ENOTDIR || error == ELOOP;
+
+	if (error == ENXIO)
+		return bndl__error(report, BNDL_INVALID, "wrong-file-type", file,
+				   "%s: not a regular file", action);
+	(void)strerror_r(error, reason, sizeof(reason));
+	if (wrong_kind)
+		return bndl__error(report, BNDL_INVALID, "wrong-file-type", file, "%s: %s", action,
+				   reason);
+	return bndl__error(report, error == ENOMEM ? BNDL_NO_MEMORY : BNDL_IO,
+			   error == EACCES ? "permission-denied" : "io", file, "%s: %s", action,
+			   reason);
+}
+
+static bool halts(bndl_status status)
+{
+	return status == BNDL_IO || status == BNDL_NO_MEMORY || status == BNDL_BUSY ||
+	       status == BNDL_CANCELLED;
+}
+
+static bndl_status status_of(const bndl_diagnostic *diagnostic)
+{
+	return diagnostic->severity == BNDL_SEVERITY_ERROR ? diagnostic->status : BNDL_OK;
+}
+
+bndl_status bndl_report_status(const bndl_report *report)
+{
+	bndl_status first = BNDL_OK;
+
+	if (!report || report->arena.failed)
+		return BNDL_NO_MEMORY;
+	BNDL__EACH (const bndl_diagnostic, diagnostic, &report->diagnostics) {
+		if (halts(status_of(diagnostic)))
+			return diagnostic->status;
+		if (first == BNDL_OK)
+			first = status_of(diagnostic);
+	}
+	return first;
+}
+
+bool bndl__halted(const bndl_report *report)
+{
+	return halts(bndl_report_status(report));
+}
+
+bool bndl__failed_since(const bndl_report *report, size_t mark)
+{
+	for (size_t i = mark; i < report->diagnostics.count; i++)
+		if (status_of(report->diagnostics.items[i]) != BNDL_OK)
+			return true;
+	return report->arena.failed;
+}
+
+void bndl__report_divert(bndl_report *report, size_t mark, bndl__list *findings)
+{
+	bndl__list *all = &report->diagnostics;
+	size_t kept = mark;
+
+	for (size_t i = mark; i < all->count; i++) {
+		if (halts(status_of(all->items[i])))
+			all->items[kept++] = all->items[i];
+		else
+			bndl__list_add(&report->arena, findings, all->items[i]);
+	}
+	all->count = kept;
+}
+
+void bndl__report_include(bndl_report *report, const bndl__list *findings, bool as_warnings)
+{
+	BNDL__EACH (const bndl_diagnostic, finding, findings) {
+		bndl_diagnostic *copy = bndl__clone(&report->arena, finding, sizeof(*copy));
+
+		if (copy && as_warnings && copy->severity == BNDL_SEVERITY_ERROR)
+			copy->severity = BNDL_SEVERITY_WARNING;
+		bndl__list_add(&report->arena, &report->diagnostics, copy);
+	}
+}

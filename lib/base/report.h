@@ -1,0 +1,75 @@
+/* The report of one call: its memory and its diagnostics. Nearly every internal function takes it
+ * first. A public result is a struct that starts with its report.
+ */
+#ifndef BNDL_BASE_REPORT_H
+#define BNDL_BASE_REPORT_H
+
+#include "base/list.h"
+#include "base/utf8.h"
+
+#include <bundlelife/report.h>
+#include <stdarg.h>
+
+struct bndl__json_writer;
+
+struct bndl_diagnostic {
+	bndl_severity severity;
+	bndl_status status; /* what it makes of the call, if it is an error */
+	const char *code;   /* stable, in kebab case */
+	const char *message;
+	const char *file;        /* as shown to the user, or NULL */
+	bndl__position position; /* zero if unknown */
+	const char *field;       /* dotted, or NULL */
+	const char *bundle;      /* or NULL */
+	const char *hint;        /* the next step, or NULL */
+	size_t order;            /* which parallel job raised it */
+};
+
+/* What differs between kinds of result. Either function may be NULL. */
+typedef struct bndl__result_type {
+	size_t size;
+	/* Writes the members that stand between "status" and "diagnostics". */
+	void (*write_json)(struct bndl__json_writer *json, const bndl_report *report);
+	/* Gives back what is not in the arena. */
+	void (*release)(bndl_report *report);
+} bndl__result_type;
+
+struct bndl_report {
+	bndl__arena arena;
+	bndl__list diagnostics;
+	const bndl__result_type *type; /* NULL for findings alone */
+	bndl_diagnostic spare;         /* handed out when memory has run out */
+};
+
+/* A zeroed result of that type (NULL for a bare report), or NULL. bndl_report_free() frees it. */
+void *bndl__result_new(const bndl__result_type *type);
+
+/* Each returns the diagnostic, never NULL, for the caller to add a position, field or hint. The
+ * file is copied. Messages and hints start in lower case and have no full stop. */
+bndl_diagnostic *bndl__error(bndl_report *report, bndl_status status, const char *code,
+			     const char *file, const char *format, ...) BNDL__PRINTF(5, 6);
+bndl_diagnostic *bndl__warn(bndl_report *report, const char *code, const char *file,
+			    const char *format, ...) BNDL__PRINTF(4, 5);
+bndl_diagnostic *bndl__note(bndl_report *report, const char *code, const char *file,
+			    const char *format, ...) BNDL__PRINTF(4, 5);
+/* The base of those three. An error made here has the status BNDL_INVALID. */
+bndl_diagnostic *bndl__diagnose(bndl_report *report, bndl_severity severity, const char *code,
+				const char *file, const char *format, va_list args)
+	BNDL__PRINTF(5, 0);
+/* A failed system call, as "<action>: <reason>". A file of the wrong kind is BNDL_INVALID; all
+ * else is the system's failure. */
+bndl_diagnostic *bndl__fail_os(bndl_report *report, int error, const char *file,
+			       const char *action);
+
+/* Whether the system failed or the host cancelled. What was gathered may then be incomplete, so
+ * nothing may be concluded or written from it. */
+bool bndl__halted(const bndl_report *report);
+/* Whether an error was added since there were `mark` diagnostics, or memory ran out. */
+bool bndl__failed_since(const bndl_report *report, size_t mark);
+/* Moves the diagnostics after mark into findings, for an operation to show if they concern it.
+ * Failures of the system stay. */
+void bndl__report_divert(bndl_report *report, size_t mark, bndl__list *findings);
+/* Adds copies of findings; with as_warnings, their errors become warnings. */
+void bndl__report_include(bndl_report *report, const bndl__list *findings, bool as_warnings);
+
+#endif

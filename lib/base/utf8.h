@@ -1,0 +1,25 @@
+/* UTF-8 text. */
+#ifndef BNDL_BASE_UTF8_H
+#define BNDL_BASE_UTF8_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct bndl__position {
+	size_t line;   /* from 1 */
+	size_t column; /* from 1, in characters */
+} bndl__position;
+
+/* The length of the character at text, which has length > 0 bytes left; 0 if it is malformed. */
+size_t bndl__utf8_decode(const char *text, size_t length, uint32_t *character);
+/* How many leading bytes are well formed: length if all are. */
+size_t bndl__utf8_valid_length(const char *text, size_t length);
+/* 3 if text starts with a byte order mark, else 0. */
+size_t bndl__bom_length(const char *text, size_t length);
+/* The length that JavaScript gives the string, which is how the outside formats state limits. */
+size_t bndl__utf16_length(const char *string);
+/* How many bytes of string hold its first `units` UTF-16 code units, in whole characters. */
+size_t bndl__utf16_prefix(const char *string, size_t units);
+bndl__position bndl__position_of(const char *text, size_t offset);
+
+#endif

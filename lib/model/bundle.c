@@ -1,0 +1,120 @@
+#include "model/bundle.h"
+
+#include "base/path.h"
+#include "base/str.h"
+
+#include <string.h>
+
+static const char *const kinds[] = { "agent", "command", "skill", "rule", "hook", "server", NULL };
+static const char *const types[] = {
+	"extension", "addon", "framework", "plugin", "provider", NULL
+};
+static const char *const origins[] = { "project-local", "personal", "bundled",   "corpus", "cache",
+				       "package",       "catalog",  "generated", NULL };
+
+const char *bndl_kind_name(bndl_kind kind)
+{
+	return (size_t)kind < BNDL__COUNT(kinds) ? kinds[kind] : NULL;
+}
+
+const char *bndl_bundle_type_name(bndl_bundle_type type)
+{
+	return (size_t)type < BNDL__COUNT(types) ? types[type] : NULL;
+}
+
+const char *bndl_origin_name(bndl_origin origin)
+{
+	return (size_t)origin < BNDL__COUNT(origins) ? origins[origin] : NULL;
+}
+
+const char *bndl__kind_plural(bndl_kind kind)
+{
+	static const char *const plurals[] = { "agents", "commands", "skills",
+					       "rules",  "hooks",    "servers" };
+
+	return plurals[kind];
+}
+
+const char *bndl__type_plural(bndl_bundle_type type)
+{
+	static const char *const plurals[] = { "extensions", "addons", "frameworks", "plugins",
+					       "providers" };
+
+	return plurals[type];
+}
+
+bool bndl__kind_parse(bndl_kind *kind, const char *name)
+{
+	int index = bndl__index_of(kinds, name);
+
+	*kind = (bndl_kind)(index < 0 ? 0 : index);
+	return index >= 0;
+}
+
+bool bndl__type_parse(bndl_bundle_type *type, const char *name)
+{
+	int index = bndl__index_of(types, name);
+
+	*type = (bndl_bundle_type)(index < 0 ? 0 : index);
+	return index >= 0;
+}
+
+bool bndl__origin_parse(bndl_origin *origin, const char *name)
+{
+	int index = bndl__index_of(origins, name);
+
+	*origin = (bndl_origin)(index < 0 ? 0 : index);
+	return index >= 0;
+}
+
+bool bndl__is_upstream(bndl_origin origin)
+{
+	return origin == BNDL_ORIGIN_UPSTREAM || origin == BNDL_ORIGIN_CORPUS ||
+	       origin == BNDL_ORIGIN_CACHE;
+}
+
+const bndl__pair *bndl__pair_find(const bndl__list *pairs, const char *name)
+{
+	BNDL__EACH (const bndl__pair, pair, pairs)
+		if (bndl__equal(pair->name, name))
+			return pair;
+	return NULL;
+}
+
+void bndl__pair_add(bndl__arena *arena, bndl__list *pairs, const char *name, const char *value)
+{
+	const bndl__pair pair = { name, value };
+
+	bndl__list_add(arena, pairs, bndl__clone(arena, &pair, sizeof(pair)));
+}
+
+bndl_bundle *bndl__bundle_find(const bndl__list *bundles, const char *id)
+{
+	BNDL__EACH (bndl_bundle, bundle, bundles)
+		if (bndl__equal(bundle->id, id))
+			return bundle;
+	return NULL;
+}
+
+const char *bndl__artifact_shown(bndl__arena *arena, const bndl_artifact *artifact)
+{
+	const bndl_bundle *bundle = artifact->bundle;
+	const bndl__file *file = artifact->file;
+	const char *below = NULL;
+
+	if (file->location && bundle->folder)
+		below = bndl__path_below(bundle->folder, file->location);
+	return bndl__path_join(arena, bundle->shown ? bundle->shown : "",
+			       below ? below : file->path);
+}
+
+bndl__file *bndl__generated_file(bndl__arena *arena, const char *path, const char *text)
+{
+	const bndl__file file = {
+		.path = path,
+		.text = text,
+		.stamp = { .size = strlen(text), .mode = S_IRUSR | S_IWUSR },
+	};
+
+	return bndl__clone(arena, &file, sizeof(file));
+}

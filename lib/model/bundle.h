@@ -1,0 +1,162 @@
+/* The bundle that every source yields and every target reads. All of it lives in a report's arena.
+ */
+#ifndef BNDL_MODEL_BUNDLE_H
+#define BNDL_MODEL_BUNDLE_H
+
+#include "base/digest.h"
+#include "os/file.h"
+#include "text/frontmatter.h"
+
+#include <bundlelife/common.h>
+
+#define BNDL__KIND_COUNT (BNDL_KIND_SERVER + 1)
+#define BNDL__TYPE_COUNT (BNDL_TYPE_PROVIDER + 1)
+
+/* A file of a bundle. Its bytes stay on disk until they are hashed or staged. */
+typedef struct bndl__file {
+	const char *path;     /* in the bundle's content folder, such as "skills/knots/SKILL.md" */
+	const char *location; /* absolute and free of links; NULL if text holds the file */
+	const char *text;     /* for a generated file, with its length in stamp.size */
+	bndl__stamp stamp;    /* when it was found; a file that differs later is not used */
+	bndl__digest digest;  /* of its content, once digested is set */
+	bool digested;
+} bndl__file;
+
+/* A file that goes with a skill. */
+typedef struct bndl__support_file {
+	const char *path; /* in the skill's folder */
+	bndl__file *file;
+} bndl__support_file;
+
+typedef enum bndl__hook_route {
+	BNDL__BOTH_ROUTES,
+	BNDL__COPY_ONLY,
+	BNDL__PLUGIN_ONLY
+} bndl__hook_route;
+
+typedef struct bndl__hook {
+	const char *event;
+	const char *matcher; /* or NULL */
+	bndl__list run; /* of words; one that starts with "./" is among the bundle's hook files */
+	double timeout; /* seconds; 0 for the client's default */
+	bool opt_in;
+	bndl__hook_route route;
+} bndl__hook;
+
+typedef struct bndl__pair {
+	const char *name;
+	const char *value;
+} bndl__pair;
+
+/* An MCP server. Its strings may hold ${VAR} and ${VAR:-default}, which are never expanded. */
+typedef struct bndl__server {
+	const char *transport; /* "stdio", "http", "sse" or "ws" */
+	const char *command;   /* for stdio, with args and env */
+	bndl__list args;
+	bndl__list env;  /* of bndl__pair */
+	const char *url; /* for the others, with headers */
+	bndl__list headers;
+	bndl__list extras; /* of bndl__pair: other keys, such as "oauth", with JSON text as value */
+} bndl__server;
+
+/* What a Markdown body holds that some provider treats specially. */
+enum {
+	BNDL__BODY_ARGUMENTS = 1 << 0,  /* $ARGUMENTS */
+	BNDL__BODY_POSITIONAL = 1 << 1, /* $0 to $9, or $ARGUMENTS[n] */
+	BNDL__BODY_INJECTION = 1 << 2,  /* !{ or @{ */
+	BNDL__BODY_BLANK = 1 << 3,
+	BNDL__BODY_SHEBANG = 1 << 4 /* starts with #! */
+};
+
+typedef struct bndl_artifact {
+	bndl_kind kind;
+	/* What it is deployed as: a skill's folder; the path below agents/, commands/ or rules/
+	 * without ".md"; a hook's id; a server's name. Unique for its kind in a bundle. */
+	const char *name;
+	const char *id; /* what the shadow check knows it by */
+	const struct bndl_bundle *bundle;
+	bndl__file *file; /* the Markdown file, hooks/policy.json or .mcp.json */
+	bool safety_critical;
+
+	/* For the four Markdown kinds. */
+	bndl__frontmatter frontmatter;
+	const char *description; /* the frontmatter's, else the first paragraph, else the name */
+	unsigned body_traits;    /* BNDL__BODY_* */
+	size_t body_length;      /* in bytes, CRLF counted as one */
+	bndl__list support;      /* of bndl__support_file, for a skill */
+
+	const bndl__hook *hook;
+	const bndl__server *server;
+} bndl_artifact;
+
+/* What a provider bundle declares. */
+typedef struct bndl__custom_provider {
+	const char *extends;
+	const char *display_name; /* or NULL */
+	bndl__list aliases;
+	bndl__list native;    /* of bndl__pair: feature, "true" or "false" */
+	bndl__list emulation; /* of bndl__pair: feature, strategy or NULL */
+} bndl__custom_provider;
+
+typedef enum bndl__depth {
+	BNDL__MANIFEST_ONLY,
+	BNDL__HEADS,  /* artifacts with their frontmatter: enough for verdicts */
+	BNDL__CONTENT /* also support files and what bodies hold: enough to deploy */
+} bndl__depth;
+
+typedef struct bndl_bundle {
+	const char *id; /* for an invalid bundle, the best guess; always usable as a file name */
+	bndl_bundle_type type;
+	bndl_origin origin;
+	const char *folder;  /* absolute and free of links */
+	const char *content; /* the folder that holds the artifacts: a plugin's payload */
+	const char *shown;   /* folder as users see it, without a final slash */
+	const char
+		*recorded_path; /* the registry's localPath, or NULL if only this machine has it */
+
+	/* Each may be NULL or empty for a bundle that is not local. */
+	const char *name;
+	const char *version;
+	const char *description;
+	const char *author;
+	const char *license;
+	const char *repository;
+	bndl__list keywords;
+	bndl__list overrides;
+	bndl__list platforms;     /* of bndl__pair: platform, support */
+	bndl__list entry_folders; /* of bndl__pair: "agents" and so on, a further folder of them */
+	bool safety_critical;
+	const bndl__digest *manifest_digest;
+	const bndl__custom_provider *provider;
+	bndl__list selection; /* of strings: what was chosen from a catalog */
+
+	bndl__depth depth;
+	bndl__list artifacts;  /* by kind, then name; hooks in their policy's order */
+	bndl__list hook_files; /* of bndl__file: what the hooks need, layout kept */
+
+	/* What is wrong with it, for an operation to show if the bundle concerns it. */
+	bndl__list findings;
+	bool invalid; /* then its artifacts may be incomplete, and nothing is deployed from it */
+} bndl_bundle;
+
+/* "agents", "extensions" and so on. */
+const char *bndl__kind_plural(bndl_kind kind);
+const char *bndl__type_plural(bndl_bundle_type type);
+/* The inverses of the public name calls. False for an unknown name or NULL. */
+bool bndl__kind_parse(bndl_kind *kind, const char *name);
+bool bndl__type_parse(bndl_bundle_type *type, const char *name);
+bool bndl__origin_parse(bndl_origin *origin, const char *name);
+
+/* Whether it is upstream in the wide sense, which local bundles shadow: with corpora and cache. */
+bool bndl__is_upstream(bndl_origin origin);
+/* The pair of that name, or NULL. */
+const bndl__pair *bndl__pair_find(const bndl__list *pairs, const char *name);
+void bndl__pair_add(bndl__arena *arena, bndl__list *pairs, const char *name, const char *value);
+/* The first bundle of that id, or NULL. */
+bndl_bundle *bndl__bundle_find(const bndl__list *bundles, const char *id);
+/* The artifact's file as users see it. */
+const char *bndl__artifact_shown(bndl__arena *arena, const bndl_artifact *artifact);
+/* A file that exists only in memory, or NULL. */
+bndl__file *bndl__generated_file(bndl__arena *arena, const char *path, const char *text);
+
+#endif

@@ -1,0 +1,26 @@
+/* What the host told us. Every path in it is absolute. */
+#ifndef BNDL_MODEL_CONTEXT_H
+#define BNDL_MODEL_CONTEXT_H
+
+#include "os/parallel.h"
+
+#include <bundlelife/context.h>
+
+struct bndl_context {
+	bndl__arena arena;
+	const char *folder;
+	const char *upstream;     /* or NULL */
+	bndl__list allowed_roots; /* of strings */
+	bndl_environment_callback environment;
+	void *environment_data;
+	bndl__pacing pacing;
+	uint64_t flags;
+};
+
+/* A copy of the variable's value, or NULL if it is unset or blank. For the host's thread only. */
+const char *bndl__getenv(bndl__arena *arena, const bndl_context *context, const char *name);
+/* path made absolute against base, after trimming it and expanding a leading "~". */
+const char *bndl__expand_path(bndl__arena *arena, const bndl_context *context, const char *base,
+			      const char *path);
+
+#endif

@@ -1,0 +1,46 @@
+/* What a target wants on disk. Content is a recipe, not bytes, so that memory stays small. */
+#ifndef BNDL_MODEL_OUTPUT_H
+#define BNDL_MODEL_OUTPUT_H
+
+#include "model/bundle.h"
+#include "text/document.h"
+
+/* Puts a converted Markdown body. It may run on any thread, and more than once. */
+typedef void (*bndl__filter)(bndl__buffer *out, const char *body, size_t length, const void *data);
+
+/* Text, then the rest of a file; each is optional. */
+typedef struct bndl__recipe {
+	const char *text;
+	bndl__file *file;
+	size_t offset;
+	bndl__filter filter; /* only for Markdown, which is small enough to hold whole */
+	const void *filter_data;
+	const struct bndl__recipe *next;
+} bndl__recipe;
+
+/* The parts of a bundle whose outputs serve several artifacts at once. */
+#define BNDL__PART_RULES "rules" /* a block of rules, and the rule files that it lists */
+#define BNDL__PART_HOOKS "hooks" /* the files that hooks need */
+
+typedef struct bndl__output {
+	const char *path;      /* relative to the project */
+	bndl__entry_key entry; /* zero for a whole file */
+	/* The artifact that it stands or falls with; else part is one of BNDL__PART_*. */
+	const bndl_artifact *artifact;
+	const char *part;
+	const char *source; /* the path in the bundle that it comes from, or NULL */
+	bndl__recipe content;
+	bool executable;
+	const char *command_line; /* what it makes the provider run, for plans to show; or NULL */
+} bndl__output;
+
+/* Something of an artifact that a provider cannot express. */
+typedef struct bndl__loss {
+	const bndl_artifact *artifact;
+	/* Reads after "<count> <kinds>: ", such as "color is dropped". Equal texts are summed up.
+	 */
+	const char *what;
+	bool weakens; /* a dropped restriction, which is always a warning of its own */
+} bndl__loss;
+
+#endif

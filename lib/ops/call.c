@@ -1,0 +1,40 @@
+#include "ops/call.h"
+
+#include "base/str.h"
+
+#include <string.h>
+
+bool bndl__read_options(void *ours, size_t size, const void *given)
+{
+	const unsigned char *bytes = given;
+	size_t given_size;
+
+	memset(ours, 0, size);
+	if (!given)
+		return true;
+	memcpy(&given_size, given, sizeof(given_size));
+	for (size_t i = size; i < given_size; i++)
+		if (bytes[i])
+			return false;
+	memcpy(ours, given, given_size < size ? given_size : size);
+	return given_size >= sizeof(given_size);
+}
+
+bool bndl__require(bndl_report *report, const void *argument, const char *what)
+{
+	if (!argument)
+		bndl__error(report, BNDL_MISUSE, "misuse", NULL, "%s is missing", what);
+	return argument != NULL;
+}
+
+bndl__list bndl__read_strings(bndl_report *report, const char *const *strings, size_t count)
+{
+	bndl__list list = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		if (!bndl__require(report, strings ? strings[i] : NULL, "a string of a list"))
+			break;
+		bndl__list_add(&report->arena, &list, bndl__copy(&report->arena, strings[i]));
+	}
+	return list;
+}

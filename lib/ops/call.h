@@ -1,0 +1,17 @@
+/* What every public call does first and last. */
+#ifndef BNDL_OPS_CALL_H
+#define BNDL_OPS_CALL_H
+
+#include "base/report.h"
+
+/* Copies a sized options struct, which may be NULL, shorter or longer than ours. False if its size
+ * is unset, or if it sets a field that this release does not know. */
+bool bndl__read_options(void *ours, size_t size, const void *given);
+
+/* Copies count strings into a list. A NULL among them is a BNDL_MISUSE error in report. */
+bndl__list bndl__read_strings(bndl_report *report, const char *const *strings, size_t count);
+
+/* False, with a BNDL_MISUSE error that names what, if the argument is NULL. */
+bool bndl__require(bndl_report *report, const void *argument, const char *what);
+
+#endif

@@ -1,0 +1,159 @@
+#include "os/platform.h"
+
+#include "os/file.h"
+
+#include <unistd.h>
+
+bool bndl__stamp_equal(const bndl__stamp *left, const bndl__stamp *right)
+{
+	return left->device == right->device && left->inode == right->inode &&
+	       left->size == right->size && left->modified == right->modified &&
+	       left->changed == right->changed && left->mode == right->mode;
+}
+
+static int stamp_from(int error, const struct stat *status, bndl__stamp *stamp)
+{
+	*stamp = (bndl__stamp){ 0 };
+	if (error)
+		return error;
+	stamp->device = (uint64_t)status->st_dev;
+	stamp->inode = status->st_ino;
+	stamp->size = (uint64_t)status->st_size;
+	stamp->modified = bndl__nanoseconds(status->st_mtim);
+	stamp->changed = bndl__nanoseconds(status->st_ctim);
+	stamp->mode = status->st_mode;
+	return 0;
+}
+
+static int stat_with(int dir, const char *path, int flags, bndl__stamp *stamp)
+{
+	struct stat status;
+	int error;
+
+	BNDL__RETRY(error, fstatat(dir, path, &status, flags));
+	return stamp_from(error, &status, stamp);
+}
+
+int bndl__stat(int dir, const char *path, bndl__stamp *stamp)
+{
+	return stat_with(dir, path, AT_SYMLINK_NOFOLLOW, stamp);
+}
+
+int bndl__stat_target(int dir, const char *path, bndl__stamp *stamp)
+{
+	return stat_with(dir, path, 0, stamp);
+}
+
+int bndl__stat_open(int fd, bndl__stamp *stamp)
+{
+	struct stat status;
+	int error;
+
+	BNDL__RETRY(error, fstat(fd, &status));
+	return stamp_from(error, &status, stamp);
+}
+
+static int open_regular(int dir, const char *path, int flags, int *fd, bndl__stamp *stamp)
+{
+	int error;
+
+	*stamp = (bndl__stamp){ 0 };
+	BNDL__RETRY(error,
+		    *fd = openat(dir, path, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666));
+	if (!error)
+		error = bndl__stat_open(*fd, stamp);
+	if (!error && !S_ISREG(stamp->mode))
+		error = S_ISDIR(stamp->mode) ? EISDIR : ENXIO;
+	if (error) {
+		bndl__close(*fd);
+		*fd = -1;
+	}
+	return error;
+}
+
+int bndl__open_file(int dir, const char *path, int *fd, bndl__stamp *stamp)
+{
+	return open_regular(dir, path, O_RDONLY, fd, stamp);
+}
+
+int bndl__open_to_append(int dir, const char *path, int *fd, bndl__stamp *stamp)
+{
+	return open_regular(dir, path, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW, fd, stamp);
+}
+
+int bndl__read_at(int fd, uint64_t offset, void *data, size_t size, size_t *got)
+{
+	ssize_t count = 1;
+	int error = 0;
+
+	for (*got = 0; *got < size && count > 0; *got += error ? 0 : (size_t)count)
+		BNDL__RETRY(error, count = pread(fd, (char *)data + *got, size - *got,
+						 (off_t)(offset + *got)));
+	return error;
+}
+
+static int read_whole(int fd, size_t size, bndl__buffer *out)
+{
+	char *room = bndl__buffer_reserve(out, size);
+	size_t got = 0;
+	int error = room ? bndl__read_at(fd, 0, room, size, &got) : ENOMEM;
+
+	bndl__buffer_resize(out, out->length + (error ? 0 : got));
+	return error;
+}
+
+int bndl__read_file(int dir, const char *path, size_t limit, bndl__buffer *out, bndl__stamp *stamp)
+{
+	bndl__stamp unwanted;
+	bndl__stamp *found = stamp ? stamp : &unwanted;
+	int fd;
+	int error = bndl__open_file(dir, path, &fd, found);
+
+	if (!error)
+		error = found->size > limit ? EFBIG : read_whole(fd, (size_t)found->size, out);
+	bndl__close(fd);
+	return error;
+}
+
+void bndl__close(int fd)
+{
+	if (fd >= 0)
+		(void)close(fd);
+}
+
+int bndl__create_file(int dir, const char *path, uint32_t mode, int *fd)
+{
+	int error;
+
+	/* O_EXCL: never write through a link, or into a file that someone else made. */
+	BNDL__RETRY(error, *fd = openat(dir, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+	return error;
+}
+
+int bndl__write(int fd, const void *data, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t count;
+		int error;
+
+		BNDL__RETRY(error, count = write(fd, (const char *)data + done, size - done));
+		if (error || count == 0)
+			return error ? error : ENOSPC;
+		done += (size_t)count;
+	}
+	return 0;
+}
+
+int bndl__set_mode(int fd, uint32_t mode)
+{
+	int error;
+
+	BNDL__RETRY(error, fchmod(fd, (mode_t)(mode & 0777)));
+	return error;
+}
+
+int bndl__close_written(int fd)
+{
+	/* The descriptor is gone even after EINTR, so a retry could close another thread's. */
+	return close(fd) == 0 || errno == EINTR ? 0 : errno;
+}

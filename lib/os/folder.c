@@ -1,0 +1,248 @@
+#include "os/platform.h"
+
+#include "base/str.h"
+#include "os/folder.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Deeper than anything that is staged, and shallow enough for the stack. */
+enum { DEEPEST_REMOVED = 128 };
+
+static int open_folder(int dir, const char *path, int flags, int *fd)
+{
+	int error;
+
+	BNDL__RETRY(error, *fd = openat(dir, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | flags));
+	return error;
+}
+
+int bndl__open_folder(int dir, const char *path, int *fd)
+{
+	return open_folder(dir, path, 0, fd);
+}
+
+static int open_stream(int dir, const char *path, int flags, DIR **stream)
+{
+	int fd;
+	int error = open_folder(dir, path, flags, &fd);
+
+	if (error)
+		return error;
+	BNDL__RETRY(error, (*stream = fdopendir(fd)) ? 0 : -1);
+	if (error)
+		bndl__close(fd);
+	return error;
+}
+
+/* Sets *entry to the next real name, or to NULL at the end. */
+static int next_entry(DIR *stream, struct dirent **entry)
+{
+	for (;;) {
+		errno = 0;
+		*entry = readdir(stream);
+		if (!*entry && errno != EINTR)
+			return errno;
+		if (*entry && strcmp((*entry)->d_name, ".") != 0 &&
+		    strcmp((*entry)->d_name, "..") != 0)
+			return 0;
+	}
+}
+
+static int type_of(DIR *stream, const struct dirent *entry, bndl__node_type *type)
+{
+	bndl__stamp stamp = { 0 };
+
+#ifdef DTTOIF
+	stamp.mode = (uint32_t)DTTOIF(entry->d_type);
+#endif
+	int error = stamp.mode ? 0 : bndl__stat(dirfd(stream), entry->d_name, &stamp);
+
+	if (S_ISREG(stamp.mode))
+		*type = BNDL__NODE_FILE;
+	else if (S_ISDIR(stamp.mode))
+		*type = BNDL__NODE_FOLDER;
+	else
+		*type = S_ISLNK(stamp.mode) ? BNDL__NODE_LINK : BNDL__NODE_SPECIAL;
+	return error;
+}
+
+static int compare_nodes(const void *left, const void *right)
+{
+	const bndl__node *a = BNDL__ITEM(left);
+	const bndl__node *b = BNDL__ITEM(right);
+
+	return strcmp(a->name, b->name);
+}
+
+static int add_node(bndl__arena *arena, DIR *stream, const struct dirent *entry, bndl__list *nodes)
+{
+	bndl__node *node = bndl__list_add_new(arena, nodes, sizeof(*node));
+
+	if (!node)
+		return ENOMEM;
+	node->name = bndl__copy(arena, entry->d_name);
+	return *node->name ? type_of(stream, entry, &node->type) : ENOMEM;
+}
+
+int bndl__list_folder(bndl__arena *arena, int dir, const char *path, bndl__list *nodes)
+{
+	struct dirent *entry;
+	DIR *stream;
+	int error = open_stream(dir, path, 0, &stream);
+
+	*nodes = (bndl__list){ 0 };
+	if (error)
+		return error;
+	while (!error && !(error = next_entry(stream, &entry)) && entry)
+		error = add_node(arena, stream, entry, nodes);
+	(void)closedir(stream);
+	if (error)
+		nodes->count = 0;
+	bndl__list_sort(nodes, compare_nodes);
+	return error;
+}
+
+int bndl__real_path(bndl__arena *arena, const char *path, const char **real)
+{
+	char resolved[PATH_MAX];
+	int error;
+
+	BNDL__RETRY(error, realpath(path, resolved) ? 0 : -1);
+	*real = error ? "" : bndl__copy(arena, resolved);
+	return error || **real ? error : ENOMEM;
+}
+
+int bndl__read_link(bndl__arena *arena, int dir, const char *path, const char **target)
+{
+	char text[PATH_MAX];
+	ssize_t length;
+	int error;
+
+	BNDL__RETRY(error, length = readlinkat(dir, path, text, sizeof(text)));
+	*target = error ? "" : bndl__copy_bytes(arena, text, (size_t)length);
+	return error || **target ? error : ENOMEM;
+}
+
+int bndl__mount_of(int dir, const char *path, uint64_t *mount)
+{
+	bndl__stamp stamp;
+	int error;
+
+#if defined(HAVE_STATX) && defined(STATX_MNT_ID)
+	/* Two bind mounts of one device refuse renames too, and only the mount id tells. */
+	struct statx status;
+
+	BNDL__RETRY(error, statx(dir, path, 0, STATX_MNT_ID, &status));
+	if (error && error != ENOSYS && error != EPERM)
+		return error;
+	if (!error && (status.stx_mask & STATX_MNT_ID)) {
+		*mount = (uint64_t)status.stx_dev_minor << 32 ^ status.stx_mnt_id;
+		return 0;
+	}
+#endif
+	error = bndl__stat_target(dir, path, &stamp);
+	*mount = stamp.device;
+	return error;
+}
+
+int bndl__check_writable(int dir, const char *path)
+{
+	int error;
+
+	BNDL__RETRY(error, faccessat(dir, path, W_OK | X_OK, AT_EACCESS));
+	return error;
+}
+
+int bndl__make_folder(int dir, const char *path)
+{
+	int error;
+
+	BNDL__RETRY(error, mkdirat(dir, path, 0777));
+	return error;
+}
+
+int bndl__make_link(int dir, const char *path, const char *target)
+{
+	int error;
+
+	BNDL__RETRY(error, symlinkat(target, dir, path));
+	return error;
+}
+
+int bndl__remove_file(int dir, const char *path)
+{
+	int error;
+
+	BNDL__RETRY(error, unlinkat(dir, path, 0));
+	return error;
+}
+
+int bndl__remove_folder(int dir, const char *path)
+{
+	int error;
+
+	BNDL__RETRY(error, unlinkat(dir, path, AT_REMOVEDIR));
+	return error;
+}
+
+static int remove_tree(int dir, const char *path, int depth)
+{
+	struct dirent *entry;
+	DIR *stream;
+	int error = bndl__remove_file(dir, path);
+
+	/* Linux says EISDIR for a folder, POSIX says EPERM. */
+	if (error != EISDIR && error != EPERM)
+		return error == ENOENT ? 0 : error;
+	error = depth < DEEPEST_REMOVED ? open_stream(dir, path, O_NOFOLLOW, &stream) : ELOOP;
+	if (error)
+		return error;
+	while (!error && !(error = next_entry(stream, &entry)) && entry)
+		error = remove_tree(dirfd(stream), entry->d_name, depth + 1);
+	(void)closedir(stream);
+	return error ? error : bndl__remove_folder(dir, path);
+}
+
+int bndl__remove_tree(int dir, const char *path)
+{
+	return remove_tree(dir, path, 0);
+}
+
+/* ENOTSUP if this system or this file system has no such rename. */
+static int rename_guarded(int dir, const char *from, const char *to, bool exchange)
+{
+#ifdef HAVE_RENAMEAT2
+	int error;
+
+	BNDL__RETRY(error,
+		    renameat2(dir, from, dir, to, exchange ? RENAME_EXCHANGE : RENAME_NOREPLACE));
+	return error == EINVAL || error == ENOSYS ? ENOTSUP : error;
+#else
+	(void)dir, (void)from, (void)to, (void)exchange;
+	return ENOTSUP;
+#endif
+}
+
+int bndl__move(int dir, const char *from, const char *to)
+{
+	bndl__stamp stamp;
+	int error = rename_guarded(dir, from, to, false);
+
+	if (error != ENOTSUP)
+		return error;
+	error = bndl__stat(dir, to, &stamp);
+	if (error != ENOENT)
+		return error ? error : EEXIST;
+	BNDL__RETRY(error, renameat(dir, from, dir, to));
+	return error;
+}
+
+int bndl__exchange(int dir, const char *one, const char *other)
+{
+	return rename_guarded(dir, one, other, true);
+}

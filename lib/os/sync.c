@@ -1,0 +1,71 @@
+#include "os/platform.h"
+
+#include "os/sync.h"
+
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { POLL_MS = 2 };
+
+static int flush_with(int (*flush)(int), int dir, const char *path)
+{
+	int fd;
+	int error;
+
+	BNDL__RETRY(error, fd = openat(dir, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+	if (error)
+		return error;
+	BNDL__RETRY(error, flush(fd));
+	bndl__close(fd);
+	return error;
+}
+
+int bndl__sync(int dir, const char *path)
+{
+	int error = flush_with(fsync, dir, path);
+
+	/* Some file systems cannot flush a folder, and order its changes themselves. */
+	return error == EINVAL ? 0 : error;
+}
+
+int bndl__sync_file_system(int dir, const char *path)
+{
+#ifdef HAVE_SYNCFS
+	int error = flush_with(syncfs, dir, path);
+
+	return error == ENOSYS ? ENOTSUP : error;
+#else
+	(void)dir, (void)path;
+	return ENOTSUP;
+#endif
+}
+
+int bndl__lock(int fd, bool exclusive, unsigned wait_ms)
+{
+	const struct timespec pause = { 0, POLL_MS * 1000000L };
+
+	/* Polled, because only a signal could end a blocking flock. */
+	for (unsigned waited = 0;; waited += POLL_MS) {
+		int error;
+
+		BNDL__RETRY(error, flock(fd, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB));
+		if (error != EWOULDBLOCK || waited >= wait_ms)
+			return error;
+		(void)nanosleep(&pause, NULL);
+	}
+}
+
+void bndl__unlock(int fd)
+{
+	int error;
+
+	BNDL__RETRY(error, flock(fd, LOCK_UN));
+}
+
+int64_t bndl__now(void)
+{
+	struct timespec now = { 0 };
+
+	(void)clock_gettime(CLOCK_REALTIME, &now);
+	return bndl__nanoseconds(now);
+}

@@ -1,0 +1,20 @@
+/* Durability, the lock and the clock. The conventions are those of os/file.h. */
+#ifndef BNDL_OS_SYNC_H
+#define BNDL_OS_SYNC_H
+
+#include "os/file.h"
+
+/* Flushes one file or folder to the disk. */
+int bndl__sync(int dir, const char *path);
+/* Flushes the whole file system that holds the folder; ENOTSUP where the system cannot. */
+int bndl__sync_file_system(int dir, const char *path);
+
+/* Locks an open folder against other descriptors, in this process or another, until it is unlocked
+ * or closed. EWOULDBLOCK if it stays taken for wait_ms. */
+int bndl__lock(int fd, bool exclusive, unsigned wait_ms);
+void bndl__unlock(int fd);
+
+/* Nanoseconds since 1970. */
+int64_t bndl__now(void);
+
+#endif

@@ -1,0 +1,28 @@
+/* Finding bundles. What is wrong with one bundle goes into its findings, and never stops the
+ * others; only what concerns no single bundle, or halts the call, goes into the report.
+ */
+#ifndef BNDL_SOURCE_DISCOVER_H
+#define BNDL_SOURCE_DISCOVER_H
+
+#include "model/bundle.h"
+#include "source/project.h"
+
+/* The local and personal bundles in scan order, invalid ones too, with their manifests read. */
+bndl__list bndl__discover_local(bndl_report *report, const bndl__project *project);
+
+/* The local bundle in the absolute folder, wherever that is; NULL if it has no manifest.json. */
+bndl_bundle *bndl__bundle_at(bndl_report *report, const bndl__project *project, const char *folder);
+
+typedef struct bndl__upstream {
+	const char *installation; /* named or found on PATH; or NULL */
+	bool present;             /* there is an installation, a corpus or a cached package */
+	/* Those of the corpora, the cache and the installation, in that order, which is also their
+	 * precedence when ids are equal. None is invalid: their faults are warnings. */
+	bndl__list bundles;
+} bndl__upstream;
+
+/* False after an error: a named upstream or corpus is missing, or something is unreadable. */
+bool bndl__discover_upstream(bndl__upstream *upstream, bndl_report *report,
+			     const bndl__project *project);
+
+#endif

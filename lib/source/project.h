@@ -1,0 +1,42 @@
+/* A project's roots and settings. */
+#ifndef BNDL_SOURCE_PROJECT_H
+#define BNDL_SOURCE_PROJECT_H
+
+#include "model/context.h"
+#include "text/json.h"
+
+typedef struct bndl__search_root {
+	const char *folder;
+	bool personal;
+} bndl__search_root;
+
+/* Every path is absolute. */
+typedef struct bndl__project {
+	const bndl_context *context;
+	const char *folder; /* free of links */
+	const char *root;   /* the artifact root: <folder>/.aiwg unless it is relocated */
+
+	/* aiwg.config from <folder>/.aiwg, else from the root. Its root is NULL if neither has one,
+	 * and otherwise an object. */
+	bndl__json_file config;
+	bndl__stamp config_stamp;
+	const char *config_location;
+
+	bndl__list search_roots;  /* of bndl__search_root, the artifact root first */
+	bndl__list providers;     /* the configured names as written; "claude" if there are none */
+	bndl__list enabled_hooks; /* of "<bundle>/<hook id>" */
+	bndl__list corpora;
+	const char *upstream; /* as the user named it, or NULL; it may not exist */
+} bndl__project;
+
+/* The project's folder alone, or NULL after an error. */
+const char *bndl__project_find(bndl_report *report, const bndl_context *context);
+
+/* Reads the roots and settings of the project in that folder. False after an error, such as a
+ * config that does not parse. Close the project whatever the outcome; a zeroed one may be closed.
+ */
+bool bndl__project_open(bndl__project *project, bndl_report *report, const bndl_context *context,
+			const char *folder);
+void bndl__project_close(bndl__project *project);
+
+#endif

@@ -1,0 +1,90 @@
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "support/harness.h"
+
+#include <string.h>
+
+TEST(paths_fold_without_the_disk)
+{
+	bndl__arena arena = { 0 };
+
+	ck_assert_str_eq(bndl__path_resolve(&arena, "/a/b", "../c//./d/"), "/a/c/d");
+	ck_assert_str_eq(bndl__path_resolve(&arena, "/a", "../../.."), "/");
+	ck_assert_str_eq(bndl__path_resolve(&arena, "/a", "/x/..."), "/x/...");
+	ck_assert_pstr_eq(bndl__path_below("/a/b", "/a/bc"), NULL);
+	ck_assert_pstr_eq(bndl__path_below("/", "/a"), "a");
+	ck_assert(bndl__path_is_plain(".claude/rules/..a.md"));
+	ck_assert(!bndl__path_is_plain("rules/../../x") && !bndl__path_is_plain("/x"));
+	ck_assert(!bndl__path_is_plain("") && !bndl__path_is_plain("a/") &&
+		  !bndl__path_is_plain("a\nb"));
+	bndl__arena_free(&arena);
+}
+
+TEST(strings_split_slug_and_suggest)
+{
+	static const char *const keys[] = { "version", "description", NULL };
+	bndl__arena arena = { 0 };
+	bndl__list pieces = bndl__split(&arena, " a b ,, c,", ",");
+	bndl__list known = bndl__list_of(&arena, keys);
+
+	ck_assert_str_eq(bndl__join(&arena, &pieces, "|"), "a b|c");
+	ck_assert_str_eq(bndl__slug(&arena, "@Scope/My  Tool!"), "scope-my-tool");
+	ck_assert_pstr_eq(bndl__closest(&known, "Verison"), "version");
+	ck_assert_pstr_eq(bndl__closest(&known, "colour"), NULL);
+	bndl__arena_free(&arena);
+}
+
+TEST(a_map_keeps_every_key_as_it_grows)
+{
+	bndl__arena arena = { 0 };
+	bndl__map map = { 0 };
+
+	for (int i = 0; i < 1000; i++)
+		ck_assert_ptr_null(bndl__map_claim(&arena, &map, text("%d", i), text("v%d", i)));
+	ck_assert_pstr_eq(bndl__map_claim(&arena, &map, "7", "other"), "v7");
+	for (int i = 0; i < 1000; i++)
+		ck_assert_pstr_eq(bndl__map_get(&map, text("%d", i)), text("v%d", i));
+	ck_assert_ptr_null(bndl__map_get(&map, "1000"));
+	bndl__arena_free(&arena);
+}
+
+TEST(utf8_rejects_overlong_forms_and_surrogates)
+{
+	ck_assert_uint_eq(bndl__utf8_valid_length("0123456789\xc3\xa9\xf0\x9f\x98\x80", 16), 16);
+	ck_assert_uint_eq(bndl__utf8_valid_length("a\xc0\x80", 3), 1);
+	ck_assert_uint_eq(bndl__utf8_valid_length("a\xed\xa0\x80", 4), 1);
+	ck_assert_uint_eq(bndl__utf8_valid_length("a\xe2\x82", 3), 1);
+	ck_assert_uint_eq(bndl__utf16_length("\xc3\xa9\xf0\x9f\x98\x80"), 3);
+	ck_assert_uint_eq(bndl__utf16_prefix("\xc3\xa9\xf0\x9f\x98\x80", 2), 2);
+}
+
+TEST(text_hashes_alike_with_crlf_wherever_a_read_ends)
+{
+	static const char crlf[] = "a\r\n\r\r\nb\r";
+	static const char lf[] = "a\n\r\nb\r";
+	bndl__digest wanted = bndl__digest_of(BNDL__HASH_EXACT, lf, strlen(lf));
+
+	for (size_t cut = 0; cut <= strlen(crlf); cut++) {
+		bndl__hasher hasher;
+
+		bndl__hasher_start(&hasher, BNDL__HASH_CONTENT);
+		bndl__hasher_add(&hasher, crlf, cut);
+		bndl__hasher_add(&hasher, crlf + cut, strlen(crlf) - cut);
+
+		bndl__digest got = bndl__hasher_finish(&hasher);
+
+		ck_assert(bndl__digest_equal(&got, &wanted));
+	}
+}
+
+TEST(binary_content_hashes_exactly)
+{
+	static const char png[] = "\x89PNG\r\n\x1a\n\0\0";
+	bndl__digest content = bndl__digest_of(BNDL__HASH_CONTENT, png, sizeof(png));
+	bndl__digest exact = bndl__digest_of(BNDL__HASH_EXACT, png, sizeof(png));
+
+	ck_assert(bndl__digest_equal(&content, &exact));
+}
