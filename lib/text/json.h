@@ -13,7 +13,8 @@ typedef struct bndl__json_file {
 	bndl__buffer text; /* as read, BOM included */
 	json_t *root;      /* NULL unless it parsed */
 	/* Where each value stands; made when the first finding needs it. */
-	const struct bndl__json_span *outline;
+	struct bndl__json_span *outline;
+	bool outlined;
 } bndl__json_file;
 
 /* The way to a value, built on the stack while descending. NULL is the top level. */
@@ -28,7 +29,9 @@ typedef struct bndl__json_path {
 
 /* Plain JSON with any top level. A BOM is skipped and a repeated key keeps its last value. A syntax
  * error is reported with its position and, for a comment, a trailing comma, an empty file or git's
- * conflict markers, with that cause. Close the file whatever the outcome. */
+ * conflict markers, with that cause. Close the file whatever the outcome.
+ *
+ * Read numbers with json_number_value(): one integer too big for Jansson makes them all reals. */
 bndl__reading bndl__json_load(bndl__json_file *file, bndl_report *report, const char *location,
 			      const char *shown, size_t limit);
 /* The same for text in memory, which is copied. False after an error. */

@@ -31,7 +31,8 @@ typedef struct bndl__shape {
 	const char *form;            /* what matches accepts: "must be <form>" */
 	const bndl__member *members; /* ends with a NULL key */
 	/* An array's items; or an object's members that are not listed, with keys as their names'
-	 * shape. Without it, such a member is unknown and gets a "did you mean". */
+	 * shape. Without it, such a member is unknown and gets a "did you mean"; but an object
+	 * with neither members nor items may hold anything. */
 	const struct bndl__shape *items;
 	const struct bndl__shape *keys;
 	/* Rules that a table cannot state. Runs if the type is right, after the rules above. */

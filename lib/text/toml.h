@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#define BNDL__TOML_BARE_KEY "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 /* A bare key where it can be, else a quoted one. */
 void bndl__put_toml_key(bndl__buffer *out, const char *key);
 /* A basic string on one line. */

@@ -1,0 +1,154 @@
+#include "text/json.h"
+
+#include "base/str.h"
+#include "text/json_decode.h"
+#include "text/json_span.h"
+
+/* The scanner names the cause better than Jansson, unless it is a value that Jansson cannot hold.
+ */
+static void report_syntax(bndl__json_file *file, const json_error_t *error)
+{
+	bndl__cursor cursor = bndl__cursor_new(file->text.data, file->text.length);
+	size_t start = cursor.at;
+	enum json_error_code code = json_error_code(error);
+
+	if (bndl__json_scan(&file->report->arena, &cursor, BNDL__PLAIN_JSON)) {
+		bool nul = code == json_error_null_character || code == json_error_null_byte_in_key;
+
+		cursor.at = start + (size_t)error->position - (error->position > 0);
+		cursor.fault = nul ? "a string holds \\u0000" : error->text;
+	}
+	if (cursor.fault)
+		bndl__report_syntax(file->report, file->shown, "json-syntax", "JSON", &cursor);
+}
+
+static bool parse(bndl__json_file *file)
+{
+	bndl__arena *arena = &file->report->arena;
+	size_t bom = bndl__bom_length(file->text.data, file->text.length);
+	json_error_t error;
+
+	if (!arena->failed)
+		file->root = bndl__json_decode(arena, file->text.data + bom,
+					       file->text.length - bom, &error);
+	if (!file->root && !arena->failed)
+		report_syntax(file, &error);
+	return file->root;
+}
+
+static void start(bndl__json_file *file, bndl_report *report, const char *shown)
+{
+	*file = (bndl__json_file){ report, shown, bndl__buffer_new(&report->arena) };
+}
+
+bndl__reading bndl__json_load(bndl__json_file *file, bndl_report *report, const char *location,
+			      const char *shown, size_t limit)
+{
+	start(file, report, shown);
+
+	bndl__reading reading = bndl__read_text(report, location, shown, limit, &file->text, NULL);
+
+	return reading == BNDL__READ_OK && !parse(file) ? BNDL__READ_FAILED : reading;
+}
+
+bool bndl__json_parse(bndl__json_file *file, bndl_report *report, const char *shown,
+		      const char *text, size_t length, size_t limit)
+{
+	start(file, report, shown);
+	if (!bndl__check_text(report, shown, text, length, limit))
+		return false;
+	bndl__put_bytes(&file->text, text, length);
+	return parse(file);
+}
+
+void bndl__json_close(bndl__json_file *file)
+{
+	json_decref(file->root);
+	bndl__buffer_free(&file->text);
+	*file = (bndl__json_file){ 0 };
+}
+
+/* Writes the field of `at`, and moves *span down to it. False if it stopped at a parent. */
+static bool follow(const bndl__json_path *at, bndl__buffer *field, bndl__json_span **span)
+{
+	if (!at)
+		return *span;
+
+	bool reached = follow(at->parent, field, span);
+	bndl__json_span *child = NULL;
+
+	if (at->parent)
+		bndl__put_char(field, '.');
+	if (at->key)
+		bndl__put(field, at->key);
+	else
+		bndl__put_format(field, "%zu", at->index);
+	if (reached)
+		child = at->key ?
+				bndl__span_member(field->arena, *span, at->key) :
+				bndl__list_at(bndl__span_children(field->arena, *span), at->index);
+	if (child)
+		*span = child;
+	return child;
+}
+
+static bndl__json_span *outline_of(bndl__json_file *file)
+{
+	if (!file->outlined) {
+		bndl__cursor cursor = bndl__cursor_new(file->text.data, file->text.length);
+
+		file->outline = bndl__json_scan(&file->report->arena, &cursor, BNDL__PLAIN_JSON);
+		file->outlined = true;
+	}
+	return file->outline;
+}
+
+bndl_diagnostic *bndl__json_finding(bndl__json_file *file, const bndl__json_path *at,
+				    bndl_severity severity, const char *code, const char *format,
+				    ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	bndl_diagnostic *finding =
+		bndl__diagnose(file->report, severity, code, file->shown, format, args);
+
+	va_end(args);
+
+	bndl__buffer field = bndl__buffer_new(&file->report->arena);
+	bndl__json_span *span = outline_of(file);
+
+	follow(at, &field, &span);
+	if (at)
+		finding->field = bndl__buffer_keep(&field);
+	if (span)
+		finding->position = span->position;
+	return finding;
+}
+
+const char *bndl__json_get_string(bndl__arena *arena, const json_t *object, const char *key)
+{
+	return bndl__copy(arena, json_string_value(json_object_get(object, key)));
+}
+
+bndl__list bndl__json_get_strings(bndl__arena *arena, const json_t *object, const char *key)
+{
+	const json_t *array = json_object_get(object, key);
+	bndl__list strings = { 0 };
+
+	for (size_t i = 0; i < json_array_size(array); i++)
+		bndl__list_add(arena, &strings,
+			       bndl__copy(arena, json_string_value(json_array_get(array, i))));
+	return strings;
+}
+
+const char *bndl__json_type_name(const json_t *value)
+{
+	static const char *const names[] = {
+		[JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string",
+		[JSON_INTEGER] = "a number", [JSON_REAL] = "a number",  [JSON_TRUE] = "a boolean",
+		[JSON_FALSE] = "a boolean",  [JSON_NULL] = "null",
+	};
+
+	return value ? names[json_typeof(value)] : "nothing";
+}

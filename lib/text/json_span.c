@@ -1,0 +1,285 @@
+#include "text/json_span.h"
+
+#include "base/str.h"
+#include "text/json_decode.h"
+
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+struct bndl__json_contents {
+	bndl__list children;
+	bndl__map members; /* filled by the first lookup */
+};
+
+typedef struct scanner {
+	bndl__arena *arena;
+	bndl__cursor *cursor;
+	bndl__json_dialect dialect;
+	bndl__list *children; /* takes those of the outermost value; may be NULL */
+} scanner;
+
+static bool scan_value(const scanner *scan, size_t depth);
+
+bool bndl__json_take_comment(bndl__cursor *cursor)
+{
+	size_t start = cursor->at;
+
+	if (bndl__take(cursor, "//")) {
+		while (cursor->at < cursor->length && bndl__peek(cursor, 0) != '\n' &&
+		       bndl__peek(cursor, 0) != '\r')
+			cursor->at++;
+		return true;
+	}
+	if (!bndl__take(cursor, "/*"))
+		return false;
+	for (; cursor->at < cursor->length; cursor->at++)
+		if (bndl__take(cursor, "*/"))
+			return true;
+	cursor->at = start;
+	return bndl__reject(cursor, "this comment is never closed");
+}
+
+/* Refuses, in plain JSON, what only the loose dialect has. */
+static bool allow_loose(const scanner *scan, size_t at, const char *fault, const char *hint)
+{
+	if (scan->dialect == BNDL__LOOSE_JSON)
+		return true;
+	scan->cursor->at = at;
+	scan->cursor->hint = hint;
+	return bndl__reject(scan->cursor, fault);
+}
+
+static bool skip_blanks(const scanner *scan)
+{
+	bndl__cursor *cursor = scan->cursor;
+
+	for (;;) {
+		bndl__take_any(cursor, " \t\r\n");
+
+		size_t start = cursor->at;
+
+		if (!bndl__json_take_comment(cursor))
+			return !cursor->fault;
+		if (!allow_loose(scan, start, "comments are not allowed", "remove the comment"))
+			return false;
+	}
+}
+
+static bool scan_escape(bndl__cursor *cursor)
+{
+	int letter = bndl__peek(cursor, 1);
+	size_t start = cursor->at;
+	uint32_t unit;
+
+	if (letter > 0 && strchr("\"\\/bfnrtu", letter)) {
+		cursor->at += 2;
+		if (letter != 'u' || bndl__take_hex(cursor, 4, &unit))
+			return true;
+	}
+	cursor->at = start;
+	cursor->hint = "write a backslash as \\\\";
+	return bndl__reject(cursor, "unknown escape in a string");
+}
+
+static bool scan_string(bndl__cursor *cursor)
+{
+	cursor->at++;
+	for (int byte; (byte = bndl__peek(cursor, 0)) != '"';) {
+		if (byte == -1 || byte == '\n' || byte == '\r')
+			return bndl__reject(cursor, "a string is not closed on its line");
+		if (byte < ' ')
+			return bndl__reject(cursor, "a string holds a tab or control character");
+		if (byte != '\\')
+			cursor->at++;
+		else if (!scan_escape(cursor))
+			return false;
+	}
+	cursor->at++;
+	return true;
+}
+
+static bool scan_number(bndl__cursor *cursor)
+{
+	bndl__take_char(cursor, '-');
+
+	bool good = bndl__take_char(cursor, '0') ? !bndl__is_digit(bndl__peek(cursor, 0)) :
+						   bndl__take_any(cursor, DIGITS) > 0;
+
+	if (good && bndl__take_char(cursor, '.'))
+		good = bndl__take_any(cursor, DIGITS);
+	if (good && (bndl__take_char(cursor, 'e') || bndl__take_char(cursor, 'E'))) {
+		if (!bndl__take_char(cursor, '+'))
+			bndl__take_char(cursor, '-');
+		good = bndl__take_any(cursor, DIGITS);
+	}
+	return good || bndl__reject(cursor, "malformed number");
+}
+
+static const char *decode_string(bndl__arena *arena, const char *literal, size_t length)
+{
+	if (!memchr(literal, '\\', length))
+		return bndl__copy_bytes(arena, literal + 1, length - 2);
+
+	json_error_t error;
+	json_t *value = bndl__json_decode(arena, literal, length, &error);
+	const char *string = bndl__copy(arena, json_string_value(value));
+
+	json_decref(value);
+	return string ? string : bndl__format(arena, "\xff%.*s", (int)length, literal);
+}
+
+/* Scans a key and its colon. key is NULL if it is not wanted. */
+static bool scan_key(const scanner *scan, const char **key)
+{
+	bndl__cursor *cursor = scan->cursor;
+	size_t start = cursor->at;
+
+	if (bndl__peek(cursor, 0) != '"')
+		return bndl__reject(cursor, "expected a key in double quotes, or '}'");
+	if (!scan_string(cursor))
+		return false;
+	if (key)
+		*key = decode_string(scan->arena, cursor->text + start, cursor->at - start);
+	if (!skip_blanks(scan) || !bndl__take_char(cursor, ':'))
+		return bndl__reject(cursor, "expected ':' after the key");
+	return skip_blanks(scan);
+}
+
+/* Scans a member or item, with its comma and the blanks that follow. */
+static bool scan_child(const scanner *scan, size_t depth, char closer)
+{
+	bndl__cursor *cursor = scan->cursor;
+	bndl__json_span child = { .text = cursor->text, .lead = cursor->at };
+	bool wanted = scan->children && depth == 0;
+
+	if (closer == '}' && !scan_key(scan, wanted ? &child.key : NULL))
+		return false;
+	child.start = cursor->at;
+	if (!scan_value(scan, depth + 1))
+		return false;
+	child.end = cursor->at;
+	if (!skip_blanks(scan))
+		return false;
+	if (bndl__take_char(cursor, ','))
+		child.comma = cursor->at - 1;
+	else if (bndl__peek(cursor, 0) != closer)
+		return bndl__reject(cursor,
+				    closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+	if (wanted)
+		bndl__list_add(scan->arena, scan->children,
+			       bndl__clone(scan->arena, &child, sizeof(child)));
+	if (!skip_blanks(scan))
+		return false;
+	return !child.comma || bndl__peek(cursor, 0) != closer ||
+	       allow_loose(scan, child.comma, "a trailing comma is not allowed",
+			   "remove the comma");
+}
+
+static bool scan_container(const scanner *scan, size_t depth, char closer)
+{
+	if (!bndl__may_nest(scan->cursor, depth))
+		return false;
+	scan->cursor->at++;
+	if (!skip_blanks(scan))
+		return false;
+	while (!bndl__take_char(scan->cursor, closer))
+		if (!scan_child(scan, depth, closer))
+			return false;
+	return true;
+}
+
+static bool scan_value(const scanner *scan, size_t depth)
+{
+	bndl__cursor *cursor = scan->cursor;
+	int byte = bndl__peek(cursor, 0);
+
+	if (byte == '{' || byte == '[')
+		return scan_container(scan, depth, byte == '{' ? '}' : ']');
+	if (byte == '"')
+		return scan_string(cursor);
+	if (byte == '-' || bndl__is_digit(byte))
+		return scan_number(cursor);
+	return bndl__take(cursor, "true") || bndl__take(cursor, "false") ||
+	       bndl__take(cursor, "null") ||
+	       bndl__reject(cursor, byte < 0 ? "the file ends where a value should be" :
+					       "expected a value");
+}
+
+bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
+				 bndl__json_dialect dialect)
+{
+	const scanner scan = { arena, cursor, dialect, NULL };
+	bndl__json_span root = { .text = cursor->text };
+
+	if (!skip_blanks(&scan))
+		return NULL;
+	if (cursor->at == cursor->length) {
+		cursor->hint = "restore its content, or write {}";
+		bndl__reject(cursor, "the file is empty");
+		return NULL;
+	}
+	root.lead = root.start = cursor->at;
+	if (!scan_value(&scan, 0))
+		return NULL;
+	root.end = cursor->at;
+	if (!skip_blanks(&scan) || cursor->at < cursor->length) {
+		bndl__reject(cursor, "more text follows the top-level value");
+		return NULL;
+	}
+	root.position = bndl__position_of(root.text, root.start);
+	return bndl__clone(arena, &root, sizeof(root));
+}
+
+/* Counts on from a span before it, so that all the children take one pass. */
+static void locate(bndl__json_span *span, const bndl__json_span *earlier)
+{
+	span->position =
+		bndl__position_of(span->text + earlier->start, span->start - earlier->start);
+	if (span->position.line == 1)
+		span->position.column += earlier->position.column - 1;
+	span->position.line += earlier->position.line - 1;
+}
+
+const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
+{
+	static const bndl__list none;
+
+	if (span->contents)
+		return &span->contents->children;
+	if (bndl__span_opener(span) == '{' || bndl__span_opener(span) == '[')
+		span->contents = bndl__alloc(arena, sizeof(*span->contents));
+	if (!span->contents)
+		return &none;
+
+	bndl__cursor cursor = { .text = span->text, .length = span->end, .at = span->start };
+	const scanner scan = { arena, &cursor, BNDL__LOOSE_JSON, &span->contents->children };
+	const bndl__json_span *earlier = span;
+
+	scan_value(&scan, 0);
+	BNDL__EACH (bndl__json_span, child, scan.children) {
+		locate(child, earlier);
+		earlier = child;
+	}
+	return scan.children;
+}
+
+bndl__json_span *bndl__span_member(bndl__arena *arena, bndl__json_span *span, const char *key)
+{
+	if (bndl__span_opener(span) != '{' || !bndl__span_children(arena, span)->count)
+		return NULL;
+
+	struct bndl__json_contents *contents = span->contents;
+
+	if (!contents->members.count) {
+		bndl__map_reserve(arena, &contents->members, contents->children.count);
+		BNDL__EACH (const bndl__json_span, child, &contents->children)
+			bndl__map_put(arena, &contents->members, child->key, child);
+	}
+	return bndl__map_get(&contents->members, key);
+}
+
+const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span)
+{
+	return decode_string(arena, span->text + span->start, span->end - span->start);
+}
