@@ -60,8 +60,8 @@ const char *bndl__yaml_text(const bndl__yaml *map, const char *key);
 /* Whether the member is true in any spelling: true, yes, on or 1, in any case, quoted or not. */
 bool bndl__yaml_is_true(const bndl__yaml *map, const char *key);
 
-/* Each puts one member of a top-level map, with LF, quoted so that it reads back the same and never
- * holds "---". A NULL value puts nothing. */
+/* Each puts one member of a top-level map, with LF, quoted unless it is a plain word, so that it
+ * reads back the same in YAML 1.1 and 1.2 and never holds "---". A NULL value puts nothing. */
 void bndl__put_yaml_string(bndl__buffer *out, const char *key, const char *value);
 void bndl__put_yaml_strings(bndl__buffer *out, const char *key, const bndl__list *values);
 void bndl__put_yaml_member(bndl__buffer *out, const bndl__yaml *member);
