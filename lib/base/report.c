@@ -98,6 +98,14 @@ bndl_diagnostic *bndl__fail_os(bndl_report *report, int error, const char *file,
 			   reason);
 }
 
+void bndl__warn_os(bndl_report *report, int error, const char *file, const char *action)
+{
+	bool had_failed = report->arena.failed;
+
+	bndl__fail_os(report, error, file, action)->severity = BNDL_SEVERITY_WARNING;
+	report->arena.failed = had_failed;
+}
+
 static bool halts(bndl_status status)
 {
 	return status == BNDL_IO || status == BNDL_NO_MEMORY || status == BNDL_BUSY ||

@@ -61,6 +61,10 @@ bndl_diagnostic *bndl__diagnose(bndl_report *report, bndl_severity severity, con
 bndl_diagnostic *bndl__fail_os(bndl_report *report, int error, const char *file,
 			       const char *action);
 
+/* The same as a warning, for when the work is done or failed already: running out of memory in here
+ * does not change the report's status. */
+void bndl__warn_os(bndl_report *report, int error, const char *file, const char *action);
+
 /* Whether the system failed or the host cancelled. What was gathered may then be incomplete, so
  * nothing may be concluded or written from it. */
 bool bndl__halted(const bndl_report *report);

@@ -1,0 +1,357 @@
+/* Carrying a transaction out: stage, journal, sync, rename, sync, commit. */
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "os/sync.h"
+#include "store/cache.h"
+#include "store/staging.h"
+#include "store/transaction.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+/* Up to this many changes are synced one by one. Syncing the whole file system costs less for
+ * more, but also waits for what other programs have written. */
+enum { FEW_CHANGES = 12 };
+
+typedef struct commit {
+	bndl__transaction *transaction;
+	bndl__site *site;
+	bndl__list *changes;
+	bndl__staging staging;
+} commit;
+
+static bool succeeded(const commit *work, int error, const char *path, const char *action)
+{
+	if (error)
+		bndl__fail_os(work->site->report, error, path, action);
+	return !error;
+}
+
+/* Leaves out folders that opening the staging made, and those that are needed after all. */
+static void drop_needless(commit *work)
+{
+	size_t kept = 0;
+
+	BNDL__EACH (bndl__change, change, work->changes) {
+		bndl__place *place = change->place;
+
+		if ((change->kind == BNDL__MAKE && S_ISDIR(place->stamp.mode)) ||
+		    (change->kind == BNDL__PRUNE && place->needed))
+			place->change = NULL;
+		else
+			work->changes->items[kept++] = change;
+	}
+	work->changes->count = kept;
+}
+
+static bool assign_slots(commit *work)
+{
+	bndl__arena *arena = &work->site->report->arena;
+	const bndl__place *last_folder = NULL;
+	const char *area = NULL;
+
+	BNDL__EACH (bndl__change, change, work->changes) {
+		const bndl__place *folder = change->place->parent;
+
+		change->carried = folder->change && folder->change->kind == BNDL__MAKE;
+		if (change->carried) {
+			change->slot = bndl__path_join(arena, folder->change->slot,
+						       bndl__path_name(change->path));
+		} else if (change->kind != BNDL__PRUNE) {
+			area = folder == last_folder ? area :
+						       bndl__staging_area(&work->staging, folder);
+			last_folder = folder;
+			if (!area)
+				return false;
+			change->slot = bndl__format(arena, "%s/%zu", area, change_index);
+		}
+	}
+	return !arena->failed;
+}
+
+static uint32_t mode_for(const bndl__change *change)
+{
+	if (!change->keeps_mode)
+		return change->executable ? 0777 : 0666;
+	if (change->executable == ((change->mode & S_IXUSR) != 0))
+		return change->mode;
+	return change->executable ? change->mode | (change->mode & 0444) >> 2 : change->mode & 0666;
+}
+
+static bool fill_slot(bndl_report *report, bndl__change *change, int fd)
+{
+	bndl__version planned = change->after;
+	int error = change->keeps_mode ? bndl__set_mode(fd, mode_for(change)) : 0;
+
+	/* File systems without modes refuse to set one. */
+	if (error && error != EPERM && error != ENOTSUP) {
+		bndl__fail_os(report, error, change->path, "cannot write");
+		return false;
+	}
+	if (!bndl__produce(report, change->content, fd, change->path, &change->after))
+		return false;
+	if (change->as_planned && !bndl__version_equal(&planned, &change->after)) {
+		bndl__fail_stale(report, change->content->file ? change->content->file->location :
+								 change->path);
+		return false;
+	}
+	return true;
+}
+
+static int create_slot(int dir, const bndl__change *change, int *fd)
+{
+	int error = change->kind == BNDL__MAKE ?
+			    bndl__make_folder(dir, change->slot) :
+			    bndl__create_file(dir, change->slot, mode_for(change), fd);
+
+	return error == EEXIST && change->kind == BNDL__MAKE ? 0 : error;
+}
+
+static void stage_change(bndl_report *worker, size_t index, void *data)
+{
+	const commit *work = data;
+	bndl__change *change = work->changes->items[index];
+	int dir = work->site->fd;
+	int fd = -1;
+
+	if (change->kind == BNDL__TAKE || change->kind == BNDL__PRUNE)
+		return;
+
+	int error = create_slot(dir, change, &fd);
+
+	/* Its folder may be another thread's job. */
+	if (error == ENOENT && (error = bndl__make_parents(dir, change->slot)) == 0)
+		error = create_slot(dir, change, &fd);
+	if (!error && fd >= 0) {
+		if (fill_slot(worker, change, fd))
+			error = bndl__stat_open(fd, &change->staged);
+
+		int closing = bndl__close_written(fd);
+
+		error = error ? error : closing;
+	}
+	if (error)
+		bndl__fail_os(worker, error, change->path, "cannot write");
+}
+
+static bool write_journal(commit *work)
+{
+	bndl__buffer text = bndl__buffer_new(&work->site->report->arena);
+	int fd = -1;
+
+	bndl__journal_write(&text, &work->staging.seal, work->changes);
+
+	int error = text.arena->failed ?
+			    ENOMEM :
+			    bndl__create_file(work->site->fd, work->staging.journal, 0600, &fd);
+
+	if (!error) {
+		error = bndl__write(fd, text.data, text.length);
+
+		int closing = bndl__close_written(fd);
+
+		error = error ? error : closing;
+	}
+	bndl__buffer_free(&text);
+	return succeeded(work, error, work->staging.journal, "cannot write");
+}
+
+static int sync_areas(const commit *work, int (*flush)(int dir, const char *path))
+{
+	int error = 0;
+
+	BNDL__EACH (const bndl__area, area, &work->staging.areas)
+		error = error ? error : flush(work->site->fd, area->path);
+	return error;
+}
+
+/* ENOTSUP if the caller is to sync each file. */
+static int sync_at_once(const commit *work)
+{
+	return work->changes->count > FEW_CHANGES ? sync_areas(work, bndl__sync_file_system) :
+						    ENOTSUP;
+}
+
+static int sync_holder(int dir, const char *folder)
+{
+	char holder[PATH_MAX];
+
+	(void)snprintf(holder, sizeof(holder), "%s/..", folder);
+	return bndl__sync(dir, holder);
+}
+
+static int sync_staged(const commit *work)
+{
+	int dir = work->site->fd;
+	int error = sync_at_once(work);
+
+	if (error != ENOTSUP)
+		return error;
+	error = bndl__sync(dir, work->staging.journal);
+	BNDL__EACH (const bndl__change, change, work->changes)
+		if (!error && change->kind != BNDL__TAKE && change->kind != BNDL__PRUNE)
+			error = bndl__sync(dir, change->slot);
+	BNDL__EACH (const char, folder, &work->staging.made)
+		error = error ? error : sync_holder(dir, folder);
+	error = error ? error : sync_areas(work, bndl__sync);
+	return error ? error : sync_areas(work, sync_holder);
+}
+
+static int sync_renames(const commit *work)
+{
+	int error = sync_at_once(work);
+
+	return error == ENOTSUP ? bndl__sync_parents(work->site, work->changes) : error;
+}
+
+static bool stage(commit *work)
+{
+	bndl__transaction *transaction = work->transaction;
+	bndl_report *report = work->site->report;
+	size_t mark = report->diagnostics.count;
+
+	if (!bndl__staging_open(&work->staging))
+		return false;
+	drop_needless(work);
+	if (!assign_slots(work))
+		return false;
+	bndl__parallel(report, &work->site->context->pacing, BNDL_PHASE_STAGE, work->changes->count,
+		       stage_change, work);
+	if (bndl__failed_since(report, mark) ||
+	    (transaction->verify && !transaction->verify(transaction, transaction->verify_data)))
+		return false;
+	return write_journal(work) &&
+	       succeeded(work, sync_staged(work), work->staging.folder, "cannot sync");
+}
+
+/* The old file is looked at after it has left its place, when no editor can reach it any more.
+ * ESTALE if it is not the one that the plan saw. */
+static int check_displaced(const commit *work, const bndl__change *change, const char *kept)
+{
+	const bndl__stamp *planned = &change->place->stamp;
+	bndl__version version = change->before;
+	bndl__stamp stamp;
+	int error = bndl__stat(work->site->fd, kept, &stamp);
+
+	if (!error && (stamp.mode != planned->mode || stamp.inode != planned->inode ||
+		       stamp.size != planned->size || stamp.modified != planned->modified))
+		return ESTALE;
+	if (!error && (change->precious || !bndl__is_settled(planned, work->site->opened)))
+		error = bndl__read_version(work->site->fd, kept, BNDL__HASH_CONTENT, &version,
+					   &stamp);
+	return error || bndl__version_equal(&version, &change->before) ? error : ESTALE;
+}
+
+static int take(const commit *work, const bndl__change *change, const char *kept)
+{
+	int error = bndl__move(work->site->fd, change->path, kept);
+
+	return error ? error : check_displaced(work, change, kept);
+}
+
+static int swap(const commit *work, const bndl__change *change)
+{
+	char aside[PATH_MAX];
+	int error = bndl__exchange(work->site->fd, change->slot, change->path);
+
+	if (error != ENOTSUP)
+		return error ? error : check_displaced(work, change, change->slot);
+	(void)snprintf(aside, sizeof(aside), "%s" BNDL__ASIDE, change->slot);
+	error = take(work, change, aside);
+	return error ? error : bndl__move(work->site->fd, change->slot, change->path);
+}
+
+/* A folder stays if it holds something, is a mount point, or is not ours to remove. */
+static int prune(const commit *work, const bndl__change *change)
+{
+	int error = bndl__remove_folder(work->site->fd, change->path);
+
+	if (error && bndl__check_writable(work->site->fd, change->place->parent->path) == EACCES)
+		return 0;
+	return error == ENOTEMPTY || error == EEXIST || error == EBUSY || error == ENOENT ? 0 :
+											    error;
+}
+
+static int publish_change(const commit *work, const bndl__change *change)
+{
+	switch (change->kind) {
+	case BNDL__SWAP:
+		return swap(work, change);
+	case BNDL__TAKE:
+		return take(work, change, change->slot);
+	case BNDL__PRUNE:
+		return prune(work, change);
+	default:
+		return bndl__move(work->site->fd, change->slot, change->path);
+	}
+}
+
+static bool publish(commit *work)
+{
+	bndl_report *report = work->site->report;
+
+	work->transaction->exposed = bndl__now();
+	BNDL__EACH (const bndl__change, change, work->changes) {
+		if (change->carried)
+			continue;
+		if (!bndl__progress(report, &work->site->context->pacing, BNDL_PHASE_COMMIT,
+				    change_index, work->changes->count))
+			return false;
+
+		int error = publish_change(work, change);
+
+		if (error == ESTALE || error == EEXIST || error == ENOTEMPTY ||
+		    bndl__is_absent(error))
+			bndl__fail_stale(report, change->path);
+		else
+			succeeded(work, error, change->path, "cannot change");
+		if (error)
+			return false;
+	}
+	return succeeded(work, sync_renames(work), work->site->folder, "cannot sync");
+}
+
+/* With the journal gone for good, what is staged has no meaning, and may go in any order. */
+static void clear(commit *work, bool journalled)
+{
+	int error = journalled ? bndl__sync(work->site->fd, work->staging.folder) : 0;
+
+	if (!error)
+		error = bndl__staging_discard(&work->staging);
+	if (error)
+		bndl__warn_os(work->site->report, error, work->staging.folder,
+			      "left for the next command to clear");
+}
+
+static int remove_journal(const commit *work)
+{
+	int error = work->staging.areas.count ?
+			    bndl__remove_file(work->site->fd, work->staging.journal) :
+			    0;
+
+	return error == ENOENT ? 0 : error;
+}
+
+bool bndl__transaction_commit(bndl__transaction *transaction)
+{
+	commit work = { transaction, transaction->site, &transaction->changes };
+
+	if (bndl__halted(work.site->report))
+		return false;
+	if (!transaction->changes.count)
+		return true;
+	if (!bndl__staging_name(&work.staging, work.site))
+		return false;
+
+	bool staged = stage(&work);
+
+	if (staged && publish(&work) &&
+	    succeeded(&work, remove_journal(&work), work.staging.journal, "cannot commit")) {
+		clear(&work, true);
+		return true;
+	}
+	if ((!staged || bndl__undo(work.site, work.changes)) && remove_journal(&work) == 0)
+		clear(&work, staged);
+	return false;
+}

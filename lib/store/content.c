@@ -1,0 +1,164 @@
+#include "store/content.h"
+
+#include "store/site.h"
+
+#include <string.h>
+
+enum { CHUNK_SIZE = 32 * 1024 };
+
+bool bndl__version_equal(const bndl__version *left, const bndl__version *right)
+{
+	return left->size == right->size && bndl__digest_equal(&left->digest, &right->digest);
+}
+
+bool bndl__is_copy(const bndl__recipe *recipe)
+{
+	return recipe->file && recipe->file->location && !recipe->offset && !recipe->filter &&
+	       !recipe->next && (!recipe->text || !*recipe->text);
+}
+
+const bndl__recipe *bndl__text_recipe(bndl__arena *arena, const char *text)
+{
+	return bndl__clone(arena, &(bndl__recipe){ .text = text }, sizeof(bndl__recipe));
+}
+
+const bndl__recipe *bndl__copy_recipe(bndl__arena *arena, bndl__file *file)
+{
+	return file ? bndl__clone(arena, &(bndl__recipe){ .file = file }, sizeof(bndl__recipe)) :
+		      NULL;
+}
+
+/* Hashes up to size bytes of an open file, and copies them to `to` unless that is negative. */
+static int pump(int from, uint64_t size, int to, bndl__hashing hashing, bndl__version *version,
+		bool *write_failed)
+{
+	char chunk[CHUNK_SIZE];
+	bndl__hasher hasher;
+	size_t got = 1;
+	int error = 0;
+
+	bndl__hasher_start(&hasher, hashing);
+	for (version->size = 0; !error && got && version->size < size; version->size += got) {
+		uint64_t left = size - version->size;
+
+		error = bndl__read_at(from, version->size, chunk,
+				      left < sizeof(chunk) ? (size_t)left : sizeof(chunk), &got);
+		bndl__hasher_add(&hasher, chunk, got);
+		if (!error && to >= 0) {
+			error = bndl__write(to, chunk, got);
+			*write_failed = error != 0;
+		}
+	}
+	version->digest = bndl__hasher_finish(&hasher);
+	return error;
+}
+
+int bndl__read_version(int dir, const char *path, bndl__hashing hashing, bndl__version *version,
+		       bndl__stamp *stamp)
+{
+	bool unused;
+	int fd;
+	int error = bndl__open_file(dir, path, &fd, stamp);
+
+	if (!error)
+		error = pump(fd, stamp->size, -1, hashing, version, &unused);
+	bndl__close(fd);
+	return error;
+}
+
+/* Reports what went wrong with a source, given what opening or reading it found. */
+static bool is_as_found(bndl_report *report, const bndl__file *file, int error,
+			const bndl__stamp *stamp)
+{
+	if (error && error != EFBIG && !bndl__is_absent(error))
+		bndl__fail_os(report, error, file->location, "cannot read");
+	else if (error || !bndl__stamp_equal(stamp, &file->stamp))
+		bndl__fail_stale(report, file->location);
+	else
+		return true;
+	return false;
+}
+
+static bool put_file(bndl_report *report, const bndl__recipe *piece, bndl__buffer *out)
+{
+	const bndl__file *file = piece->file;
+	bndl__buffer read = bndl__buffer_new(out->arena);
+	size_t length = (size_t)file->stamp.size;
+	const char *text = file->text;
+	bool ok = true;
+
+	if (file->location) {
+		bndl__stamp stamp;
+		int error = bndl__read_file(BNDL__NO_DIR, file->location, length, &read, &stamp);
+
+		ok = is_as_found(report, file, error, &stamp);
+		text = read.data;
+		length = read.length;
+	}
+
+	size_t offset = piece->offset < length ? piece->offset : length;
+
+	if (ok && piece->filter)
+		piece->filter(out, text + offset, length - offset, piece->filter_data);
+	else if (ok)
+		bndl__put_bytes(out, text + offset, length - offset);
+	bndl__buffer_free(&read);
+	return ok;
+}
+
+bool bndl__assemble(bndl_report *report, const bndl__recipe *recipe, bndl__buffer *out)
+{
+	for (const bndl__recipe *piece = recipe; piece; piece = piece->next) {
+		if (piece->text)
+			bndl__put(out, piece->text);
+		if (piece->file && !put_file(report, piece, out))
+			return false;
+	}
+	return !out->arena->failed;
+}
+
+static bool produce_copy(bndl_report *report, const bndl__file *file, int to, const char *shown,
+			 bndl__version *version)
+{
+	bool write_failed = false;
+	bndl__stamp stamp;
+	int from;
+	int error = bndl__open_file(BNDL__NO_DIR, file->location, &from, &stamp);
+
+	if (!error && bndl__stamp_equal(&stamp, &file->stamp)) {
+		error = pump(from, stamp.size, to, BNDL__HASH_CONTENT, version, &write_failed);
+		stamp.size = version->size;
+	}
+	bndl__close(from);
+	if (write_failed)
+		bndl__fail_os(report, error, shown, "cannot write");
+	return !write_failed && is_as_found(report, file, error, &stamp);
+}
+
+static bool produce_bytes(bndl_report *report, const char *bytes, size_t length, int fd,
+			  const char *shown, bndl__version *version)
+{
+	int error = fd < 0 ? 0 : bndl__write(fd, bytes, length);
+
+	*version = (bndl__version){ bndl__digest_of(BNDL__HASH_CONTENT, bytes, length), length };
+	if (error)
+		bndl__fail_os(report, error, shown, "cannot write");
+	return !error;
+}
+
+bool bndl__produce(bndl_report *report, const bndl__recipe *recipe, int fd, const char *shown,
+		   bndl__version *version)
+{
+	if (bndl__is_copy(recipe))
+		return produce_copy(report, recipe->file, fd, shown, version);
+	if (recipe->text && !recipe->file && !recipe->next)
+		return produce_bytes(report, recipe->text, strlen(recipe->text), fd, shown,
+				     version);
+
+	bndl__buffer bytes = bndl__buffer_new(&report->arena);
+	bool ok = bndl__assemble(report, recipe, &bytes) &&
+		  produce_bytes(report, bytes.data, bytes.length, fd, shown, version);
+
+	bndl__buffer_free(&bytes);
+	return ok;
+}

@@ -1,0 +1,209 @@
+/* What to do with a staging folder that is there before we begin. It may have come with a clone,
+ * so only a journal that was provably written here is believed about paths beyond our own places.
+ */
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "os/sync.h"
+#include "store/journal.h"
+#include "store/staging.h"
+
+#include <string.h>
+
+/* Far more than the journal of the largest plan within the limits. */
+#define LARGEST_JOURNAL (16 * BNDL__MAX_JSON_SIZE)
+
+static bool is_free_of_links(bndl__site *site, const char *path)
+{
+	const bndl__place *place = NULL;
+
+	if (bndl__path_is_plain(path + (*path == '/')))
+		place = bndl__site_find(site, path);
+	if (place && place->error && place->error != ELOOP)
+		bndl__fail_os(site->report, place->error, path, "cannot examine");
+	return place && !place->error && strcmp(place->path, path) == 0;
+}
+
+static bool is_trusted(const bndl__staging *staging, const bndl__change *change)
+{
+	bndl__site *site = staging->site;
+	const char *slot = change->slot ? bndl__path_below(staging->folder, change->slot) : "-";
+
+	if (*change->path == '/' || !slot || !*slot ||
+	    bndl__zone_of(bndl__site_find(site, change->path)) != BNDL__ZONE_OPEN)
+		return false;
+	if (change->kind == BNDL__MAKE || change->kind == BNDL__PRUNE)
+		return true; /* only ever an empty folder */
+	for (bndl__entry_form form = BNDL__WHOLE_FILE; form <= BNDL__TOML_BLOCK; form++)
+		if (site->trusts(change->path, form))
+			return true;
+	return bndl__path_below(staging->local, change->path) ||
+	       bndl__path_below(BNDL__RECEIPTS_FOLDER, change->path) ||
+	       bndl__equal(BNDL__REGISTRY_FILE, change->path);
+}
+
+static bool refuse_journal(const bndl__staging *staging, const char *reason, const char *path)
+{
+	bndl_report *report = staging->site->report;
+
+	if (!bndl__halted(report))
+		bndl__error(report, BNDL_REFUSED, "journal-refused", staging->journal, "%s%s",
+			    reason, path)
+			->hint = bndl__format(&report->arena,
+					      "save what you need from %s, then delete that folder",
+					      staging->folder);
+	return false;
+}
+
+static bool vet(const bndl__staging *staging, const bndl__list *changes, bool sealed)
+{
+	BNDL__EACH (const bndl__change, change, changes) {
+		if (!is_free_of_links(staging->site, change->path) ||
+		    (change->slot && !is_free_of_links(staging->site, change->slot)))
+			return refuse_journal(
+				staging, "names a path that is not plain or leads through a link: ",
+				change->path);
+		if (!sealed && !is_trusted(staging, change))
+			return refuse_journal(staging,
+					      "was written in another checkout, and names ",
+					      change->path);
+	}
+	return !staging->site->report->arena.failed;
+}
+
+static bool undo_journal(const bndl__staging *staging, bndl__buffer *text)
+{
+	bndl__site *site = staging->site;
+	bndl__list changes = { 0 };
+	bndl__stamp seal;
+	int error = bndl__stat(site->fd, staging->seal_file, &seal);
+
+	if (error && !bndl__is_absent(error)) {
+		bndl__fail_os(site->report, error, staging->seal_file, "cannot examine");
+		return false;
+	}
+
+	bndl__journal_state state =
+		bndl__journal_read(&site->report->arena, text->data, text->length, &seal, &changes);
+
+	if (state == BNDL__JOURNAL_TORN)
+		return true;
+	if (state == BNDL__JOURNAL_UNREADABLE)
+		return refuse_journal(staging, "is not a journal that this release can read", "");
+	if (!vet(staging, &changes, state == BNDL__JOURNAL_SEALED) || !bndl__undo(site, &changes))
+		return false;
+	bndl__note(site->report, "recovered", NULL, "an interrupted change was undone");
+	return true;
+}
+
+static bool settle_journal(const bndl__staging *staging)
+{
+	bndl__site *site = staging->site;
+	bndl__buffer text = bndl__buffer_new(&site->report->arena);
+	bndl__stamp stamp;
+	int error = bndl__stat(site->fd, staging->journal, &stamp);
+	bool ok = true;
+
+	if (S_ISREG(stamp.mode))
+		error = bndl__read_file(site->fd, staging->journal, LARGEST_JOURNAL, &text, NULL);
+	if (!error && S_ISREG(stamp.mode)) {
+		ok = undo_journal(staging, &text);
+		/* Were it to come back after a power cut, the emptied slots would read as renamed.
+		 */
+		error = ok ? bndl__remove_file(site->fd, staging->journal) : 0;
+		error = ok && !error ? bndl__sync(site->fd, staging->folder) : error;
+	}
+	bndl__buffer_free(&text);
+	if (error && error != ENOENT)
+		bndl__fail_os(site->report, error, staging->journal, "cannot recover");
+	return ok && (!error || error == ENOENT);
+}
+
+static void add_found_area(bndl__staging *staging, const char *path)
+{
+	bndl__arena *arena = &staging->site->report->arena;
+	bndl__area *area = bndl__list_add_new(arena, &staging->areas, sizeof(*area));
+
+	if (area)
+		area->path = path;
+}
+
+static int find_side_areas(bndl__staging *staging)
+{
+	bndl__arena *arena = &staging->site->report->arena;
+	bndl__list nodes;
+	int error = bndl__list_folder(arena, staging->site->fd, staging->folder, &nodes);
+
+	BNDL__EACH (const bndl__node, node, &nodes) {
+		const char *target;
+
+		if (error || node->type != BNDL__NODE_LINK)
+			continue;
+		error = bndl__read_link(arena, staging->site->fd,
+					bndl__path_join(arena, staging->folder, node->name),
+					&target);
+		if (!error && bndl__starts_with(bndl__path_name(target), BNDL__SIDE_AREA))
+			add_found_area(staging, target);
+	}
+	return arena->failed ? ENOMEM : error;
+}
+
+static bool recover(bndl__site *site)
+{
+	bndl__staging staging;
+	bndl__stamp stamp;
+
+	if (!bndl__staging_name(&staging, site))
+		return false;
+
+	int error = bndl__stat(site->fd, staging.folder, &stamp);
+
+	if (S_ISDIR(stamp.mode) && !settle_journal(&staging))
+		return false;
+	if (stamp.mode)
+		add_found_area(&staging, staging.folder);
+	if (S_ISDIR(stamp.mode))
+		error = find_side_areas(&staging);
+	if (!error || bndl__is_absent(error))
+		error = site->report->arena.failed ? ENOMEM : bndl__staging_discard(&staging);
+	if (error)
+		bndl__fail_os(site->report, error, staging.folder, "cannot clear");
+	return !error;
+}
+
+bool bndl__recover(bndl__site *site)
+{
+	bndl__site fresh;
+
+	if (site->fd < 0)
+		return true;
+
+	/* Its own view of the disk, because what it looks at is about to change. */
+	bool ok = bndl__site_open(&fresh, site->report, site->context, site->folder, site->local,
+				  site->trusts) &&
+		  recover(&fresh);
+
+	bndl__site_close(&fresh);
+	return ok;
+}
+
+bool bndl__report_pending(bndl__site *site)
+{
+	bndl__staging staging;
+	bndl__stamp stamp;
+
+	if (site->fd < 0 || !bndl__staging_name(&staging, site))
+		return false;
+
+	int error = bndl__stat(site->fd, staging.journal, &stamp);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(site->report, error, staging.journal, "cannot examine");
+	else if (!error)
+		bndl__error(site->report, BNDL_PENDING, "pending", staging.journal,
+			    "an interrupted change is pending, so the project may be half changed")
+			->hint =
+			"run the command again without --check or --dry-run, or any other that writes; it is undone first";
+	return !error;
+}

@@ -1,0 +1,49 @@
+/* The folders in which a transaction keeps its journal and its files, and their recovery.
+ *
+ * The main one is in the site's local folder. A rename cannot cross a mount, so a destination on
+ * another one gets a folder there, which the main one links to so that it is found after a crash.
+ */
+#ifndef BNDL_STORE_STAGING_H
+#define BNDL_STORE_STAGING_H
+
+#include "store/site.h"
+
+/* How the name of a folder on another mount starts. */
+#define BNDL__SIDE_AREA ".bundlelife-staging-"
+
+typedef struct bndl__area {
+	uint64_t mount;
+	const char *path;
+} bndl__area;
+
+typedef struct bndl__staging {
+	bndl__site *site;
+	const char *local;
+	const char *ignore_file;
+	const char *folder;
+	const char *journal;
+	const char *seal_file;
+	bndl__stamp seal;
+	bndl__list areas; /* of bndl__area, the main one first */
+	bndl__list made; /* the folders above the main one that were made for it, outermost first */
+} bndl__staging;
+
+/* Works out the names, and touches nothing. False after an error. */
+bool bndl__staging_name(bndl__staging *staging, bndl__site *site);
+/* Makes the main folder, and the site's own if need be. False after an error. */
+bool bndl__staging_open(bndl__staging *staging);
+/* A staging folder from which a rename reaches into the existing folder; NULL after an error. */
+const char *bndl__staging_area(bndl__staging *staging, const bndl__place *folder);
+/* Removes it all, and the folders above that it leaves empty. Returns 0 or an errno value. */
+int bndl__staging_discard(bndl__staging *staging);
+
+/* Makes the missing folders above path, without memory. Returns 0 or an errno value. */
+int bndl__make_parents(int dir, const char *path);
+
+/* Whether a transaction was interrupted and awaits recovery. If so, an error says that. */
+bool bndl__report_pending(bndl__site *site);
+/* Undoes an interrupted transaction and clears what one left. The site must be locked exclusively.
+ * Places found earlier are out of date afterwards. False after an error. */
+bool bndl__recover(bndl__site *site);
+
+#endif
