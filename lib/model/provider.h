@@ -5,14 +5,129 @@
 #include "model/bundle.h"
 #include "text/document.h"
 
+#define BNDL__PROVIDER_COUNT 10
+#define BNDL__MARKDOWN_KINDS (BNDL_KIND_RULE + 1)
+
+/* Which renderer writes an artifact. */
+typedef enum bndl__layout {
+	BNDL__UNSUPPORTED,
+	BNDL__AS_WRITTEN, /* Claude Code's form, which is the form of the sources */
+	BNDL__AS_SKILL,
+	BNDL__AS_MARKDOWN,
+	BNDL__AS_TOML,
+	BNDL__AS_TEXT, /* no frontmatter */
+	BNDL__AS_BLOCK
+} bndl__layout;
+
+/* How an artifact's name becomes a file's. */
+typedef enum bndl__naming { BNDL__NESTED, BNDL__FLAT, BNDL__SLUG } bndl__naming;
+
+typedef enum bndl__placeholders {
+	BNDL__NO_PLACEHOLDERS,
+	BNDL__ALL_ARGUMENTS, /* only all of them at once */
+	BNDL__COUNTED_FROM_ZERO,
+	BNDL__COUNTED_FROM_ONE
+} bndl__placeholders;
+
+/* Where and how a provider takes one kind of Markdown artifact. */
+typedef struct bndl__place {
+	bndl__layout layout;
+	const char *folder;
+	const char *suffix; /* NULL where each artifact is a folder */
+	bndl__naming naming;
+	const char *const *keys; /* the keys of Claude Code's that it acts on too; NULL for none */
+	const char *fixed;       /* frontmatter that every file has */
+	bndl__placeholders placeholders;
+	size_t description_limit; /* in characters; 0 for none */
+	size_t body_limit;        /* in bytes; for a block, of the whole file */
+	const char *file;         /* that holds the blocks */
+} bndl__place;
+
+/* The tools of Claude Code that others have a counterpart for. */
+typedef enum bndl__tool {
+	BNDL__TOOL_READ,
+	BNDL__TOOL_WRITE,
+	BNDL__TOOL_EDIT,
+	BNDL__TOOL_BASH,
+	BNDL__TOOL_GREP,
+	BNDL__TOOL_GLOB,
+	BNDL__TOOL_FETCH,
+	BNDL__TOOL_SEARCH,
+	BNDL__TOOL_AGENT,
+	BNDL__TOOL_TODO,
+	BNDL__TOOL_SKILL,
+	BNDL__TOOL_ASK,
+	BNDL__TOOL_COUNT
+} bndl__tool;
+
+/* How an agent's tools are limited: by a list, by a map of permissions, or only to reading. */
+typedef struct bndl__tool_syntax {
+	const char *list_key;
+	bool may_be_empty; /* an empty list is known to mean no tools */
+	const char *permission_key;
+	const char *read_only; /* the line that says so */
+	const char *names[BNDL__TOOL_COUNT];
+	const char *server_prefix; /* an MCP tool is <prefix><server><separator><tool> */
+	const char *server_separator;
+} bndl__tool_syntax;
+
+/* The frontmatter that says when a rule applies. */
+typedef struct bndl__scope_syntax {
+	const char *always;
+	const char *by_globs;   /* stands before the globs */
+	const char *on_request; /* the model chooses by description; NULL if it cannot */
+	const char *globs_key;
+	bool bare_globs; /* read as text, not as YAML, so quotes would be part of a glob */
+} bndl__scope_syntax;
+
+typedef enum bndl__server_shape {
+	BNDL__SERVER_CLAUDE,
+	BNDL__SERVER_TYPED,   /* a local one says its type too */
+	BNDL__SERVER_UNTYPED, /* no type at all */
+	BNDL__SERVER_GEMINI,
+	BNDL__SERVER_OPENCODE,
+	BNDL__SERVER_CODEX
+} bndl__server_shape;
+
+/* A file of settings that we share with the user. */
+typedef struct bndl__settings {
+	const char *file;
+	const char *alternative; /* read if file is absent, and so written if only it exists */
+	const char *container;
+} bndl__settings;
+
+typedef struct bndl__server_place {
+	bndl__settings settings;
+	bndl__server_shape shape;
+	const char *variable; /* what opens one, in place of "${"; NULL if it is the same in full */
+} bndl__server_place;
+
 typedef struct bndl__provider {
 	const char *id;
+	const char *title;
+	const char *const *aliases;
+	bndl__place places[BNDL__MARKDOWN_KINDS]; /* by kind */
+	bndl__tool_syntax tools;
+	bndl__scope_syntax scope;
+	bndl__settings rule_index; /* an array that must name the rule files */
+	bndl__server_place servers[2];
+	const char *const *transports;
+	bndl__settings hooks;
+	const char *hook_folder;
+	const char *const *also_reads; /* others' places, whose content it then has twice */
 } bndl__provider;
+
+extern const bndl__provider bndl__providers[BNDL__PROVIDER_COUNT];
 
 /* The providers that have a writer, claude first; NULL past the last. */
 const bndl__provider *bndl__provider_at(size_t index);
 /* By id or alias, in any case; or NULL. */
 const bndl__provider *bndl__provider_find(const char *name);
+
+/* The valid provider bundle with that id or alias, in any case; or NULL. */
+const bndl_bundle *bndl__provider_bundle(const bndl__list *bundles, const char *name);
+/* Reports a name that is neither a provider's nor a provider bundle's, with what comes close. */
+void bndl__unknown_provider(bndl_report *report, const bndl__list *bundles, const char *name);
 
 /* Resolves a name that the user gave: a provider, or the id or an alias of a valid provider bundle
  * among bundles. Sets *id to the name that users and receipts see: the provider's or the bundle's

@@ -11,7 +11,7 @@ typedef struct bndl__rendering {
 	const bndl__provider *provider;
 	bndl__list artifacts; /* those to deploy, in the bundle's order */
 
-	bndl__list outputs; /* of bndl__output */
+	bndl__list outputs; /* of const bndl__output, which renderings may share */
 	bndl__list losses;  /* of bndl__loss */
 } bndl__rendering;
 

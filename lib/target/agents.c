@@ -1,0 +1,95 @@
+/* Subagents. */
+#include "target/writer.h"
+
+#include "base/str.h"
+#include "text/toml.h"
+
+static void put_instructions(bndl__buffer *out, const char *body, size_t length, const void *unused)
+{
+	bndl__buffer folded = bndl__buffer_new(out->arena);
+
+	(void)unused;
+	bndl__put_folded(&folded, body, length);
+	bndl__put_toml_lines(out, folded.data, folded.length);
+	bndl__buffer_free(&folded);
+}
+
+/* Codex and Factory refuse an agent without instructions, so its description stands in. */
+static bool is_blank(const bndl_artifact *agent)
+{
+	return agent->body_traits & BNDL__BODY_BLANK;
+}
+
+static bndl__recipe as_toml(bndl__writer *writer, const bndl_artifact *agent, const char *name)
+{
+	bndl__buffer *head = &writer->head;
+
+	bndl__put(head, "name = ");
+	bndl__put_toml_string(head, name);
+	bndl__put(head, "\ndescription = ");
+	bndl__put_toml_string(head, agent->description);
+	bndl__put_char(head, '\n');
+	bndl__put_tools(writer, agent);
+	bndl__put(head, "developer_instructions = ");
+	if (!is_blank(agent))
+		return bndl__head_and_toml(writer, agent, put_instructions);
+	bndl__put_toml_string(head, agent->description);
+	bndl__put_char(head, '\n');
+	return (bndl__recipe){ .text = bndl__take_head(writer) };
+}
+
+static bndl__recipe as_markdown(bndl__writer *writer, const bndl_artifact *agent, const char *name)
+{
+	const bndl__place *place = &writer->provider->places[BNDL_KIND_AGENT];
+	const char *description = agent->description;
+	bndl__buffer *head = &writer->head;
+
+	if (place->description_limit &&
+	    bndl__utf16_length(description) > place->description_limit) {
+		description =
+			bndl__short_description(writer->scratch, agent, place->description_limit);
+		bndl__lose(writer, agent, "the description is shortened");
+	}
+	bndl__put(head, "---\n");
+	bndl__put_yaml_string(head, "name", name);
+	bndl__put_yaml_string(head, "description", description);
+	bndl__put(head, place->fixed ? place->fixed : "");
+	bndl__put_tools(writer, agent);
+	bndl__put(head, "---\n");
+	if (is_blank(agent))
+		bndl__put_format(head, "%s\n", agent->description);
+	return bndl__head_and_body(writer, agent);
+}
+
+void bndl__render_agent(bndl__writer *writer, const bndl_artifact *agent)
+{
+	static const char *const tool_keys[] = { "tools", "allowed-tools", "disallowedTools",
+						 "disallowed-tools", NULL };
+	const bndl__place *place = &writer->provider->places[BNDL_KIND_AGENT];
+
+	if (place->layout == BNDL__UNSUPPORTED) {
+		bndl__lose(writer, agent, "not deployed, as the provider has no subagents");
+		return;
+	}
+
+	const bndl__identity *identity = bndl__identity_of(writer, agent);
+
+	if (!identity)
+		return;
+
+	const char *declared = bndl__yaml_text(&agent->frontmatter.root, "name");
+	const char *name = place->naming == BNDL__SLUG ? identity->slug : identity->name;
+
+	if (declared && !bndl__equal(declared, name))
+		bndl__lose(writer, agent, "renamed, as the name is taken or would not load");
+	if (place->layout == BNDL__AS_WRITTEN) {
+		bndl__emit_file(writer, agent,
+				bndl__as_written(writer, agent, name, agent->description));
+		return;
+	}
+	bndl__emit_file(writer, agent,
+			place->layout == BNDL__AS_TOML ? as_toml(writer, agent, name) :
+							 as_markdown(writer, agent, name));
+	bndl__lose_keys(writer, agent, tool_keys);
+	bndl__lose_body(writer, agent);
+}

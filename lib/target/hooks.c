@@ -1,0 +1,199 @@
+#include "target/hooks.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "target/writer.h"
+
+#include <string.h>
+
+#define PROJECT_ROOT "$CLAUDE_PROJECT_DIR/"
+#define LONGEST_TIMEOUT 1e9
+
+enum { PER_SECOND = 1000 };
+
+/* Unquoted, these would be syntax as the first word of a command. */
+static const char *const reserved_words[] = { "case",  "coproc", "do",     "done", "elif",
+					      "else",  "esac",   "fi",     "for",  "function",
+					      "if",    "in",     "select", "then", "time",
+					      "until", "while",  NULL };
+
+void bndl__put_shell_word(bndl__buffer *out, const char *word)
+{
+	bool plain = *word && bndl__index_of(reserved_words, word) < 0;
+
+	for (const char *at = word; *at; at++)
+		plain = plain && (bndl__is_alnum(*at) || strchr("-_./:@,+", *at));
+	if (plain) {
+		bndl__put(out, word);
+		return;
+	}
+	bndl__put_char(out, '\'');
+	for (; *word; word++)
+		if (*word == '\'')
+			bndl__put(out, "'\\''");
+		else
+			bndl__put_char(out, *word);
+	bndl__put_char(out, '\'');
+}
+
+/* As it is written between double quotes. */
+static const char *escaped(bndl__arena *arena, const char *text)
+{
+	bndl__buffer out = bndl__buffer_new(arena);
+
+	for (; *text; text++) {
+		if (strchr("\"$\\`", *text))
+			bndl__put_char(&out, '\\');
+		bndl__put_char(&out, *text);
+	}
+	return bndl__buffer_keep(&out);
+}
+
+/* The path in the bundle that a word names, or NULL. */
+static const char *bundled_path(const char *word)
+{
+	return bndl__starts_with(word, "./") ? word + 2 : NULL;
+}
+
+const char *bndl__hook_command(bndl__arena *arena, const bndl__hook *hook, const char *root)
+{
+	bndl__buffer line = bndl__buffer_new(arena);
+
+	BNDL__EACH (const char, word, &hook->run) {
+		const char *path = bundled_path(word);
+
+		bndl__put(&line, word_index ? " " : "");
+		if (path)
+			bndl__put_format(&line, "\"%s/%s\"", root, escaped(arena, path));
+		else
+			bndl__put_shell_word(&line, word);
+	}
+	return bndl__buffer_keep(&line);
+}
+
+/* To the millisecond, and not with %g, whose decimal point is the host's locale's. */
+static void write_timeout(bndl__json_writer *json, double seconds)
+{
+	uint64_t total =
+		(uint64_t)((seconds < LONGEST_TIMEOUT ? seconds : LONGEST_TIMEOUT) * PER_SECOND +
+			   0.5);
+	uint64_t fraction = total ? total % PER_SECOND : 1;
+
+	bndl__json_number(json, "timeout", total / PER_SECOND);
+	bndl__put(json->out, fraction ? "." : "");
+	for (uint64_t unit = PER_SECOND / 10; fraction && unit; fraction %= unit, unit /= 10)
+		bndl__put_char(json->out, (char)('0' + fraction / unit));
+}
+
+void bndl__write_hook_group(bndl__json_writer *json, const bndl__hook *hook, const char *command)
+{
+	bndl__json_open_object(json, NULL);
+	bndl__json_string(json, "matcher", hook->matcher);
+	bndl__json_open_array(json, "hooks");
+	bndl__json_open_object(json, NULL);
+	bndl__json_string(json, "type", "command");
+	bndl__json_string(json, "command", command);
+	if (hook->timeout > 0)
+		write_timeout(json, hook->timeout);
+	bndl__json_close_object(json);
+	bndl__json_close_array(json);
+	bndl__json_close_object(json);
+}
+
+/* Why the hook is not wired, or NULL. */
+static const char *obstacle(const bndl__writer *writer, const bndl_artifact *artifact)
+{
+	const bndl__list *enabled = writer->facts->enabled_hooks;
+	const char *name = bndl__path_join(writer->scratch, artifact->bundle->id, artifact->name);
+
+	if (!writer->provider->hooks.file)
+		return "not deployed, as hooks are written for claude only";
+	if (artifact->hook->route == BNDL__PLUGIN_ONLY)
+		return "not wired, being for the plugin only";
+	if (artifact->hook->opt_in && !(enabled && bndl__list_has_string(enabled, name)))
+		return "not wired, being opt-in and not in bundlelife.enableHooks";
+	return NULL;
+}
+
+/* The first of the bundle's files that the hook names, as its command spells it; or NULL. */
+static const char *script_of(bndl__arena *arena, const bndl__hook *hook, const char *folder)
+{
+	BNDL__EACH (const char, word, &hook->run)
+		if (bundled_path(word))
+			return escaped(arena, bndl__path_join(arena, folder, bundled_path(word)));
+	return NULL;
+}
+
+/* wired maps an event and a script to the entry that was last made for them. */
+static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char *folder,
+		 bndl__map *wired)
+{
+	bndl__arena *arena = writer->arena;
+	const bndl__hook *hook = artifact->hook;
+	const bndl__settings *settings = &writer->provider->hooks;
+	const char *root = bndl__concat(arena, PROJECT_ROOT, escaped(arena, folder), "");
+	const char *command = bndl__hook_command(arena, hook, root);
+	const char *name = script_of(arena, hook, folder);
+
+	/* Without a script, only a comment tells it from the user's own hooks. */
+	if (!name) {
+		name = bndl__format(arena, "bundlelife:%s:%s", artifact->bundle->id,
+				    bndl__file_stem(arena, BNDL__SLUG, artifact->name));
+		command = bndl__concat(arena, command, " # ", name);
+	}
+	bndl__write_hook_group(&(bndl__json_writer){ .out = &writer->head }, hook, command);
+
+	const char *key = bndl__concat(writer->scratch, hook->event, " ", name);
+	const bndl__output *earlier = bndl__map_get(wired, key);
+	const bndl__output output = {
+		.path = bndl__settings_file(writer, settings),
+		.entry = { BNDL__JSON_ITEM,
+			   bndl__path_join(arena, settings->container, hook->event), name,
+			   earlier ? earlier->entry.ordinal + 1 : 0 },
+		.artifact = artifact,
+		.source = artifact->file->path,
+		.content = { .text = bndl__take_head(writer) },
+		.command_line = command,
+	};
+
+	bndl__map_put(writer->scratch, wired, key, bndl__emit(writer, &output));
+}
+
+static void copy_files(bndl__writer *writer, const char *folder)
+{
+	BNDL__EACH (bndl__file, file, &writer->rendering->bundle->hook_files) {
+		const bndl__output output = {
+			.path = bndl__path_join(writer->arena, folder, file->path),
+			.part = BNDL__PART_HOOKS,
+			.source = file->path,
+			.content = { .file = file },
+			.executable = file->stamp.mode & S_IXUSR,
+		};
+
+		bndl__emit(writer, &output);
+	}
+}
+
+void bndl__render_hooks(bndl__writer *writer)
+{
+	const char *folder = NULL;
+	bndl__map wired = { 0 };
+
+	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts) {
+		if (artifact->kind != BNDL_KIND_HOOK)
+			continue;
+
+		const char *reason = obstacle(writer, artifact);
+
+		if (reason) {
+			bndl__lose(writer, artifact, reason);
+			continue;
+		}
+		if (!folder)
+			folder = bndl__path_join(writer->scratch, writer->provider->hook_folder,
+						 artifact->bundle->id);
+		wire(writer, artifact, folder, &wired);
+	}
+	if (folder)
+		copy_files(writer, folder);
+}

@@ -1,0 +1,18 @@
+/* Hooks in Claude Code's form, for its settings and for plugins. */
+#ifndef BNDL_TARGET_HOOKS_H
+#define BNDL_TARGET_HOOKS_H
+
+#include "model/bundle.h"
+#include "text/json_writer.h"
+
+/* The hook's words, quoted for the shell. root is where the bundle's files are, as it is written
+ * between double quotes, such as "${CLAUDE_PLUGIN_ROOT}". */
+const char *bndl__hook_command(bndl__arena *arena, const bndl__hook *hook, const char *root);
+
+/* Writes the hook as a group of its own: an item of its event's array. */
+void bndl__write_hook_group(bndl__json_writer *json, const bndl__hook *hook, const char *command);
+
+/* Puts a word so that the shell reads it back the same, wherever it stands in a command. */
+void bndl__put_shell_word(bndl__buffer *out, const char *word);
+
+#endif

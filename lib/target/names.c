@@ -1,0 +1,130 @@
+/* What artifacts are called. Providers know an agent or a skill by the name in its frontmatter, so
+ * of two with one name, the second would displace the first.
+ */
+#include "target/writer.h"
+
+#include "base/path.h"
+#include "base/str.h"
+
+#include <string.h>
+
+#define SLUG_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-_"
+
+enum { DIGEST_DIGITS = 8 };
+
+/* A short name that every provider takes. Where it cannot spell all of name, a digest keeps
+ * different names apart. */
+static const char *safe_slug(bndl__arena *arena, const char *name)
+{
+	const char *slug = bndl__slug(arena, name);
+	bool whole = *slug && strlen(slug) <= BNDL__MAX_SKILL_NAME;
+	char hex[BNDL__HEX_SIZE];
+
+	for (const char *at = name; *at; at++)
+		whole = whole && (unsigned char)*at < 0x80;
+	if (whole)
+		return slug;
+
+	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, name, strlen(name));
+
+	return bndl__slug(arena,
+			  bndl__format(arena, "%.*s-%.*s", BNDL__MAX_SKILL_NAME - DIGEST_DIGITS - 1,
+				       slug, DIGEST_DIGITS, bndl__digest_hex(&digest, hex)));
+}
+
+const char *bndl__file_stem(bndl__arena *arena, bndl__naming naming, const char *name)
+{
+	if (naming == BNDL__SLUG)
+		return safe_slug(arena, name);
+	if (naming == BNDL__NESTED || !strchr(name, '/'))
+		return name;
+
+	bndl__list parts = bndl__split(arena, name, "/");
+
+	return bndl__join(arena, &parts, "-");
+}
+
+static bool is_slug(const char *name)
+{
+	return !name[strspn(name, SLUG_CHARACTERS)];
+}
+
+/* The name that the artifact gives itself, if every reader takes it. */
+static const char *declared_name(const bndl_artifact *artifact)
+{
+	const char *name = bndl__yaml_text(&artifact->frontmatter.root, "name");
+
+	if (!name || bndl__has_control(name))
+		return NULL;
+	if (artifact->kind == BNDL_KIND_AGENT)
+		return name;
+	if (strlen(name) > BNDL__MAX_SKILL_NAME || !bndl__is_alnum(*name) ||
+	    name[strspn(name, SLUG_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ.")])
+		return NULL;
+	return name;
+}
+
+/* Gives the artifact that name, unless another has it. */
+static bool claim(bndl__writer *writer, const bndl_artifact *artifact, const char *name)
+{
+	bndl__arena *scratch = writer->scratch;
+	const bndl__identity identity = { name, is_slug(name) ? name : safe_slug(scratch, name) };
+
+	if (bndl__map_claim(scratch, &writer->taken[artifact->kind], identity.slug, artifact))
+		return false;
+	bndl__map_put(scratch, &writer->identities[artifact->kind], artifact->name,
+		      bndl__clone(scratch, &identity, sizeof(identity)));
+	return true;
+}
+
+/* The strongest claim comes first: a name that the file's own agrees with. */
+typedef enum claim_round { AGREED, DECLARED, FROM_FILE, ROUNDS } claim_round;
+
+static void identify(bndl__writer *writer, const bndl_artifact *artifact, claim_round round)
+{
+	bndl__arena *scratch = writer->scratch;
+	const char *name =
+		round == FROM_FILE ? safe_slug(scratch, artifact->name) : declared_name(artifact);
+
+	if (!name || (round == AGREED && !bndl__equal(name, bndl__path_name(artifact->name))))
+		return;
+	if (claim(writer, artifact, name) || round != FROM_FILE)
+		return;
+	for (size_t number = 2; !scratch->failed; number++) {
+		const char *numbered = bndl__format(scratch, "%s-%zu", artifact->name, number);
+
+		if (claim(writer, artifact, safe_slug(scratch, numbered)))
+			return;
+	}
+}
+
+/* Over the whole bundle, so that no name depends on what else is deployed. */
+static void identify_bundle(bndl__writer *writer, const bndl_bundle *bundle)
+{
+	writer->identified = bundle;
+	for (claim_round round = AGREED; round < ROUNDS; round++)
+		BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts)
+			if ((artifact->kind == BNDL_KIND_AGENT ||
+			     artifact->kind == BNDL_KIND_SKILL) &&
+			    !bndl__map_get(&writer->identities[artifact->kind], artifact->name))
+				identify(writer, artifact, round);
+}
+
+bndl__identity *bndl__identity_of(bndl__writer *writer, const bndl_artifact *artifact)
+{
+	bndl__map *identities = &writer->identities[artifact->kind];
+
+	if (!writer->identified)
+		identify_bundle(writer, artifact->bundle);
+	if (artifact->kind == BNDL_KIND_COMMAND && !bndl__map_get(identities, artifact->name)) {
+		bndl__arena *scratch = writer->scratch;
+		const char *name = safe_slug(scratch, artifact->name);
+
+		if (bndl__map_get(&writer->taken[BNDL_KIND_SKILL], name))
+			name = safe_slug(scratch, bndl__concat(scratch, name, "-command", ""));
+		bndl__map_put(scratch, identities, artifact->name,
+			      bndl__clone(scratch, &(bndl__identity){ name, name },
+					  sizeof(bndl__identity)));
+	}
+	return bndl__map_get(identities, artifact->name);
+}

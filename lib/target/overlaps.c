@@ -1,0 +1,104 @@
+/* What outputs do to each other and to the user's files, where a provider reads several places. */
+#include "target/writer.h"
+
+#include "base/str.h"
+
+static const struct hiding {
+	const char *ours;
+	const char *theirs;
+	bool hides_ours;
+	const char *reader;
+	const char *hint;
+} hidings[] = {
+	{ "AGENTS.md", "AGENTS.override.md", true, "codex", "move its text into AGENTS.md" },
+	{ "AGENTS.md", "WARP.md", true, "warp", "move its text into AGENTS.md" },
+	{ "AGENTS.md", "CLAUDE.md", false, "opencode",
+	  "if you use opencode, list CLAUDE.md under \"instructions\" in opencode.json" },
+	{ ".mcp.json", ".github/mcp.json", false, "copilot",
+	  "if you use the Copilot CLI, move its servers into .mcp.json" },
+};
+
+/* Where each provider was given each kind: a folder, or a shared file. */
+typedef const char *places[BNDL__PROVIDER_COUNT][BNDL__KIND_COUNT];
+
+static void survey(const bndl__writer *writer, places used)
+{
+	BNDL__EACH (const bndl__rendering, rendering, writer->renderings) {
+		const char **row = used[rendering->provider - bndl__providers];
+
+		BNDL__EACH (const bndl__output, output, &rendering->outputs) {
+			bndl_kind kind = output->artifact ? output->artifact->kind : BNDL_KIND_RULE;
+
+			if (row[kind] ||
+			    (!output->artifact && output->entry.form != BNDL__MARKDOWN_BLOCK))
+				continue;
+			row[kind] = output->entry.form == BNDL__WHOLE_FILE &&
+						    kind < BNDL__MARKDOWN_KINDS ?
+					    rendering->provider->places[kind].folder :
+					    output->path;
+		}
+	}
+}
+
+static bool gets(const char *const *row, const char *place)
+{
+	for (size_t kind = 0; kind < BNDL__KIND_COUNT; kind++)
+		if (bndl__equal(row[kind], place))
+			return true;
+	return false;
+}
+
+/* The first provider that was given the place, or -1. */
+static int first_given(places used, const char *place)
+{
+	for (int i = 0; i < BNDL__PROVIDER_COUNT; i++)
+		if (gets(used[i], place))
+			return i;
+	return -1;
+}
+
+static void report_hiding(bndl__writer *writer, places used, const struct hiding *hiding)
+{
+	const bndl__project_facts *facts = writer->facts;
+	const bndl__provider *reader = bndl__provider_find(hiding->reader);
+
+	/* Their file is hidden by making ours, so that is said once, to whoever makes it. */
+	bool concerns = hiding->hides_ours ? gets(used[reader - bndl__providers], hiding->ours) :
+					     first_given(used, hiding->ours) >= 0 &&
+						     !facts->exists(facts->data, hiding->ours);
+
+	if (concerns && facts->exists(facts->data, hiding->theirs))
+		bndl__warn(writer->report, "hidden-file", hiding->theirs,
+			   "%s reads %s in place of %s", reader->title,
+			   hiding->hides_ours ? hiding->theirs : hiding->ours,
+			   hiding->hides_ours ? hiding->ours : hiding->theirs)
+			->hint = hiding->hint;
+}
+
+static void report_repeats(bndl__writer *writer, places used, size_t reader)
+{
+	const bndl__provider *provider = &bndl__providers[reader];
+
+	for (const char *const *place = provider->also_reads; place && *place; place++) {
+		int other = first_given(used, *place);
+
+		for (bndl_kind kind = 0; other >= 0 && kind < BNDL__KIND_COUNT; kind++)
+			if (used[reader][kind] && bndl__equal(used[other][kind], *place))
+				bndl__note(
+					writer->report, "read-twice", NULL,
+					"%s may load %s twice: from %s, and from %s, which is for %s",
+					provider->id, bndl__kind_plural(kind), used[reader][kind],
+					*place, bndl__providers[other].id);
+	}
+}
+
+void bndl__report_overlaps(bndl__writer *writer)
+{
+	places used = { { NULL } };
+
+	survey(writer, used);
+	for (size_t i = 0; i < BNDL__COUNT(hidings); i++)
+		report_hiding(writer, used, &hidings[i]);
+	for (size_t i = 0; i < BNDL__PROVIDER_COUNT; i++)
+		report_repeats(writer, used, i);
+}

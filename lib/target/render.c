@@ -1,0 +1,81 @@
+#include "target/render.h"
+
+#include "base/str.h"
+#include "target/writer.h"
+
+#include <string.h>
+
+const char *bndl__landing(bndl__arena *arena, const bndl__provider *provider, bndl_kind kind,
+			  const char *name)
+{
+	if (kind >= BNDL__MARKDOWN_KINDS || provider->places[kind].layout == BNDL__UNSUPPORTED)
+		return NULL;
+
+	const bndl__place *place = &provider->places[kind];
+	const char *stem = bndl__file_stem(arena, place->naming, name);
+	const char *suffix = place->suffix ? place->suffix : "";
+	char *path = bndl__alloc(arena, strlen(place->folder) + strlen(stem) + strlen(suffix) + 2);
+
+	if (!path)
+		return "";
+	stpcpy(stpcpy(stpcpy(stpcpy(path, place->folder), "/"), stem), suffix);
+	return path;
+}
+
+bool bndl__rules_share_budget(const bndl__provider *provider)
+{
+	const bndl__place *place = &provider->places[BNDL_KIND_RULE];
+
+	return place->layout == BNDL__AS_BLOCK && place->body_limit;
+}
+
+static void render_one(bndl__writer *writer, bndl__rendering *rendering)
+{
+	writer->rendering = rendering;
+	writer->provider = rendering->provider;
+	BNDL__EACH (const bndl_artifact, artifact, &rendering->artifacts) {
+		if (artifact->kind == BNDL_KIND_AGENT)
+			bndl__render_agent(writer, artifact);
+		else if (artifact->kind == BNDL_KIND_COMMAND)
+			bndl__render_command(writer, artifact);
+		else if (artifact->kind == BNDL_KIND_SKILL)
+			bndl__render_skill(writer, artifact);
+		else if (artifact->kind == BNDL_KIND_SERVER)
+			bndl__render_server(writer, artifact);
+	}
+	bndl__render_rules(writer);
+	bndl__render_hooks(writer);
+}
+
+static void forget_bundle(bndl__writer *writer)
+{
+	writer->arena->failed |= writer->scratch->failed;
+	bndl__arena_free(writer->scratch);
+	writer->identified = NULL;
+	memset(writer->identities, 0, sizeof(writer->identities));
+	memset(writer->taken, 0, sizeof(writer->taken));
+}
+
+void bndl__render(bndl_report *report, const bndl__project_facts *facts,
+		  const bndl__list *renderings)
+{
+	bndl__arena scratch = { 0 };
+	bndl__writer writer = {
+		.report = report,
+		.arena = &report->arena,
+		.facts = facts,
+		.renderings = renderings,
+		.head = bndl__buffer_new(&report->arena),
+		.scratch = &scratch,
+	};
+
+	BNDL__EACH (bndl__rendering, rendering, renderings) {
+		if (writer.rendering && writer.rendering->bundle != rendering->bundle)
+			forget_bundle(&writer);
+		render_one(&writer, rendering);
+	}
+	bndl__render_rule_blocks(&writer);
+	bndl__report_overlaps(&writer);
+	forget_bundle(&writer);
+	bndl__buffer_free(&writer.head);
+}
