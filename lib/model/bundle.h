@@ -111,8 +111,8 @@ typedef struct bndl_bundle {
 	const char *folder;  /* absolute and free of links */
 	const char *content; /* the folder that holds the artifacts: a plugin's payload */
 	const char *shown;   /* folder as users see it, without a final slash */
-	const char
-		*recorded_path; /* the registry's localPath, or NULL if only this machine has it */
+	/* The registry's localPath, or NULL if only this machine has it. */
+	const char *recorded_path;
 
 	/* Each may be NULL or empty for a bundle that is not local. */
 	const char *name;
@@ -133,9 +133,15 @@ typedef struct bndl_bundle {
 	bndl__depth depth;
 	bndl__list artifacts;  /* by kind, then name; hooks in their policy's order */
 	bndl__list hook_files; /* of bndl__file: what the hooks need, layout kept */
+	/* Upstream artifacts that are too broken to deploy. The shadow check must count them with
+	 * the others: one that is safety-critical, or cannot be read to tell, is still protected.
+	 */
+	bndl__list withheld;
 
 	/* What is wrong with it, for an operation to show if the bundle concerns it. */
 	bndl__list findings;
+	size_t first_load_finding; /* these are replaced when it is loaded deeper */
+	size_t load_finding_count;
 	bool invalid; /* then its artifacts may be incomplete, and nothing is deployed from it */
 } bndl_bundle;
 

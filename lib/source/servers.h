@@ -1,0 +1,15 @@
+/* MCP servers, as .mcp.json declares them. */
+#ifndef BNDL_SOURCE_SERVERS_H
+#define BNDL_SOURCE_SERVERS_H
+
+#include "model/bundle.h"
+#include "text/json.h"
+
+/* Checks one server's value, which stands at `at` in file. NULL after an error. */
+bndl__server *bndl__read_server(bndl__json_file *file, const bndl__json_path *at, json_t *value);
+
+/* The artifacts of a parsed .mcp.json, wrapped in "mcpServers" or bare, without their bundle and
+ * file. A faulty server is reported and left out. */
+bndl__list bndl__read_servers(bndl__json_file *file);
+
+#endif

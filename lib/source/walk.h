@@ -1,0 +1,67 @@
+/* Looking into a folder that is not trusted. Nothing found this way lies outside the fence: a link
+ * is followed only if it stays inside. Links that leave or loop, special files, names that are not
+ * clean UTF-8 or differ only in case, and the limits on depth and count are errors in the report.
+ * .git, .DS_Store and __pycache__ are never content.
+ */
+#ifndef BNDL_SOURCE_WALK_H
+#define BNDL_SOURCE_WALK_H
+
+#include "model/bundle.h"
+
+#include <stdatomic.h>
+
+/* Start it as { .fence = ..., .shown = ... }. Threads may share one. */
+typedef struct bndl__walk {
+	const char *fence; /* absolute and free of links */
+	const char *shown; /* the fence as users see it */
+	atomic_size_t files;
+	atomic_size_t folders;
+} bndl__walk;
+
+typedef enum bndl__found_type {
+	BNDL__FOUND_FILE,
+	BNDL__FOUND_FOLDER,
+	BNDL__FOUND_REFUSED /* an error says why; it must not be opened */
+} bndl__found_type;
+
+typedef struct bndl__found {
+	const char *path;     /* as it was reached from where the walk started */
+	const char *location; /* absolute and free of links */
+	const struct bndl__found *parent;
+	unsigned depth; /* how many names path has */
+	bndl__found_type type;
+	bool linked; /* its own name is a link */
+} bndl__found;
+
+/* Where a walk starts: a folder that is free of links, at or below the fence. */
+static inline bndl__found bndl__walk_start(const char *location)
+{
+	return (bndl__found){ .path = "", .location = location, .type = BNDL__FOUND_FOLDER };
+}
+
+/* What is at the plain path below folder, or NULL if nothing is. */
+bndl__found *bndl__walk_find(bndl_report *report, bndl__walk *walk, const bndl__found *folder,
+			     const char *path);
+/* The bndl__found of each name in folder, in byte order. */
+bndl__list bndl__walk_list(bndl_report *report, bndl__walk *walk, const bndl__found *folder);
+/* Adds to leaves each bndl__found at or below top that is not a folder. */
+void bndl__walk_leaves(bndl_report *report, bndl__walk *walk, const bndl__found *top,
+		       bndl__list *leaves);
+/* Adds to files a stamped bndl__file for each file at or below top. */
+void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *top,
+		      bndl__list *files);
+/* Whether the walk has met more files or folders than a bundle may have, and so has stopped. */
+bool bndl__walk_overflowed(const bndl__walk *walk);
+/* A location inside the fence as users see it. */
+const char *bndl__walk_shown(bndl__arena *arena, const bndl__walk *walk, const char *location);
+
+/* All of that in one call: the bndl__file of everything below the absolute folder, which is the
+ * fence and may itself be reached through links. Each path is prefix, which may be "", joined with
+ * the path below the folder. False after an error. */
+bool bndl__walk_folder(bndl_report *report, const char *folder, const char *shown,
+		       const char *prefix, bndl__list *files);
+
+/* Whether the name is UTF-8 without control characters. */
+bool bndl__is_clean_name(const char *name);
+
+#endif
