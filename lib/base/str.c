@@ -215,3 +215,11 @@ const char *bndl__closest(const bndl__list *candidates, const char *word)
 	}
 	return best;
 }
+
+const char *bndl__choice_hint(bndl__arena *arena, const bndl__list *choices, const char *word)
+{
+	const char *closest = bndl__closest(choices, word);
+
+	return closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") :
+			 bndl__concat(arena, "choose from ", bndl__join(arena, choices, ", "), "");
+}
