@@ -67,14 +67,9 @@ void bndl__unknown_provider(bndl_report *report, const bndl__list *bundles, cons
 	BNDL__EACH (const bndl_bundle, bundle, bundles)
 		if (is_usable_provider(bundle) && !bndl__list_has_string(&ids, bundle->id))
 			bndl__list_add(arena, &ids, bundle->id);
-
-	const char *close = bndl__closest(&ids, name);
-
 	bndl__error(report, BNDL_NOT_FOUND, "unknown-provider", NULL, "no provider is named \"%s\"",
 		    name)
-		->hint =
-		close ? bndl__format(arena, "did you mean \"%s\"?", close) :
-			bndl__concat(arena, "choose from ", bndl__join(arena, &ids, ", "), "");
+		->hint = bndl__choice_hint(arena, &ids, name);
 }
 
 const bndl__provider *bndl__provider_select(bndl_report *report, const bndl__list *bundles,

@@ -30,7 +30,7 @@ typedef enum bndl__placeholders {
 } bndl__placeholders;
 
 /* Where and how a provider takes one kind of Markdown artifact. */
-typedef struct bndl__place {
+typedef struct bndl__kind_place {
 	bndl__layout layout;
 	const char *folder;
 	const char *suffix; /* NULL where each artifact is a folder */
@@ -41,7 +41,7 @@ typedef struct bndl__place {
 	size_t description_limit; /* in characters; 0 for none */
 	size_t body_limit;        /* in bytes; for a block, of the whole file */
 	const char *file;         /* that holds the blocks */
-} bndl__place;
+} bndl__kind_place;
 
 /* The tools of Claude Code that others have a counterpart for. */
 typedef enum bndl__tool {
@@ -106,7 +106,7 @@ typedef struct bndl__provider {
 	const char *id;
 	const char *title;
 	const char *const *aliases;
-	bndl__place places[BNDL__MARKDOWN_KINDS]; /* by kind */
+	bndl__kind_place places[BNDL__MARKDOWN_KINDS]; /* by kind */
 	bndl__tool_syntax tools;
 	bndl__scope_syntax scope;
 	bndl__settings rule_index; /* an array that must name the rule files */

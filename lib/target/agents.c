@@ -40,7 +40,7 @@ static bndl__recipe as_toml(bndl__writer *writer, const bndl_artifact *agent, co
 
 static bndl__recipe as_markdown(bndl__writer *writer, const bndl_artifact *agent, const char *name)
 {
-	const bndl__place *place = &writer->provider->places[BNDL_KIND_AGENT];
+	const bndl__kind_place *place = &writer->provider->places[BNDL_KIND_AGENT];
 	const char *description = agent->description;
 	bndl__buffer *head = &writer->head;
 
@@ -65,7 +65,7 @@ void bndl__render_agent(bndl__writer *writer, const bndl_artifact *agent)
 {
 	static const char *const tool_keys[] = { "tools", "allowed-tools", "disallowedTools",
 						 "disallowed-tools", NULL };
-	const bndl__place *place = &writer->provider->places[BNDL_KIND_AGENT];
+	const bndl__kind_place *place = &writer->provider->places[BNDL_KIND_AGENT];
 
 	if (place->layout == BNDL__UNSUPPORTED) {
 		bndl__lose(writer, agent, "not deployed, as the provider has no subagents");

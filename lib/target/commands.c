@@ -89,12 +89,13 @@ static bndl__recipe as_toml(bndl__writer *writer, const bndl_artifact *command)
 /* It always has frontmatter, since Factory would run a file that starts with "#!". */
 static bndl__recipe as_markdown(bndl__writer *writer, const bndl_artifact *command)
 {
-	const bndl__place *place = &writer->provider->places[BNDL_KIND_COMMAND];
+	const bndl__kind_place *place = &writer->provider->places[BNDL_KIND_COMMAND];
 
 	bndl__put(&writer->head, "---\n");
 	bndl__put_yaml_string(&writer->head, "description", command->description);
-	for (const char *const *key = place->keys; key && *key; key++)
-		bndl__put_member(writer, bndl__yaml_get(&command->frontmatter.root, *key));
+	BNDL__EACH (const bndl__yaml, member, &command->frontmatter.root.children)
+		if (place->keys && bndl__index_of(place->keys, member->key) >= 0)
+			bndl__put_member(writer, &command->frontmatter.root, member);
 	bndl__put(&writer->head, "---\n");
 
 	bndl__recipe recipe = bndl__head_and_body(writer, command);

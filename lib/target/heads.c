@@ -58,7 +58,7 @@ void bndl__lose_keys(bndl__writer *writer, const bndl_artifact *artifact,
 		     const char *const *handled)
 {
 	static const char *const ours[] = { "name", "description", "id", "safety-critical", NULL };
-	const bndl__place *place = &writer->provider->places[artifact->kind];
+	const bndl__kind_place *place = &writer->provider->places[artifact->kind];
 	bool kept = place->layout == BNDL__AS_SKILL;
 	bool others = false;
 
@@ -69,12 +69,10 @@ void bndl__lose_keys(bndl__writer *writer, const bndl_artifact *artifact,
 
 		const struct key *key = find_key(member->key);
 
-		if (!key)
-			others = true;
-		else if (key->restricts && !(key->usual && bndl__equal(key->usual, member->text)))
-			bndl__weaken(writer, artifact, kept ? key->ignored : key->dropped);
-		else if (!key->usual || !bndl__equal(key->usual, member->text))
-			bndl__lose(writer, artifact, kept ? key->ignored : key->dropped);
+		others = others || !key;
+		if (key && !(key->usual && bndl__equal_nocase(key->usual, member->text)))
+			(key->restricts ? bndl__weaken : bndl__lose)(
+				writer, artifact, kept ? key->ignored : key->dropped);
 	}
 	if (others && !kept)
 		bndl__lose(writer, artifact, "keys that the provider does not know are dropped");
@@ -82,7 +80,7 @@ void bndl__lose_keys(bndl__writer *writer, const bndl_artifact *artifact,
 
 void bndl__lose_body(bndl__writer *writer, const bndl_artifact *artifact)
 {
-	const bndl__place *place = &writer->provider->places[artifact->kind];
+	const bndl__kind_place *place = &writer->provider->places[artifact->kind];
 	bool takes_arguments =
 		artifact->kind == BNDL_KIND_COMMAND || artifact->kind == BNDL_KIND_SKILL;
 	unsigned traits = takes_arguments ? artifact->body_traits : 0;
@@ -100,11 +98,21 @@ void bndl__lose_body(bndl__writer *writer, const bndl_artifact *artifact)
 			   "numbered arguments are not filled in");
 }
 
-/* `argument-hint: [file]` is a list to YAML, and Copilot then refuses the whole skill. */
-static bool is_misread_hint(const bndl__yaml *member)
+static bool is_switch(const char *key)
 {
-	return member && member->type != BNDL__YAML_STRING &&
-	       bndl__equal(member->key, "argument-hint");
+	return bndl__equal(key, "disable-model-invocation") || bndl__equal(key, "user-invocable");
+}
+
+/* Copilot refuses a whole skill for a value of the wrong type, such as `argument-hint: [file]`,
+ * which is a list to YAML. */
+static bool is_mistyped(const bndl__yaml *member)
+{
+	if (bndl__equal(member->key, "argument-hint"))
+		return member->type != BNDL__YAML_STRING;
+	if (bndl__equal(member->key, "allowed-tools"))
+		return member->type != BNDL__YAML_STRING && member->type != BNDL__YAML_LIST;
+	return is_switch(member->key) &&
+	       (member->type != BNDL__YAML_BOOLEAN || !strchr("tTfF", *member->text));
 }
 
 /* The text that the author of a hint wrote, as near as its parsed form tells. */
@@ -128,13 +136,24 @@ static const char *hint_text(bndl__arena *arena, const bndl__yaml *hint)
 			    is_list ? "]" : "}");
 }
 
-void bndl__put_member(bndl__writer *writer, const bndl__yaml *member)
+void bndl__put_member(bndl__writer *writer, const bndl__yaml *map, const bndl__yaml *member)
 {
-	if (is_misread_hint(member))
-		bndl__put_yaml_string(&writer->head, member->key,
-				      hint_text(writer->scratch, member));
-	else if (member)
-		bndl__put_yaml_member(&writer->head, member);
+	bndl__buffer *head = &writer->head;
+
+	if (!is_mistyped(member)) {
+		bndl__put_yaml_member(head, member);
+	} else if (member->type == BNDL__YAML_NULL) {
+		return;
+	} else if (is_switch(member->key)) {
+		bndl__put_format(head, "%s: %s\n", member->key,
+				 bndl__yaml_is_true(map, member->key) ? "true" : "false");
+	} else if (bndl__equal(member->key, "allowed-tools")) {
+		bndl__list tools = bndl__words_of(writer->scratch, member, ",");
+
+		bndl__put_yaml_strings(head, member->key, &tools);
+	} else {
+		bndl__put_yaml_string(head, member->key, hint_text(writer->scratch, member));
+	}
 }
 
 void bndl__put_members(bndl__writer *writer, const bndl_artifact *artifact,
@@ -142,7 +161,7 @@ void bndl__put_members(bndl__writer *writer, const bndl_artifact *artifact,
 {
 	BNDL__EACH (const bndl__yaml, member, &artifact->frontmatter.root.children)
 		if (!is_among(except, member->key))
-			bndl__put_member(writer, member);
+			bndl__put_member(writer, &artifact->frontmatter.root, member);
 }
 
 static bool says(const bndl__yaml *root, const char *key, const char *wanted)
@@ -153,6 +172,14 @@ static bool says(const bndl__yaml *root, const char *key, const char *wanted)
 	       (member && member->type == BNDL__YAML_STRING && bndl__equal(member->text, wanted));
 }
 
+static bool loads_as_it_is(const bndl__frontmatter *source)
+{
+	BNDL__EACH (const bndl__yaml, member, &source->root.children)
+		if (is_mistyped(member))
+			return false;
+	return source->state != BNDL__FRONTMATTER_REPAIRED;
+}
+
 bndl__recipe bndl__as_written(bndl__writer *writer, const bndl_artifact *artifact, const char *name,
 			      const char *description)
 {
@@ -160,9 +187,8 @@ bndl__recipe bndl__as_written(bndl__writer *writer, const bndl_artifact *artifac
 	const char *except[3] = { NULL };
 	size_t count = 0;
 
-	if (source->state != BNDL__FRONTMATTER_REPAIRED && says(&source->root, "name", name) &&
-	    says(&source->root, "description", description) &&
-	    !is_misread_hint(bndl__yaml_get(&source->root, "argument-hint")))
+	if (loads_as_it_is(source) && says(&source->root, "name", name) &&
+	    says(&source->root, "description", description))
 		return (bndl__recipe){ .file = artifact->file,
 				       .offset = source->has_bom ? sizeof("\xef\xbb\xbf") - 1 : 0 };
 	if (name)

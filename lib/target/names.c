@@ -59,7 +59,7 @@ static const char *declared_name(const bndl_artifact *artifact)
 	if (artifact->kind == BNDL_KIND_AGENT)
 		return name;
 	if (strlen(name) > BNDL__MAX_SKILL_NAME || !bndl__is_alnum(*name) ||
-	    name[strspn(name, SLUG_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ.")])
+	    name[strspn(name, SLUG_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ.: ")])
 		return NULL;
 	return name;
 }

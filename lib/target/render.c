@@ -11,7 +11,7 @@ const char *bndl__landing(bndl__arena *arena, const bndl__provider *provider, bn
 	if (kind >= BNDL__MARKDOWN_KINDS || provider->places[kind].layout == BNDL__UNSUPPORTED)
 		return NULL;
 
-	const bndl__place *place = &provider->places[kind];
+	const bndl__kind_place *place = &provider->places[kind];
 	const char *stem = bndl__file_stem(arena, place->naming, name);
 	const char *suffix = place->suffix ? place->suffix : "";
 	char *path = bndl__alloc(arena, strlen(place->folder) + strlen(stem) + strlen(suffix) + 2);
@@ -24,7 +24,7 @@ const char *bndl__landing(bndl__arena *arena, const bndl__provider *provider, bn
 
 bool bndl__rules_share_budget(const bndl__provider *provider)
 {
-	const bndl__place *place = &provider->places[BNDL_KIND_RULE];
+	const bndl__kind_place *place = &provider->places[BNDL_KIND_RULE];
 
 	return place->layout == BNDL__AS_BLOCK && place->body_limit;
 }

@@ -34,7 +34,7 @@ typedef struct rule_block {
 typedef struct rule_sheet {
 	bndl__writer *writer;
 	const bndl__provider *provider; /* any that reads it */
-	const bndl__place *place;
+	const bndl__kind_place *place;
 	bndl__list blocks;
 	size_t room;
 } rule_sheet;

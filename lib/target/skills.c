@@ -86,7 +86,7 @@ static void lose_as_command(bndl__writer *writer, const bndl_artifact *command)
 
 void bndl__render_skill(bndl__writer *writer, const bndl_artifact *artifact)
 {
-	const bndl__place *place = &writer->provider->places[artifact->kind];
+	const bndl__kind_place *place = &writer->provider->places[artifact->kind];
 	const char *declared = bndl__yaml_text(&artifact->frontmatter.root, "name");
 	bndl__identity *identity = bndl__identity_of(writer, artifact);
 

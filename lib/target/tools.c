@@ -30,6 +30,14 @@ typedef struct tool_set {
 	bool has_scoped;   /* it names tools with a pattern, as in Bash(git *) */
 } tool_set;
 
+static bool is_identifier(const char *text, size_t length)
+{
+	for (size_t i = 0; i < length; i++)
+		if (!bndl__is_alnum(text[i]) && !(i && strchr("-_.", text[i])))
+			return false;
+	return length;
+}
+
 /* From mcp__<server>, mcp__<server>__* or mcp__<server>__<tool>; or NULL. */
 static const char *served_name(bndl__arena *arena, const bndl__tool_syntax *syntax,
 			       const char *word)
@@ -42,13 +50,12 @@ static const char *served_name(bndl__arena *arena, const bndl__tool_syntax *synt
 	const char *tool = end && end[2] ? end + 2 : "*";
 	size_t length = end ? (size_t)(end - server) : strlen(server);
 
-	for (size_t i = 0; server[i]; i++)
-		if (!bndl__is_alnum(server[i]) && !strchr("-_", server[i]) &&
-		    !(server + i == tool && !tool[1] && *tool == '*'))
-			return NULL;
-	return length ? bndl__format(arena, "%s%.*s%s%s", syntax->server_prefix, (int)length,
-				     server, syntax->server_separator, tool) :
-			NULL;
+	/* Gemini refuses the whole agent for one name that it cannot parse. */
+	if (!is_identifier(server, length) ||
+	    (!bndl__equal(tool, "*") && !is_identifier(tool, strlen(tool))))
+		return NULL;
+	return bndl__format(arena, "%s%.*s%s%s", syntax->server_prefix, (int)length, server,
+			    syntax->server_separator, tool);
 }
 
 static void add_tool(bndl__writer *writer, tool_set *set, const char *word)

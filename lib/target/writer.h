@@ -65,7 +65,8 @@ bndl__recipe bndl__as_written(bndl__writer *writer, const bndl_artifact *artifac
 /* Puts the members of the artifact's frontmatter, except those keys. */
 void bndl__put_members(bndl__writer *writer, const bndl_artifact *artifact,
 		       const char *const *except);
-void bndl__put_member(bndl__writer *writer, const bndl__yaml *member);
+/* Puts one member of the map, in the type that its readers demand. */
+void bndl__put_member(bndl__writer *writer, const bndl__yaml *map, const bndl__yaml *member);
 /* The description, on one line and with an ellipsis if it passes limit characters. */
 const char *bndl__short_description(bndl__arena *arena, const bndl_artifact *artifact,
 				    size_t limit);
