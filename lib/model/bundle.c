@@ -96,16 +96,29 @@ bndl_bundle *bndl__bundle_find(const bndl__list *bundles, const char *id)
 	return NULL;
 }
 
+static int compare_artifacts(const void *left, const void *right)
+{
+	const bndl_artifact *a = BNDL__ITEM(left);
+	const bndl_artifact *b = BNDL__ITEM(right);
+
+	return a->kind == b->kind ? strcmp(a->name, b->name) : (int)a->kind - (int)b->kind;
+}
+
+void bndl__sort_artifacts(bndl__list *artifacts)
+{
+	bndl__list_sort(artifacts, compare_artifacts);
+}
+
 const char *bndl__artifact_shown(bndl__arena *arena, const bndl_artifact *artifact)
 {
 	const bndl_bundle *bundle = artifact->bundle;
 	const bndl__file *file = artifact->file;
+	bool has_folder = bundle->shown && !bndl__equal(bundle->shown, ".");
 	const char *below = NULL;
 
 	if (file->location && bundle->folder)
 		below = bndl__path_below(bundle->folder, file->location);
-	return bndl__path_join(arena, bundle->shown ? bundle->shown : "",
-			       below ? below : file->path);
+	return bndl__path_join(arena, has_folder ? bundle->shown : "", below ? below : file->path);
 }
 
 bndl__file *bndl__generated_file(bndl__arena *arena, const char *path, const char *text)

@@ -160,6 +160,8 @@ const bndl__pair *bndl__pair_find(const bndl__list *pairs, const char *name);
 void bndl__pair_add(bndl__arena *arena, bndl__list *pairs, const char *name, const char *value);
 /* The first bundle of that id, or NULL. */
 bndl_bundle *bndl__bundle_find(const bndl__list *bundles, const char *id);
+/* By kind, then name. */
+void bndl__sort_artifacts(bndl__list *artifacts);
 /* The artifact's file as users see it. */
 const char *bndl__artifact_shown(bndl__arena *arena, const bndl_artifact *artifact);
 /* A file that exists only in memory, or NULL. */

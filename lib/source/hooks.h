@@ -5,6 +5,9 @@
 #include "source/walk.h"
 #include "text/schema.h"
 
+#define BNDL__POLICY_PATH "hooks/policy.json"
+#define BNDL__WIRING_PATH "hooks/hooks.json" /* what a plugin build makes of the policy */
+
 /* The events that Claude Code knows; ends with NULL. */
 extern const char *const bndl__hook_events[];
 extern const bndl__shape bndl__policy_shape;
@@ -13,9 +16,9 @@ extern const bndl__shape bndl__policy_shape;
  * the format. */
 bndl__list bndl__read_policy(bndl__json_file *file);
 
-/* The bndl__file of all that the hooks of a well-formed policy need from the content folder, by
- * path. A file that the policy names and that is missing is an error. */
-bndl__list bndl__gather_hook_files(bndl__json_file *file, bndl__walk *walk,
-				   const bndl__found *content);
+/* Sets files to the bndl__file of all that the hooks of a well-formed policy need from the content
+ * folder, by path. False after an error, such as a missing script. */
+bool bndl__gather_hook_files(bndl__json_file *file, bndl__walk *walk, const bndl__found *content,
+			     bndl__list *files);
 
 #endif

@@ -7,7 +7,7 @@
 
 /* Brings each bundle that is not invalid to at least that depth, reading files in parallel. Going
  * deeper replaces a bundle's artifacts. Findings go to the bundle, and an error makes a local one
- * invalid; an upstream one loses the artifact, with a warning. Nothing is hashed. */
+ * invalid; an upstream one has the artifact withheld, with a warning. Nothing is hashed. */
 void bndl__load_bundles(bndl_report *report, const bndl_context *context, const bndl__list *bundles,
 			bndl__depth depth);
 
@@ -15,5 +15,12 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
  * and name must be set. False after an error. For sources that build their own artifacts. */
 bool bndl__read_artifact(bndl_report *report, bndl_artifact *artifact, const char *shown,
 			 const char *text, size_t length);
+/* The same without the traits, which only deploying needs. After an error, the id and whether it
+ * is safety-critical are still made out as well as they can be. */
+bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, const char *shown,
+			      const char *text, size_t length);
+
+/* Whether a key is "safety-critical", in any case and with any or no mark between the words. */
+bool bndl__is_safety_key(const char *key, size_t length);
 
 #endif

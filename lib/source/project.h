@@ -20,7 +20,7 @@ typedef struct bndl__project {
 	 * and otherwise an object. */
 	bndl__json_file config;
 	bndl__stamp config_stamp;
-	const char *config_location;
+	const char *config_location; /* in <folder>/.aiwg if there is none yet */
 
 	bndl__list search_roots;  /* of bndl__search_root, the artifact root first */
 	bndl__list providers;     /* the configured names as written; "claude" if there are none */
@@ -34,7 +34,7 @@ const char *bndl__project_find(bndl_report *report, const bndl_context *context)
 
 /* Reads the roots and settings of the project in that folder. False after an error, such as a
  * config that does not parse. Close the project whatever the outcome; a zeroed one may be closed.
- */
+ * A NULL folder, as bndl__project_find() gives after an error, fails without a further one. */
 bool bndl__project_open(bndl__project *project, bndl_report *report, const bndl_context *context,
 			const char *folder);
 void bndl__project_close(bndl__project *project);

@@ -50,6 +50,10 @@ void bndl__walk_leaves(bndl_report *report, bndl__walk *walk, const bndl__found 
 /* Adds to files a stamped bndl__file for each file at or below top. */
 void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *top,
 		      bndl__list *files);
+/* Reads a file that was found, as bndl__read_text() does. False after an error, which is also what
+ * a refused or vanished file gives. */
+bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *shown, size_t limit,
+		     bndl__buffer *text, bndl__stamp *stamp);
 /* Whether the walk has met more files or folders than a bundle may have, and so has stopped. */
 bool bndl__walk_overflowed(const bndl__walk *walk);
 /* A location inside the fence as users see it. */

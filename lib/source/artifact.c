@@ -1,0 +1,240 @@
+/* What the text of a Markdown artifact says about it. */
+#include "base/str.h"
+#include "source/load.h"
+
+#include <string.h>
+
+enum { LONGEST_DESCRIPTION = 1024, WIDEST_CHARACTER = 4 };
+
+typedef struct line {
+	const char *start;
+	size_t length; /* without white space at the end */
+} line;
+
+/* Takes the line at *rest, and moves *rest past it. */
+static line next_line(const char **rest, const char *end)
+{
+	const char *stop = memchr(*rest, '\n', (size_t)(end - *rest));
+	line taken = { *rest, (size_t)((stop ? stop : end) - *rest) };
+
+	*rest = stop ? stop + 1 : end;
+	while (taken.length && bndl__is_space(taken.start[taken.length - 1]))
+		taken.length--;
+	return taken;
+}
+
+static line without_leading(line text, const char *set)
+{
+	while (text.length && strchr(set, *text.start))
+		text = (line){ text.start + 1, text.length - 1 };
+	return text;
+}
+
+static bool opens_with(line text, const char *prefix)
+{
+	return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
+}
+
+bool bndl__is_safety_key(const char *key, size_t length)
+{
+	const char *wanted = "safetycritical";
+
+	for (size_t i = 0; i < length; i++) {
+		if (*wanted && bndl__to_lower(key[i]) == *wanted)
+			wanted++;
+		else if (bndl__is_alnum(key[i]))
+			return false;
+	}
+	return !*wanted;
+}
+
+static bool says_safety_critical(const bndl__yaml *root)
+{
+	BNDL__EACH (const bndl__yaml, member, &root->children)
+		if (bndl__is_safety_key(member->key, strlen(member->key)) &&
+		    bndl__yaml_is_true(root, member->key))
+			return true;
+	return false;
+}
+
+static void choose_id(bndl_artifact *artifact, const char *id, const char *name)
+{
+	bool name_first = artifact->kind == BNDL_KIND_SKILL;
+
+	if (name && (name_first || !id))
+		artifact->id = name;
+	else
+		artifact->id = id ? id : artifact->name;
+}
+
+/* Reads "key: value" lines where YAML has failed, erring on the side of protection. */
+static void salvage(bndl__arena *arena, bndl_artifact *artifact, const char *text, size_t length)
+{
+	const char *id = NULL;
+	const char *name = NULL;
+
+	for (const char *rest = text; rest < text + length;) {
+		line each = next_line(&rest, text + length);
+		const char *colon = memchr(each.start, ':', each.length);
+		size_t key = colon ? (size_t)(colon - each.start) : 0;
+
+		if (!colon)
+			continue;
+
+		line value = without_leading((line){ colon + 1, each.length - key - 1 }, " \t\"'");
+
+		value.length -= value.length && strchr("\"'", value.start[value.length - 1]);
+		if (bndl__is_safety_key(each.start, key))
+			artifact->safety_critical |= !opens_with(value, "false");
+		else if (!id && value.length && opens_with(each, "id:"))
+			id = bndl__copy_bytes(arena, value.start, value.length);
+		else if (!name && value.length && opens_with(each, "name:"))
+			name = bndl__copy_bytes(arena, value.start, value.length);
+	}
+	choose_id(artifact, id, name);
+}
+
+/* A blank line, a heading, a rule, a table, or a tag or comment on a line of its own. */
+static bool is_markup(line text)
+{
+	return !without_leading(text, "-=*_ ").length || strchr("#|", *text.start) ||
+	       (*text.start == '<' && text.start[text.length - 1] == '>');
+}
+
+/* The first paragraph of prose on one line, or NULL. */
+static const char *first_paragraph(bndl__arena *arena, const char *rest, const char *end)
+{
+	const size_t enough = (size_t)(LONGEST_DESCRIPTION + 1) * WIDEST_CHARACTER;
+	bndl__buffer out = bndl__buffer_new(arena);
+	bool in_code = false;
+
+	while (rest < end && out.length < enough) {
+		line text = without_leading(next_line(&rest, end), " \t>");
+		bool is_fence = opens_with(text, "```") || opens_with(text, "~~~");
+
+		in_code ^= is_fence;
+		if (in_code || is_fence || is_markup(text)) {
+			if (out.length)
+				break;
+			continue;
+		}
+		bndl__put(&out, out.length ? " " : "");
+		bndl__put_bytes(&out, text.start, text.length < enough ? text.length : enough);
+	}
+	bndl__buffer_resize(&out, bndl__utf16_prefix(out.data, LONGEST_DESCRIPTION));
+
+	const char *paragraph = bndl__buffer_keep(&out);
+
+	return *paragraph ? paragraph : NULL;
+}
+
+static void report_frontmatter(bndl_report *report, const bndl__frontmatter *head, const char *shown)
+{
+	bndl_diagnostic *finding;
+
+	if (head->state == BNDL__FRONTMATTER_REPAIRED)
+		finding = bndl__warn(report, "frontmatter-repaired", shown,
+				     "the frontmatter is not valid YAML, and was repaired: %s",
+				     head->problem);
+	else if (head->state == BNDL__FRONTMATTER_BROKEN)
+		finding = bndl__error(report, head->past_limit ? BNDL_LIMIT : BNDL_INVALID,
+				      "frontmatter-broken", shown,
+				      "the frontmatter cannot be read: %s", head->problem);
+	else
+		return;
+	finding->position = head->position;
+	finding->hint = head->past_limit
+				? "move the long text into the body"
+				: "write each key once, as key: value, and quote values with : or #";
+}
+
+/* UTF-16 without a byte order mark passes for UTF-8, but for its NULs. */
+static bool check_no_nul(bndl_report *report, const char *shown, const char *text, size_t length)
+{
+	const char *nul = memchr(text, '\0', length);
+
+	if (nul) {
+		bndl_diagnostic *error = bndl__error(report, BNDL_INVALID, "not-utf8", shown,
+						     "not UTF-8 text (it has a NUL byte)");
+
+		error->position = bndl__position_of(text, (size_t)(nul - text));
+		error->hint = "save the file with the UTF-8 encoding";
+	}
+	return !nul;
+}
+
+bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, const char *shown,
+			      const char *text, size_t length)
+{
+	bndl__arena *arena = &report->arena;
+	const bndl__frontmatter *head = &artifact->frontmatter;
+
+	artifact->id = artifact->description = artifact->name;
+	if (!check_no_nul(report, shown, text, length)) {
+		artifact->safety_critical = true;
+		return false;
+	}
+	artifact->frontmatter = bndl__frontmatter_read(arena, text, length, BNDL__READ_LENIENTLY);
+	report_frontmatter(report, head, shown);
+	if (head->state == BNDL__FRONTMATTER_BROKEN) {
+		salvage(arena, artifact, text, length);
+		return false;
+	}
+	choose_id(artifact, bndl__yaml_text(&head->root, "id"), bndl__yaml_text(&head->root, "name"));
+	artifact->safety_critical |= says_safety_critical(&head->root);
+
+	const char *description = bndl__yaml_text(&head->root, "description");
+
+	if (!description)
+		description = first_paragraph(arena, text + head->body_offset, text + length);
+	if (description)
+		artifact->description = description;
+	return !arena->failed;
+}
+
+/* The next place of byte after `at`, or from the start for NULL. */
+static const char *next_byte(line body, const char *at, char byte)
+{
+	const char *from = at ? at + 1 : body.start;
+
+	return memchr(from, byte, body.length - (size_t)(from - body.start));
+}
+
+static unsigned placeholder_trait(line after_dollar)
+{
+	if (after_dollar.length && bndl__is_digit(*after_dollar.start))
+		return BNDL__BODY_POSITIONAL;
+	if (opens_with(after_dollar, "ARGUMENTS["))
+		return BNDL__BODY_POSITIONAL | BNDL__BODY_ARGUMENTS;
+	return opens_with(after_dollar, "ARGUMENTS") ? BNDL__BODY_ARGUMENTS : 0;
+}
+
+static void measure_body(bndl_artifact *artifact, line body)
+{
+	const char *end = body.start + body.length;
+	unsigned traits = opens_with(body, "#!") ? BNDL__BODY_SHEBANG : 0;
+
+	if (!without_leading(body, " \t\r\n").length)
+		traits |= BNDL__BODY_BLANK;
+	for (const char *at = NULL; (at = next_byte(body, at, '$'));)
+		traits |= placeholder_trait((line){ at + 1, (size_t)(end - at - 1) });
+	for (const char *at = NULL; (at = next_byte(body, at, '{'));)
+		if (at > body.start && (at[-1] == '!' || at[-1] == '@'))
+			traits |= BNDL__BODY_INJECTION;
+	artifact->body_traits = traits;
+	artifact->body_length = body.length;
+	for (const char *at = NULL; (at = next_byte(body, at, '\r'));)
+		artifact->body_length -= at + 1 < end && at[1] == '\n';
+}
+
+bool bndl__read_artifact(bndl_report *report, bndl_artifact *artifact, const char *shown,
+			 const char *text, size_t length)
+{
+	if (!bndl__read_artifact_head(report, artifact, shown, text, length))
+		return false;
+
+	size_t offset = artifact->frontmatter.body_offset;
+
+	measure_body(artifact, (line){ text + offset, length - offset });
+	return true;
+}

@@ -1,0 +1,45 @@
+#include "source/findings.h"
+
+#include "base/str.h"
+
+void bndl__divert_findings(bndl_report *report, size_t mark, const bndl_bundle *bundle,
+			   bndl__list *findings)
+{
+	for (size_t i = mark; i < report->diagnostics.count; i++) {
+		bndl_diagnostic *finding = report->diagnostics.items[i];
+
+		finding->bundle = bundle->id;
+		if (!bndl__equal(finding->code, "permission-denied"))
+			continue;
+		finding->hint = "make it readable for this user";
+		/* Upstream, what cannot be read may be a rule that must not be shadowed. */
+		if (!bndl__is_upstream(bundle->origin))
+			finding->status = BNDL_INVALID;
+	}
+	bndl__report_divert(report, mark, findings);
+}
+
+bool bndl__accept_findings(bndl__arena *arena, bndl_bundle *bundle, const bndl__list *findings)
+{
+	bool failed = false;
+
+	BNDL__EACH (bndl_diagnostic, finding, findings) {
+		bndl__list_add(arena, &bundle->findings, finding);
+		if (finding->severity != BNDL_SEVERITY_ERROR)
+			continue;
+		failed = true;
+		if (bndl__is_upstream(bundle->origin))
+			finding->severity = BNDL_SEVERITY_WARNING;
+		else
+			bundle->invalid = true;
+	}
+	return failed;
+}
+
+bool bndl__blame_bundle(bndl_report *report, size_t mark, bndl_bundle *bundle)
+{
+	bndl__list findings = { 0 };
+
+	bndl__divert_findings(report, mark, bundle, &findings);
+	return bndl__accept_findings(&report->arena, bundle, &findings);
+}

@@ -1,0 +1,239 @@
+/* Loading has three steps: survey each bundle, read each candidate, then settle each bundle. The
+ * first two run in parallel over all the bundles, and write only to their own survey or candidate.
+ */
+#include "source/load.h"
+
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "source/findings.h"
+#include "source/survey.h"
+
+#define SKILL_FILE "SKILL.md"
+
+static void survey_job(bndl_report *worker, size_t index, void *surveys)
+{
+	bndl__survey *survey = bndl__list_at(surveys, index);
+
+	bndl__survey_bundle(worker, survey);
+	bndl__divert_findings(worker, 0, survey->bundle, &survey->findings);
+}
+
+static void read_markdown(bndl_report *report, bndl__candidate *candidate, const bndl__found *found)
+{
+	const bndl__survey *survey = candidate->survey;
+	bndl_artifact *artifact = &candidate->artifact;
+	bndl__arena scratch = { 0 };
+	const char *shown = bndl__walk_shown(&scratch, &survey->walk, found->location);
+	bndl__buffer text = bndl__buffer_new(&report->arena);
+	bndl__file file = { .path = found->path, .location = found->location };
+
+	if (!bndl__walk_read(report, found, shown, BNDL__MAX_MARKDOWN_SIZE, &text, &file.stamp))
+		artifact->safety_critical = true; /* for all that we can tell */
+	else if (survey->bundle->depth == BNDL__CONTENT)
+		bndl__read_artifact(report, artifact, shown, text.data, text.length);
+	else
+		bndl__read_artifact_head(report, artifact, shown, text.data, text.length);
+	artifact->file = bndl__clone(&report->arena, &file, sizeof(file));
+	report->arena.failed |= scratch.failed;
+	bndl__buffer_free(&text);
+	bndl__arena_free(&scratch);
+}
+
+static void read_support(bndl_report *report, bndl__candidate *candidate, const bndl__found *top)
+{
+	bndl__list files = { 0 };
+
+	bndl__walk_files(report, &candidate->survey->walk, top, &files);
+	BNDL__EACH (bndl__file, file, &files) {
+		const bndl__support_file support = {
+			bndl__path_below(candidate->found->path, file->path), file
+		};
+
+		if (support.path)
+			bndl__list_add(&report->arena, &candidate->artifact.support,
+				       bndl__clone(&report->arena, &support, sizeof(support)));
+	}
+}
+
+static const bndl__found *child_named(const bndl__list *children, const char *name)
+{
+	BNDL__EACH (const bndl__found, child, children)
+		if (bndl__equal(bndl__path_name(child->path), name))
+			return child;
+	return NULL;
+}
+
+static void read_skill(bndl_report *report, bndl__candidate *candidate)
+{
+	bndl__survey *survey = candidate->survey;
+	const bndl__found *main_file;
+	bndl__list children = { 0 };
+
+	if (survey->bundle->depth == BNDL__CONTENT) {
+		children = bndl__walk_list(report, &survey->walk, candidate->found);
+		main_file = child_named(&children, SKILL_FILE);
+	} else {
+		main_file = bndl__walk_find(report, &survey->walk, candidate->found, SKILL_FILE);
+	}
+	if (!main_file) {
+		if (!bndl__failed_since(report, 0) && !bndl__walk_overflowed(&survey->walk))
+			bndl__warn_skipped(report, survey, candidate->found, "it has no " SKILL_FILE,
+					   "add one, named in exactly that case");
+		return;
+	}
+	read_markdown(report, candidate, main_file);
+	BNDL__EACH (const bndl__found, child, &children)
+		if (child != main_file)
+			read_support(report, candidate, child);
+}
+
+static void read_job(bndl_report *worker, size_t index, void *candidates)
+{
+	bndl__candidate *candidate = bndl__list_at(candidates, index);
+
+	if (candidate->found->type == BNDL__FOUND_FOLDER)
+		read_skill(worker, candidate);
+	else
+		read_markdown(worker, candidate, candidate->found);
+	bndl__divert_findings(worker, 0, candidate->survey->bundle, &candidate->findings);
+}
+
+/* Two folders of one kind can hold the same name. False, with an error, if name is taken. */
+static bool claim_name(bndl_report *report, bndl__map *names, const bndl_artifact *artifact,
+		       bndl__arena *scratch)
+{
+	bndl__arena *arena = &report->arena;
+	const bndl_artifact *holder =
+		bndl__map_claim(scratch, names, bndl__lower(scratch, artifact->name), artifact);
+
+	if (holder)
+		bndl__error(report, BNDL_INVALID, "duplicate-name",
+			    bndl__artifact_shown(arena, artifact),
+			    "would be deployed under the same name as %s",
+			    bndl__artifact_shown(arena, holder))
+			->hint = "rename or remove one of them";
+	return !holder;
+}
+
+/* How closely the artifact is named like its id: wholly, but for its folders, or not at all. */
+static int claim_to_id(const bndl_artifact *artifact)
+{
+	if (bndl__equal_nocase(artifact->id, artifact->name))
+		return 2;
+	return bndl__equal_nocase(artifact->id, bndl__path_name(artifact->name)) ? 1 : 0;
+}
+
+/* Of two artifacts with one id, the one named like it keeps it, or else the first. The other goes
+ * by its name, which may in turn displace a third; names are unique, so this ends. */
+static void claim_id(bndl_report *report, bndl__map *ids, bndl_artifact *artifact,
+		     bndl__arena *scratch)
+{
+	bndl__arena *arena = &report->arena;
+
+	while (!scratch->failed) {
+		const char *key = bndl__lower(scratch, artifact->id);
+		bndl_artifact *holder = bndl__map_claim(scratch, ids, key, artifact);
+
+		if (!holder || scratch->failed)
+			return;
+
+		bool displaces = claim_to_id(artifact) > claim_to_id(holder);
+		bndl_artifact *winner = displaces ? artifact : holder;
+
+		artifact = displaces ? holder : artifact;
+		bndl__map_put(scratch, ids, key, winner);
+		bndl__warn(report, "duplicate-id", bndl__artifact_shown(arena, artifact),
+			   "the id %s is also that of %s, so this %s goes by %s", artifact->id,
+			   winner->file->path, bndl_kind_name(artifact->kind), artifact->name)
+			->hint = "give it an id or name of its own in the frontmatter";
+		if (bndl__is_upstream(artifact->bundle->origin))
+			winner->safety_critical |= artifact->safety_critical;
+		artifact->id = artifact->name;
+	}
+}
+
+static void settle(bndl_report *report, bndl__survey *survey)
+{
+	bndl__arena *arena = &report->arena;
+	bndl_bundle *bundle = survey->bundle;
+	size_t mark = report->diagnostics.count;
+	bndl__arena scratch = { 0 };
+	bndl__map names[BNDL__KIND_COUNT] = { 0 };
+	bndl__map ids[BNDL__KIND_COUNT] = { 0 };
+
+	bundle->first_load_finding = bundle->findings.count;
+	bndl__accept_findings(arena, bundle, &survey->findings);
+	BNDL__EACH (bndl__candidate, candidate, &survey->candidates) {
+		bndl_artifact *artifact = &candidate->artifact;
+		bool faulty = bndl__accept_findings(arena, bundle, &candidate->findings) ||
+			      candidate->found->type == BNDL__FOUND_REFUSED ||
+			      bndl__walk_overflowed(&survey->walk);
+
+		if (!artifact->file)
+			continue;
+		artifact->safety_critical |= bundle->safety_critical;
+		if (!faulty && claim_name(report, &names[artifact->kind], artifact, &scratch))
+			bndl__list_add(arena, &bundle->artifacts, artifact);
+		else if (bndl__is_upstream(bundle->origin))
+			bndl__list_add(arena, &bundle->withheld, artifact);
+	}
+	bndl__sort_artifacts(&bundle->artifacts);
+	BNDL__EACH (bndl_artifact, artifact, &bundle->artifacts)
+		claim_id(report, &ids[artifact->kind], artifact, &scratch);
+	BNDL__EACH (bndl_artifact, artifact, &survey->declared) {
+		artifact->safety_critical = bundle->safety_critical;
+		bndl__list_add(arena, &bundle->artifacts, artifact);
+	}
+	bndl__blame_bundle(report, mark, bundle);
+	bundle->load_finding_count = bundle->findings.count - bundle->first_load_finding;
+	arena->failed |= scratch.failed;
+	bndl__arena_free(&scratch);
+}
+
+/* Forgets what a shallower load gave. The old lists stay whole for whoever still holds them. */
+static void reset(bndl__arena *arena, bndl_bundle *bundle)
+{
+	bndl__list kept = { 0 };
+
+	BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings)
+		if (finding_index < bundle->first_load_finding ||
+		    finding_index >= bundle->first_load_finding + bundle->load_finding_count)
+			bndl__list_add(arena, &kept, finding);
+	bundle->findings = kept;
+	bundle->artifacts = bundle->withheld = bundle->hook_files = (bndl__list){ 0 };
+}
+
+void bndl__load_bundles(bndl_report *report, const bndl_context *context, const bndl__list *bundles,
+			bndl__depth depth)
+{
+	bndl__arena *arena = &report->arena;
+	bndl__list surveys = { 0 };
+	bndl__list candidates = { 0 };
+
+	BNDL__EACH (bndl_bundle, bundle, bundles) {
+		bool wanted = !bundle->invalid && bundle->content && bundle->depth < depth;
+		bndl__survey *survey =
+			wanted ? bndl__list_add_new(arena, &surveys, sizeof(*survey)) : NULL;
+
+		if (!survey)
+			continue;
+		survey->bundle = bundle;
+		survey->walk.fence = bundle->folder;
+		survey->walk.shown = bundle->shown;
+		survey->content = bndl__walk_start(bundle->content);
+		bundle->depth = depth;
+		reset(arena, bundle);
+	}
+	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, surveys.count, survey_job, &surveys);
+	BNDL__EACH (const bndl__survey, survey, &surveys)
+		bndl__list_extend(arena, &candidates, &survey->candidates);
+	if (!bndl__halted(report))
+		bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, candidates.count, read_job,
+			       &candidates);
+	if (bndl__halted(report))
+		return;
+	BNDL__EACH (bndl__survey, survey, &surveys)
+		settle(report, survey);
+}

@@ -1,0 +1,40 @@
+/* manifest.json: its rules, and reading it into a bundle. */
+#ifndef BNDL_SOURCE_MANIFEST_H
+#define BNDL_SOURCE_MANIFEST_H
+
+#include "source/walk.h"
+#include "text/schema.h"
+
+#define BNDL__MANIFEST_NAME "manifest.json"
+
+extern const bndl__shape bndl__manifest_shape;
+
+/* Whether it may be a local bundle's id. */
+bool bndl__is_bundle_id(const char *string);
+
+/* The key of a type's own block, such as "addonConfig". */
+const char *bndl__config_block(bndl_bundle_type type);
+/* Reports each object of the array whose string at key repeats an earlier one's. */
+void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t *array,
+			const char *key);
+
+/* Reads the manifest in the bundle's folder, and a plugin's payload, into the bundle, whose origin,
+ * folder, shown and guesses at id and type are set. A local manifest is held to the rules; from an
+ * upstream one, whatever is usable is taken. With type_is_fixed, the manifest must agree with the
+ * guess. What is wrong goes to the bundle's findings. False if there is no manifest. */
+bool bndl__read_manifest(bndl_report *report, bndl_bundle *bundle, bool type_is_fixed);
+
+/* A path that a JSON file names, without a leading "./" or a final slash. NULL for NULL, or if that
+ * leaves no plain path. */
+const char *bndl__named_path(bndl__arena *arena, const char *path);
+
+/* A bndl__pair for each member that is a string, a boolean (as "true" or "false") or null (as
+ * NULL). Accepts any value and NULL. */
+bndl__list bndl__pairs_of(bndl__arena *arena, json_t *object);
+
+/* Parses a JSON file that a walk found. False after an error; close the file whatever the outcome.
+ * stamp may be NULL. */
+bool bndl__load_found_json(bndl__json_file *file, bndl_report *report, const bndl__walk *walk,
+			   const bndl__found *found, size_t limit, bndl__stamp *stamp);
+
+#endif

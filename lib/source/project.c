@@ -1,0 +1,274 @@
+#include "source/project.h"
+
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "text/schema.h"
+
+#include <string.h>
+
+static const bndl__shape path_shape = { BNDL__STRING, .min = 1 };
+static const bndl__shape paths_shape = { BNDL__ARRAY, .items = &path_shape };
+static const bndl__member settings_members[] = {
+	{ "upstream", &path_shape },
+	{ "corpora", &paths_shape },
+	{ "enableHooks", &bndl__strings_shape },
+	{ NULL },
+};
+static const bndl__shape settings_shape = { BNDL__OBJECT, .members = settings_members };
+static const bndl__member config_members[] = {
+	{ "providers", &bndl__strings_shape },
+	{ "bundlelife", &settings_shape },
+	{ NULL },
+};
+static const bndl__shape config_shape = { BNDL__OBJECT, .members = config_members,
+					  .items = &bndl__any_shape };
+
+static bool has_name(bndl_report *report, const char *folder, const char *name)
+{
+	const char *location = bndl__path_join(&report->arena, folder, name);
+	bndl__stamp stamp;
+	int error = bndl__stat(BNDL__NO_DIR, location, &stamp);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(report, error, location, "cannot look for the project");
+	return !error;
+}
+
+static const char *real_home(bndl_report *report, const bndl_context *context)
+{
+	const char *home = bndl__getenv(&report->arena, context, "HOME");
+	const char *real = NULL;
+	int error = home && *home == '/' ? bndl__real_path(&report->arena, home, &real) : ENOENT;
+
+	if (error && !bndl__is_absent(error) && error != EACCES)
+		bndl__fail_os(report, error, home, "cannot find the home folder");
+	return error ? NULL : real;
+}
+
+static const char *search_upward(bndl_report *report, const bndl_context *context,
+				 const char *start)
+{
+	const char *home = real_home(report, context);
+
+	for (const char *folder = start; !bndl__halted(report);) {
+		if (has_name(report, folder, ".aiwg") || has_name(report, folder, ".aiwg-location"))
+			return folder;
+		if (bndl__equal(folder, "/") || bndl__equal(folder, home) ||
+		    has_name(report, folder, ".git"))
+			break;
+		folder = bndl__path_parent(&report->arena, folder);
+		/* AIWG keeps the user's own settings in ~/.aiwg, which is no project. */
+		if (bndl__equal(folder, home))
+			break;
+	}
+	return start;
+}
+
+const char *bndl__project_find(bndl_report *report, const bndl_context *context)
+{
+	size_t mark = report->diagnostics.count;
+	const char *folder;
+	bndl__stamp stamp = { 0 };
+	int error = bndl__real_path(&report->arena, context->folder, &folder);
+
+	if (!error)
+		error = bndl__stat(BNDL__NO_DIR, folder, &stamp);
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(report, error, context->folder, "cannot open the project");
+	else if (!S_ISDIR(stamp.mode))
+		bndl__error(report, BNDL_NOT_FOUND, "project-missing", context->folder,
+			    "the project is not an existing folder")
+			->hint = "check the path, or create the folder";
+	else if (context->flags & BNDL_CONTEXT_SEARCH_UPWARD)
+		folder = search_upward(report, context, folder);
+	return bndl__failed_since(report, mark) ? NULL : folder;
+}
+
+/* The path in a line such as `export AIWG_ARTIFACTS_PATH="../notes"`, or NULL if it is empty. */
+static const char *location_in(bndl__arena *arena, const char *line)
+{
+	static const char variable[] = "AIWG_ARTIFACTS_PATH";
+
+	if (bndl__starts_with(line, "export "))
+		line = bndl__trim(arena, line + strlen("export "));
+	if (bndl__starts_with(line, variable)) {
+		const char *rest = bndl__trim(arena, line + strlen(variable));
+
+		line = *rest == '=' ? bndl__trim(arena, rest + 1) : line;
+	}
+
+	size_t length = strlen(line);
+
+	if (length >= 2 && (*line == '"' || *line == '\'') && line[length - 1] == *line)
+		line = bndl__trim(arena, bndl__copy_bytes(arena, line + 1, length - 2));
+	return *line ? line : NULL;
+}
+
+static const char *read_location(bndl_report *report, const char *folder)
+{
+	static const char name[] = ".aiwg-location";
+	bndl__arena *arena = &report->arena;
+	bndl__buffer text = bndl__buffer_new(arena);
+	bndl__list lines = { 0 };
+
+	if (bndl__read_text(report, bndl__path_join(arena, folder, name), name,
+			    BNDL__MAX_MANIFEST_SIZE, &text, NULL) == BNDL__READ_OK) {
+		size_t bom = bndl__bom_length(text.data, text.length);
+
+		lines = bndl__split(arena, bndl__copy(arena, text.data + bom), "\r\n");
+	}
+	bndl__buffer_free(&text);
+	BNDL__EACH (const char, line, &lines)
+		if (*line != '#')
+			return location_in(arena, line);
+	return NULL;
+}
+
+static const char *find_root(bndl_report *report, const bndl__project *project)
+{
+	static const char *const variables[] = { "AIWG_ARTIFACTS_PATH",
+						 "AIWG_PROJECT_ARTIFACTS_PATH",
+						 "AIWG_PROJECT_AIWG_DIR" };
+	const char *root = NULL;
+
+	for (size_t i = 0; !root && i < BNDL__COUNT(variables); i++)
+		root = bndl__getenv(&report->arena, project->context, variables[i]);
+	if (!root)
+		root = read_location(report, project->folder);
+	return bndl__expand_path(&report->arena, project->context, project->folder,
+				 root ? root : ".aiwg");
+}
+
+/* False if the folder has no config. */
+static bool read_config_in(bndl_report *report, bndl__project *project, const char *folder)
+{
+	const char *location = bndl__path_join(&report->arena, folder, "aiwg.config");
+	const char *shown = bndl__path_shown(project->folder, location);
+	bndl__buffer text = bndl__buffer_new(&report->arena);
+	bndl__reading reading = bndl__read_text(report, location, shown, BNDL__MAX_JSON_SIZE, &text,
+						&project->config_stamp);
+
+	if (reading == BNDL__READ_OK)
+		bndl__json_parse(&project->config, report, shown, text.data, text.length,
+				 BNDL__MAX_JSON_SIZE);
+	if (reading != BNDL__READ_ABSENT || !project->config_location)
+		project->config_location = location;
+	bndl__buffer_free(&text);
+	return reading != BNDL__READ_ABSENT;
+}
+
+static void read_config(bndl_report *report, bndl__project *project)
+{
+	const char *own = bndl__path_join(&report->arena, project->folder, ".aiwg");
+	bndl__json_file *config = &project->config;
+
+	if (!read_config_in(report, project, own) && !bndl__equal(own, project->root))
+		read_config_in(report, project, project->root);
+	if (!config->root)
+		return;
+
+	size_t mark = report->diagnostics.count;
+
+	bndl__check_shape(config, NULL, config->root, &config_shape);
+	/* A teammate's later release may know more settings than this one. */
+	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
+		if (finding_index >= mark && bndl__equal(finding->code, "field-unknown"))
+			finding->severity = BNDL_SEVERITY_WARNING;
+	if (!json_is_object(config->root))
+		bndl__json_close(config);
+}
+
+/* The key that object has of two spellings; the first if it has neither. */
+static const char *spelling(const json_t *object, const char *usual, const char *other)
+{
+	return json_object_get(object, usual) || !json_object_get(object, other) ? usual : other;
+}
+
+static bndl__list read_search_paths(bndl__json_file *config, bndl__arena *arena)
+{
+	const char *outer = spelling(config->root, "projectLocal", "project_local");
+	const json_t *section = json_object_get(config->root, outer);
+	const char *inner = spelling(section, "searchPaths", "search_paths");
+	const json_t *value = json_object_get(section, inner);
+	bndl__list paths = bndl__json_get_strings(arena, section, inner);
+
+	if (value && (!json_is_array(value) || paths.count < json_array_size(value)))
+		bndl__json_finding(config, BNDL__MEMBER(BNDL__MEMBER(NULL, outer), inner),
+				   BNDL_SEVERITY_WARNING, "field-type",
+				   "must be an array of strings; anything else is ignored");
+	return paths;
+}
+
+static void add_root(bndl__arena *arena, bndl__project *project, bndl__map *seen, const char *path,
+		     bool personal)
+{
+	const bndl__search_root root = {
+		bndl__expand_path(arena, project->context, project->folder, path), personal
+	};
+
+	if (*path && !bndl__map_claim(arena, seen, root.folder, root.folder))
+		bndl__list_add(arena, &project->search_roots,
+			       bndl__clone(arena, &root, sizeof(root)));
+}
+
+static void read_roots(bndl__arena *arena, bndl__project *project)
+{
+	const char *variable = bndl__getenv(arena, project->context, "AIWG_PROJECT_LOCAL_PATHS");
+	bndl__list configured = read_search_paths(&project->config, arena);
+	bndl__list personal = bndl__split(arena, variable ? variable : "", ":");
+	bndl__map seen = { 0 };
+
+	add_root(arena, project, &seen, project->root, false);
+	BNDL__EACH (const char, path, &configured) {
+		const char *trimmed = bndl__trim(arena, path);
+
+		add_root(arena, project, &seen, trimmed, bndl__path_below("~", trimmed) != NULL);
+	}
+	BNDL__EACH (const char, path, &personal)
+		add_root(arena, project, &seen, path, true);
+}
+
+static void read_settings(bndl__arena *arena, bndl__project *project)
+{
+	const bndl_context *context = project->context;
+	const json_t *settings = json_object_get(project->config.root, "bundlelife");
+	bndl__list corpora = bndl__json_get_strings(arena, settings, "corpora");
+	const char *upstream = bndl__getenv(arena, context, "AIWG_ROOT");
+
+	project->providers = bndl__json_get_strings(arena, project->config.root, "providers");
+	if (!project->providers.count)
+		bndl__list_add(arena, &project->providers, "claude");
+	project->enabled_hooks = bndl__json_get_strings(arena, settings, "enableHooks");
+	BNDL__EACH (const char, corpus, &corpora)
+		bndl__list_add(arena, &project->corpora,
+			       bndl__expand_path(arena, context, project->folder, corpus));
+	if (!upstream)
+		upstream = bndl__json_get_string(arena, settings, "upstream");
+	if (context->upstream)
+		project->upstream = bndl__copy(arena, context->upstream);
+	else if (upstream)
+		project->upstream = bndl__expand_path(arena, context, project->folder, upstream);
+}
+
+bool bndl__project_open(bndl__project *project, bndl_report *report, const bndl_context *context,
+			const char *folder)
+{
+	size_t mark = report->diagnostics.count;
+
+	*project = (bndl__project){ .context = context, .folder = folder };
+	if (!folder)
+		return false;
+	project->root = find_root(report, project);
+	read_config(report, project);
+	read_roots(&report->arena, project);
+	read_settings(&report->arena, project);
+	return !bndl__failed_since(report, mark);
+}
+
+void bndl__project_close(bndl__project *project)
+{
+	bndl__json_close(&project->config);
+}

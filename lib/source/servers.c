@@ -1,0 +1,124 @@
+#include "source/servers.h"
+
+#include "base/str.h"
+#include "source/manifest.h"
+
+#include <string.h>
+
+#define WRAPPER "mcpServers"
+
+static bool is_address(const char *string)
+{
+	return strstr(string, "${") || bndl__is_url(string);
+}
+
+static const char *const transports[] = { "stdio", "http", "streamable-http", "sse", "ws", NULL };
+static const bndl__shape transport_shape = { BNDL__STRING, .choices = transports };
+static const bndl__shape command_shape = { BNDL__STRING, .min = 1 };
+static const bndl__shape url_shape = { BNDL__STRING, .matches = is_address,
+				       .form = "an absolute URL, or hold a ${VARIABLE}" };
+static const bndl__member local_members[] = {
+	{ "type", &transport_shape },
+	{ "command", &command_shape, true },
+	{ "args", &bndl__strings_shape },
+	{ "env", &bndl__string_map_shape },
+	{ NULL },
+};
+static const bndl__member remote_members[] = {
+	{ "type", &transport_shape, true },
+	{ "url", &url_shape, true },
+	{ "headers", &bndl__string_map_shape },
+	{ NULL },
+};
+static const bndl__shape local_shape = { BNDL__OBJECT, .members = local_members,
+					 .items = &bndl__any_shape };
+static const bndl__shape remote_shape = { BNDL__OBJECT, .members = remote_members,
+					  .items = &bndl__any_shape };
+static const bndl__shape map_shape = { BNDL__OBJECT, .items = &bndl__any_shape };
+
+static bndl__list extras_of(bndl__arena *arena, json_t *object, const bndl__shape *shape)
+{
+	bndl__list extras = { 0 };
+	const char *key;
+	json_t *value;
+
+	json_object_foreach (object, key, value) {
+		const bndl__member *known = shape->members;
+
+		while (known->key && !bndl__equal(known->key, key))
+			known++;
+		if (known->key)
+			continue;
+
+		const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT;
+		size_t length = json_dumpb(value, NULL, 0, flags);
+		char *text = bndl__alloc(arena, length + 1);
+
+		if (text && length && json_dumpb(value, text, length, flags) == length)
+			bndl__pair_add(arena, &extras, bndl__copy(arena, key), text);
+		else
+			arena->failed = true;
+	}
+	return extras;
+}
+
+bndl__server *bndl__read_server(bndl__json_file *file, const bndl__json_path *at, json_t *value)
+{
+	bndl__arena *arena = &file->report->arena;
+	const char *type = bndl__json_get_string(arena, value, "type");
+	bool is_remote = bndl__index_of(transports, type) > 0 ||
+			 (!bndl__equal(type, "stdio") && json_object_get(value, "url") &&
+			  !json_object_get(value, "command"));
+	const bndl__shape *shape = is_remote ? &remote_shape : &local_shape;
+	bndl__server server = { .transport = "stdio" };
+
+	if (!bndl__check_shape(file, at, value, shape))
+		return NULL;
+	if (is_remote) {
+		server.transport = bndl__equal(type, "streamable-http") ? "http" : type;
+		server.url = bndl__json_get_string(arena, value, "url");
+		server.headers = bndl__pairs_of(arena, json_object_get(value, "headers"));
+	} else {
+		server.command = bndl__json_get_string(arena, value, "command");
+		server.args = bndl__json_get_strings(arena, value, "args");
+		server.env = bndl__pairs_of(arena, json_object_get(value, "env"));
+	}
+	server.extras = extras_of(arena, value, shape);
+	return bndl__clone(arena, &server, sizeof(server));
+}
+
+static bndl_artifact *read_named(bndl__json_file *file, const bndl__json_path *at, json_t *value)
+{
+	bndl__arena *arena = &file->report->arena;
+	const char *name = bndl__copy(arena, at->key);
+	const bndl_artifact artifact = { .kind = BNDL_KIND_SERVER,
+					 .name = name,
+					 .id = name,
+					 .description = name,
+					 .server = bndl__read_server(file, at, value) };
+
+	if (*at->key && bndl__is_clean_name(at->key))
+		return artifact.server ? bndl__clone(arena, &artifact, sizeof(artifact)) : NULL;
+	bndl__json_finding(file, at, BNDL_SEVERITY_ERROR, "field-value",
+			   "a server's name must not be empty or hold a control character");
+	return NULL;
+}
+
+bndl__list bndl__read_servers(bndl__json_file *file)
+{
+	const bndl__json_path wrapper = { NULL, WRAPPER, 0 };
+	json_t *wrapped = json_object_get(file->root, WRAPPER);
+	json_t *servers = wrapped ? wrapped : file->root;
+	const bndl__json_path *at = wrapped ? &wrapper : NULL;
+	bndl__list artifacts = { 0 };
+	const char *name;
+	json_t *value;
+
+	bndl__check_shape(file, at, servers, &map_shape);
+	json_object_foreach (servers, name, value)
+		if (wrapped || !bndl__equal(name, "$schema"))
+			bndl__list_add(&file->report->arena, &artifacts,
+				       read_named(file, BNDL__MEMBER(at, name), value));
+	bndl__sort_artifacts(&artifacts);
+	return artifacts;
+}

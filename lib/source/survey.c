@@ -1,0 +1,276 @@
+#include "source/survey.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "source/hooks.h"
+#include "source/manifest.h"
+#include "source/servers.h"
+
+#include <string.h>
+
+#define MARKDOWN ".md"
+
+void bndl__warn_skipped(bndl_report *report, const bndl__survey *survey, const bndl__found *found,
+			const char *why, const char *hint)
+{
+	bndl__warn(report, "skipped",
+		   bndl__walk_shown(&report->arena, &survey->walk, found->location), "skipped: %s",
+		   why)
+		->hint = hint;
+}
+
+static bool is_markdown(const char *name)
+{
+	size_t length = strlen(name);
+
+	return length > strlen(MARKDOWN) &&
+	       bndl__equal_nocase(name + length - strlen(MARKDOWN), MARKDOWN);
+}
+
+/* What describes a folder, or is left in it by an editor or the system. */
+static bool is_furniture(const char *name)
+{
+	static const char *const names[] = { "INDEX.md",  "RULES-INDEX.md", BNDL__MANIFEST_NAME,
+					     "Thumbs.db", "desktop.ini",    NULL };
+
+	return bndl__equal_nocase(name, "README.md") || bndl__index_of(names, name) >= 0 ||
+	       bndl__ends_with(name, "~") || bndl__starts_with(name, "._") ||
+	       (*name == '.' && !is_markdown(name));
+}
+
+static bool is_reserved_by_aiwg(const char *name)
+{
+	static const char *const names[] = { "manifest.md",
+					     "agent-template.md",
+					     "openai-compat.md",
+					     "factory-compat.md",
+					     "windsurf-compat.md",
+					     "DEVELOPMENT_GUIDE.md",
+					     NULL };
+
+	return bndl__index_of(names, name) >= 0 || bndl__ends_with(name, ".soul.md") ||
+	       bndl__ends_with(name, ".core.md");
+}
+
+static void add_candidate(bndl_report *report, bndl__survey *survey, const bndl__found *found,
+			  bndl_kind kind, const char *name)
+{
+	bndl__candidate *candidate =
+		bndl__list_add_new(&report->arena, &survey->candidates, sizeof(*candidate));
+
+	if (!candidate)
+		return;
+	candidate->survey = survey;
+	candidate->found = found;
+	candidate->artifact.kind = kind;
+	candidate->artifact.name = candidate->artifact.id = candidate->artifact.description = name;
+	candidate->artifact.bundle = survey->bundle;
+}
+
+/* below is the path from the kind's folder. */
+static void consider_file(bndl_report *report, bndl__survey *survey, const bndl__found *found,
+			  bndl_kind kind, const char *below)
+{
+	const char *name = bndl__path_name(below);
+
+	if (is_furniture(name) || (found->type == BNDL__FOUND_REFUSED && !is_markdown(name)))
+		return;
+	if (!is_markdown(name))
+		bndl__warn_skipped(report, survey, found, "only .md files are read here",
+				   "rename it to end in .md, or move it out of this folder");
+	else if (*below == '.' || strstr(below, "/."))
+		bndl__warn_skipped(report, survey, found, "it is hidden",
+				   "remove the leading dot if it is to be deployed");
+	else if (survey->bundle->origin != BNDL_ORIGIN_PACKAGE && is_reserved_by_aiwg(name))
+		bndl__warn_skipped(report, survey, found, "AIWG keeps this name for supporting text",
+				   "rename it if it is to be deployed");
+	else
+		add_candidate(report, survey, found, kind,
+			      bndl__copy_bytes(&report->arena, below,
+					       strlen(below) - strlen(MARKDOWN)));
+}
+
+static void consider_skill(bndl_report *report, bndl__survey *survey, const bndl__found *found,
+			   const char *name)
+{
+	if (*name == '.' && found->type == BNDL__FOUND_FOLDER)
+		bndl__warn_skipped(report, survey, found, "it is hidden",
+				   "remove the leading dot if it is to be deployed");
+	else if (found->type != BNDL__FOUND_FILE)
+		add_candidate(report, survey, found, BNDL_KIND_SKILL, name);
+	else if (is_markdown(name) && !is_furniture(name))
+		bndl__warn_skipped(report, survey, found, "a skill is a folder, not a file",
+				   "move it to a folder of its own, as SKILL.md");
+}
+
+static void survey_folder(bndl_report *report, bndl__survey *survey, const bndl__found *folder,
+			  bndl_kind kind)
+{
+	bndl__list found = { 0 };
+
+	if (kind == BNDL_KIND_SKILL)
+		found = bndl__walk_list(report, &survey->walk, folder);
+	else
+		bndl__walk_leaves(report, &survey->walk, folder, &found);
+	BNDL__EACH (const bndl__found, each, &found) {
+		const char *below = bndl__path_below(folder->path, each->path);
+
+		if (!below || !bndl__is_clean_name(below))
+			continue;
+		if (kind == BNDL_KIND_SKILL)
+			consider_skill(report, survey, each, below);
+		else
+			consider_file(report, survey, each, kind, below);
+	}
+}
+
+/* Whether reading the folders so far has covered this one. Only skills are not read in depth. */
+static bool is_covered(const bndl__list *read, const bndl__found *folder, bndl_kind kind)
+{
+	BNDL__EACH (const bndl__found, earlier, read) {
+		const char *below = bndl__path_below(earlier->location, folder->location);
+
+		if (below && (!*below || kind != BNDL_KIND_SKILL))
+			return true;
+	}
+	return false;
+}
+
+static void survey_kind(bndl_report *report, bndl__survey *survey, const bndl__list *top,
+			bndl_kind kind)
+{
+	const char *plural = bndl__kind_plural(kind);
+	bndl__list paths = { 0 };
+	bndl__list read = { 0 };
+
+	if (bndl__list_has_string(top, plural))
+		bndl__list_add(&report->arena, &paths, plural);
+	BNDL__EACH (const bndl__pair, entry, &survey->bundle->entry_folders)
+		if (bndl__equal(entry->name, plural))
+			bndl__list_add(&report->arena, &paths, entry->value);
+	BNDL__EACH (const char, path, &paths) {
+		const bndl__found *folder =
+			bndl__walk_find(report, &survey->walk, &survey->content, path);
+
+		if (!folder || folder->type != BNDL__FOUND_FOLDER || is_covered(&read, folder, kind))
+			continue;
+		bndl__list_add(&report->arena, &read, folder);
+		survey_folder(report, survey, folder, kind);
+	}
+}
+
+/* Adds the hooks or servers that the file at path declares. False if there is no such file. */
+static bool survey_declared(bndl_report *report, bndl__survey *survey, const char *path,
+			    bndl_kind kind)
+{
+	const bndl__found *found = bndl__walk_find(report, &survey->walk, &survey->content, path);
+	bndl__file *file = found ? bndl__alloc(&report->arena, sizeof(*file)) : NULL;
+	bndl__json_file json = { 0 };
+	bndl__list artifacts = { 0 };
+
+	if (!file)
+		return false;
+	*file = (bndl__file){ .path = path, .location = found->location };
+	if (bndl__load_found_json(&json, report, &survey->walk, found, BNDL__MAX_JSON_SIZE,
+				  &file->stamp))
+		artifacts = kind == BNDL_KIND_HOOK ? bndl__read_policy(&json)
+						   : bndl__read_servers(&json);
+	if (kind == BNDL_KIND_HOOK && artifacts.count &&
+	    !bndl__gather_hook_files(&json, &survey->walk, &survey->content,
+				     &survey->bundle->hook_files))
+		artifacts.count = survey->bundle->hook_files.count = 0;
+	bndl__json_close(&json);
+	BNDL__EACH (bndl_artifact, artifact, &artifacts) {
+		artifact->bundle = survey->bundle;
+		artifact->file = file;
+		bndl__list_add(&report->arena, &survey->declared, artifact);
+	}
+	return true;
+}
+
+static void survey_hooks(bndl_report *report, bndl__survey *survey)
+{
+	size_t mark = report->diagnostics.count;
+
+	if (survey_declared(report, survey, BNDL__POLICY_PATH, BNDL_KIND_HOOK) ||
+	    bndl__failed_since(report, mark))
+		return;
+
+	const bndl__found *wiring =
+		bndl__walk_find(report, &survey->walk, &survey->content, BNDL__WIRING_PATH);
+
+	if (wiring)
+		bndl__warn_skipped(report, survey, wiring,
+				   "these hooks are not deployed, as there is no " BNDL__POLICY_PATH,
+				   "declare them in " BNDL__POLICY_PATH "; see bundlelife-hooks(5)");
+}
+
+/* The name that is read, if this one at the top of a bundle is a near miss for it; or NULL. */
+static const char *meant_as(const char *name)
+{
+	static const bndl__pair slips[] = {
+		{ "agent", "agents" },     { "agents", "agents" },
+		{ "command", "commands" }, { "commands", "commands" },
+		{ "skill", "skills" },     { "skills", "skills" },
+		{ "rule", "rules" },       { "rules", "rules" },
+		{ "hooks", "hooks" },      { "skill.md", "skills/<name>/SKILL.md" },
+		{ "mcp.json", ".mcp.json" }, { ".mcp.json", ".mcp.json" },
+	};
+
+	for (size_t i = 0; i < BNDL__COUNT(slips); i++)
+		if (bndl__equal_nocase(name, slips[i].name) && !bndl__equal(name, slips[i].value))
+			return slips[i].value;
+	return NULL;
+}
+
+static bool is_entry_folder(const bndl_bundle *bundle, const char *name)
+{
+	BNDL__EACH (const bndl__pair, entry, &bundle->entry_folders)
+		if (bndl__path_below(name, entry->value))
+			return true;
+	return false;
+}
+
+/* The names at the top of the bundle. They are not walked: most may be no concern of ours. */
+static bndl__list list_top(bndl_report *report, const bndl__survey *survey)
+{
+	bndl__arena *arena = &report->arena;
+	const char *shown = bndl__walk_shown(arena, &survey->walk, survey->content.location);
+	bndl__list names = { 0 };
+	bndl__list nodes;
+	int error = bndl__list_folder(arena, BNDL__NO_DIR, survey->content.location, &nodes);
+
+	if (error)
+		bndl__fail_os(report, error, shown, "cannot read");
+	BNDL__EACH (const bndl__node, node, &nodes) {
+		const char *meant = meant_as(node->name);
+
+		bndl__list_add(arena, &names, node->name);
+		if (meant && !is_entry_folder(survey->bundle, node->name))
+			bndl__warn(report, "skipped", bndl__path_join(arena, shown, node->name),
+				   "skipped: nothing is read under this name")
+				->hint = bndl__format(arena, "did you mean %s?", meant);
+	}
+	return names;
+}
+
+void bndl__survey_bundle(bndl_report *report, bndl__survey *survey)
+{
+	bndl__list top = list_top(report, survey);
+
+	for (bndl_kind kind = BNDL_KIND_AGENT; kind <= BNDL_KIND_RULE; kind++)
+		survey_kind(report, survey, &top, kind);
+	if (bndl__list_has_string(&top, "hooks"))
+		survey_hooks(report, survey);
+	if (bndl__list_has_string(&top, ".mcp.json"))
+		survey_declared(report, survey, ".mcp.json", BNDL_KIND_SERVER);
+	if (survey->bundle->type != BNDL_TYPE_PROVIDER ||
+	    survey->candidates.count + survey->declared.count == 0)
+		return;
+	bndl__warn_skipped(report, survey, &survey->content,
+			   "a provider bundle's artifacts are not deployed",
+			   "move them to an extension");
+	survey->candidates.count = survey->declared.count = survey->bundle->hook_files.count = 0;
+}

@@ -1,0 +1,31 @@
+/* The first step of loading a bundle: which of its names are artifacts. Private to load.c. */
+#ifndef BNDL_SOURCE_SURVEY_H
+#define BNDL_SOURCE_SURVEY_H
+
+#include "source/walk.h"
+
+typedef struct bndl__survey {
+	bndl_bundle *bundle;
+	bndl__walk walk;
+	bndl__found content;
+	bndl__list candidates; /* of bndl__candidate */
+	bndl__list declared;   /* the artifacts that JSON files declare: hooks, then servers */
+	bndl__list findings;
+} bndl__survey;
+
+/* A Markdown file, or a folder that may be a skill. */
+typedef struct bndl__candidate {
+	bndl__survey *survey;
+	const bndl__found *found;
+	bndl_artifact artifact; /* its file stays NULL if it proves to be none */
+	bndl__list findings;
+} bndl__candidate;
+
+/* Fills in candidates and declared, and the bundle's hook files. */
+void bndl__survey_bundle(bndl_report *report, bndl__survey *survey);
+
+/* Warns that something which looks like an artifact is left out. */
+void bndl__warn_skipped(bndl_report *report, const bndl__survey *survey, const bndl__found *found,
+			const char *why, const char *hint);
+
+#endif

@@ -1,0 +1,235 @@
+/* The bundles that local ones may shadow: corpora, the git cache and an AIWG installation. */
+#include "base/map.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "source/discover.h"
+#include "source/manifest.h"
+
+#include <string.h>
+
+#define CODE_FOLDER "agentic/code"
+
+/* The program is bin/aiwg.mjs or the like, a few folders below its installation. */
+enum { DEEPEST_PROGRAM = 4 };
+
+typedef struct scan {
+	bndl_report *report;
+	bndl__arena *arena;
+	const bndl__project *project;
+	bndl__upstream *upstream;
+	bndl__map seen; /* the real folders of the bundles so far */
+} scan;
+
+typedef struct subfolder {
+	const char *name;
+	const char *real;
+	int64_t modified;
+} subfolder;
+
+static void fail(scan *self, int error, const char *path)
+{
+	bndl__fail_os(self->report, error, bndl__path_shown(self->project->folder, path),
+		      "cannot read upstream")
+		->hint = "without it, safety-critical rules cannot be protected; make it readable";
+}
+
+/* False if path leads to no folder. */
+static bool resolve_folder(scan *self, const char *path, subfolder *folder)
+{
+	bndl__stamp stamp = { 0 };
+	int error = bndl__real_path(self->arena, path, &folder->real);
+
+	if (!error)
+		error = bndl__stat(BNDL__NO_DIR, folder->real, &stamp);
+	if (error && !bndl__is_absent(error) && error != ELOOP)
+		fail(self, error, path);
+	folder->modified = stamp.modified;
+	return S_ISDIR(stamp.mode);
+}
+
+static bool is_folder(scan *self, const char *path)
+{
+	subfolder unwanted;
+
+	return resolve_folder(self, path, &unwanted);
+}
+
+/* Hidden ones are left out: they are git's, or staging folders. */
+static bndl__list subfolders_of(scan *self, const char *path)
+{
+	bndl__list folders = { 0 };
+	bndl__list nodes;
+	int error = bndl__list_folder(self->arena, BNDL__NO_DIR, path, &nodes);
+
+	if (error && !bndl__is_absent(error))
+		fail(self, error, path);
+	BNDL__EACH (const bndl__node, node, &nodes) {
+		subfolder folder = { node->name };
+
+		if (*node->name != '.' && node->type != BNDL__NODE_FILE &&
+		    bndl__is_clean_name(node->name) &&
+		    resolve_folder(self, bndl__path_join(self->arena, path, node->name), &folder))
+			bndl__list_add(self->arena, &folders,
+				       bndl__clone(self->arena, &folder, sizeof(folder)));
+	}
+	return folders;
+}
+
+static void add_bundle(scan *self, const subfolder *folder, bndl_origin origin,
+		       bndl_bundle_type type)
+{
+	if (bndl__map_claim(self->arena, &self->seen, folder->real, folder->real))
+		return;
+
+	bndl_bundle *bundle =
+		bndl__list_add_new(self->arena, &self->upstream->bundles, sizeof(*bundle));
+
+	if (!bundle)
+		return;
+	bundle->id = folder->name;
+	bundle->type = type;
+	bundle->origin = origin;
+	bundle->folder = folder->real;
+	bundle->shown = bndl__path_shown(self->project->folder, folder->real);
+	bndl__read_manifest(self->report, bundle, false);
+	if (bundle->type == BNDL_TYPE_PROVIDER && !bundle->provider)
+		bundle->type = BNDL_TYPE_ADDON;
+	self->upstream->present = true;
+}
+
+static void add_bundles_in(scan *self, const char *path, bndl_origin origin, bndl_bundle_type type)
+{
+	bndl__list folders = subfolders_of(self, path);
+
+	BNDL__EACH (const subfolder, folder, &folders)
+		add_bundle(self, folder, origin, type);
+}
+
+static bool require_folder(scan *self, const char *path, const char *what, const char *hint)
+{
+	size_t mark = self->report->diagnostics.count;
+	bool exists = is_folder(self, path);
+
+	if (!exists && !bndl__failed_since(self->report, mark))
+		bndl__error(self->report, BNDL_NOT_FOUND, "upstream-missing",
+			    bndl__path_shown(self->project->folder, path),
+			    "the %s is not an existing folder", what)
+			->hint = hint;
+	self->upstream->present |= exists;
+	return exists;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+	const subfolder *a = BNDL__ITEM(left);
+	const subfolder *b = BNDL__ITEM(right);
+
+	if (a->modified != b->modified)
+		return a->modified > b->modified ? -1 : 1;
+	return strcmp(a->name, b->name);
+}
+
+/* Packages lie at <owner>/<name>@<commit>. Of several commits, the last one fetched comes first. */
+static void scan_cache(scan *self)
+{
+	const bndl_context *context = self->project->context;
+	const char *cache = bndl__getenv(self->arena, context, "XDG_CACHE_HOME");
+	const char *home = bndl__getenv(self->arena, context, "HOME");
+
+	if (!cache || *cache != '/')
+		cache = home && *home == '/' ? bndl__path_join(self->arena, home, ".cache") : NULL;
+	if (!cache)
+		return;
+
+	bndl__list owners = subfolders_of(self, bndl__path_join(self->arena, cache, "aiwg/packages"));
+
+	BNDL__EACH (const subfolder, owner, &owners) {
+		bndl__list packages = subfolders_of(self, owner->real);
+
+		bndl__list_sort(&packages, newest_first);
+		BNDL__EACH (subfolder, package, &packages) {
+			size_t length = strcspn(package->name, "@");
+
+			if (length)
+				package->name = bndl__copy_bytes(self->arena, package->name, length);
+			add_bundle(self, package, BNDL_ORIGIN_CACHE, BNDL_TYPE_ADDON);
+		}
+	}
+}
+
+/* The real path of the first aiwg on PATH, or NULL. As in a shell, a closed folder is passed. */
+static const char *find_program(scan *self)
+{
+	const char *variable = bndl__getenv(self->arena, self->project->context, "PATH");
+	bndl__list folders = bndl__split(self->arena, variable ? variable : "", ":");
+
+	BNDL__EACH (const char, folder, &folders) {
+		const char *program = bndl__path_join(self->arena, folder, "aiwg");
+		const char *real = NULL;
+		bndl__stamp stamp = { 0 };
+		int error = *folder == '/' ? bndl__stat_target(BNDL__NO_DIR, program, &stamp) : 0;
+
+		if (S_ISREG(stamp.mode) && bndl__is_executable(&stamp))
+			error = bndl__real_path(self->arena, program, &real);
+		if (!error && real)
+			return real;
+		if (error && !bndl__is_absent(error) && error != EACCES && error != ELOOP)
+			fail(self, error, program);
+	}
+	return NULL;
+}
+
+static const char *installation_on_path(scan *self)
+{
+	const char *folder = find_program(self);
+
+	for (int i = 0; folder && i < DEEPEST_PROGRAM; i++) {
+		folder = bndl__path_parent(self->arena, folder);
+		if (is_folder(self, bndl__path_join(self->arena, folder, CODE_FOLDER)))
+			return folder;
+	}
+	return NULL;
+}
+
+static void scan_installation(scan *self, const char *folder)
+{
+	static const bndl_bundle_type types[] = { BNDL_TYPE_FRAMEWORK, BNDL_TYPE_ADDON,
+						  BNDL_TYPE_EXTENSION, BNDL_TYPE_PROVIDER };
+	const char *code = bndl__path_join(self->arena, folder, CODE_FOLDER);
+
+	if (!require_folder(self, folder, "upstream",
+			    "check --upstream, AIWG_ROOT and bundlelife.upstream"))
+		return;
+	self->upstream->installation = folder;
+	if (!is_folder(self, code)) {
+		bndl__warn(self->report, "upstream-empty",
+			   bndl__path_shown(self->project->folder, folder),
+			   "the upstream has no " CODE_FOLDER ", so it protects nothing")
+			->hint = "name the top folder of an AIWG installation";
+		return;
+	}
+	for (size_t i = 0; i < BNDL__COUNT(types); i++)
+		add_bundles_in(self, bndl__path_join(self->arena, code, bndl__type_plural(types[i])),
+			       BNDL_ORIGIN_UPSTREAM, types[i]);
+}
+
+bool bndl__discover_upstream(bndl__upstream *upstream, bndl_report *report,
+			     const bndl__project *project)
+{
+	scan self = { report, &report->arena, project, upstream };
+	size_t mark = report->diagnostics.count;
+	const char *installation = project->upstream;
+
+	*upstream = (bndl__upstream){ 0 };
+	BNDL__EACH (const char, corpus, &project->corpora)
+		if (require_folder(&self, corpus, "corpus",
+				   "restore it, or take it out of bundlelife.corpora"))
+			add_bundles_in(&self, corpus, BNDL_ORIGIN_CORPUS, BNDL_TYPE_ADDON);
+	scan_cache(&self);
+	if (!installation && (project->context->flags & BNDL_CONTEXT_UPSTREAM_FROM_PATH))
+		installation = installation_on_path(&self);
+	if (installation)
+		scan_installation(&self, installation);
+	return !bndl__failed_since(report, mark);
+}

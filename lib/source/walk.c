@@ -1,0 +1,314 @@
+#include "source/walk.h"
+
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "text/text_file.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 255 };
+
+static const char *const never_content[] = { ".git", ".DS_Store", "__pycache__", NULL };
+
+bool bndl__is_clean_name(const char *name)
+{
+	size_t length = strlen(name);
+
+	return !bndl__has_control(name) && bndl__utf8_valid_length(name, length) == length;
+}
+
+const char *bndl__walk_shown(bndl__arena *arena, const bndl__walk *walk, const char *location)
+{
+	const char *below = bndl__path_below(walk->fence, location);
+
+	if (!below)
+		return location;
+	return *below && bndl__equal(walk->shown, ".") ? below
+						       : bndl__path_join(arena, walk->shown, below);
+}
+
+bool bndl__walk_overflowed(const bndl__walk *walk)
+{
+	return walk->files > BNDL__MAX_BUNDLE_FILES || walk->folders > BNDL__MAX_BUNDLE_FILES;
+}
+
+static bndl_diagnostic *refuse(bndl_report *report, const bndl__walk *walk, bndl__found *found,
+			       const char *code, const char *message)
+{
+	found->type = BNDL__FOUND_REFUSED;
+	return bndl__error(report, BNDL_INVALID, code,
+			   bndl__walk_shown(&report->arena, walk, found->location), "%s", message);
+}
+
+static void fail(bndl_report *report, const bndl__walk *walk, int error, const char *location)
+{
+	bndl__fail_os(report, error, bndl__walk_shown(&report->arena, walk, location),
+		      "cannot read");
+}
+
+static bool is_content(bndl__arena *arena, const char *path)
+{
+	bndl__list names = bndl__split(arena, path, "/");
+
+	BNDL__EACH (const char, name, &names)
+		if (bndl__index_of(never_content, name) >= 0)
+			return false;
+	return true;
+}
+
+/* Whether target is, or holds, a folder that the walk is in. */
+static bool leads_back(const bndl__found *link, const char *target)
+{
+	for (const bndl__found *folder = link->parent; folder; folder = folder->parent)
+		if (bndl__path_below(target, folder->location))
+			return true;
+	return false;
+}
+
+static bndl__node_type type_of(const bndl__stamp *stamp)
+{
+	if (S_ISLNK(stamp->mode))
+		return BNDL__NODE_LINK;
+	if (S_ISDIR(stamp->mode))
+		return BNDL__NODE_FOLDER;
+	return S_ISREG(stamp->mode) ? BNDL__NODE_FILE : BNDL__NODE_SPECIAL;
+}
+
+/* Moves link to its target and returns what that is; or refuses it and returns BNDL__NODE_LINK. */
+static bndl__node_type follow(bndl_report *report, const bndl__walk *walk, bndl__found *link)
+{
+	const char *target;
+	bndl__stamp stamp = { 0 };
+	int error = bndl__real_path(&report->arena, link->location, &target);
+	const char *inside = error ? NULL : bndl__path_below(walk->fence, target);
+
+	link->linked = true;
+	if (inside)
+		error = bndl__stat(BNDL__NO_DIR, target, &stamp);
+	if (bndl__is_absent(error) || error == ENAMETOOLONG) {
+		refuse(report, walk, link, "link-broken", "the link leads nowhere")->hint =
+			"remove the link, or restore what it points to";
+	} else if (error == ELOOP || (inside && leads_back(link, target))) {
+		refuse(report, walk, link, "link-loop", "the link forms a loop")->hint =
+			"remove the link";
+	} else if (error) {
+		fail(report, walk, error, link->location);
+	} else if (!inside || !is_content(&report->arena, inside)) {
+		refuse(report, walk, link, "link-outside", "the link leads out of the bundle")
+			->hint = "replace the link with a copy of what it points to";
+	} else {
+		link->location = target;
+		return type_of(&stamp);
+	}
+	return BNDL__NODE_LINK;
+}
+
+static void classify(bndl_report *report, const bndl__walk *walk, bndl__found *found,
+		     bndl__node_type type)
+{
+	if (type == BNDL__NODE_LINK)
+		type = follow(report, walk, found);
+	if (type == BNDL__NODE_SPECIAL) {
+		refuse(report, walk, found, "special-file", "not a regular file or a folder")
+			->hint = "move it out of the bundle";
+	} else if (type == BNDL__NODE_FOLDER && found->depth > BNDL__MAX_FOLDER_DEPTH) {
+		bndl__error(report, BNDL_LIMIT, "too-deep",
+			    bndl__walk_shown(&report->arena, walk, found->location),
+			    "nested deeper than the limit of %d folders", BNDL__MAX_FOLDER_DEPTH)
+			->hint = "flatten the folders";
+	} else if (type != BNDL__NODE_LINK) {
+		found->type = type == BNDL__NODE_FOLDER ? BNDL__FOUND_FOLDER : BNDL__FOUND_FILE;
+	}
+}
+
+/* A name in folder, which counts as refused until it is classified. */
+static bndl__found *new_child(bndl__arena *arena, const bndl__found *folder, const char *name)
+{
+	bndl__found child = { .location = bndl__path_join(arena, folder->location, name),
+			      .parent = folder,
+			      .depth = folder->depth + 1,
+			      .type = BNDL__FOUND_REFUSED };
+	size_t shared = strlen(folder->path);
+	size_t before = strlen(folder->location);
+
+	if (arena->failed)
+		return NULL;
+	/* Unless a link was followed, the path is the location's tail and needs no memory. */
+	if (shared && bndl__ends_with(folder->location, folder->path))
+		child.path = child.location + before - shared;
+	else
+		child.path = bndl__path_join(arena, folder->path, name);
+	return bndl__clone(arena, &child, sizeof(child));
+}
+
+static bndl__found *find_child(bndl_report *report, const bndl__walk *walk,
+			       const bndl__found *folder, const char *name)
+{
+	bndl__stamp stamp;
+	bndl__found *found = new_child(&report->arena, folder, name);
+
+	if (!found || bndl__index_of(never_content, name) >= 0)
+		return NULL;
+
+	int error = bndl__stat(BNDL__NO_DIR, found->location, &stamp);
+
+	if (bndl__is_absent(error) || (error == ENAMETOOLONG && strlen(name) > LONGEST_NAME))
+		return NULL;
+	if (error)
+		fail(report, walk, error, found->location);
+	else
+		classify(report, walk, found, type_of(&stamp));
+	return found;
+}
+
+bndl__found *bndl__walk_find(bndl_report *report, bndl__walk *walk, const bndl__found *folder,
+			     const char *path)
+{
+	for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+		const char *name = bndl__copy_bytes(&report->arena, path, (size_t)(slash - path));
+		bndl__found *step = find_child(report, walk, folder, name);
+
+		if (!step || step->type != BNDL__FOUND_FOLDER)
+			return step && step->type == BNDL__FOUND_REFUSED ? step : NULL;
+		folder = step;
+	}
+	return find_child(report, walk, folder, path);
+}
+
+/* Folders have a limit too: links between them can multiply a small tree without end. */
+static bool count(bndl_report *report, bndl__walk *walk, const bndl__found *found)
+{
+	bool is_folder = found->type == BNDL__FOUND_FOLDER;
+
+	if (atomic_fetch_add(is_folder ? &walk->folders : &walk->files, 1) ==
+	    BNDL__MAX_BUNDLE_FILES)
+		bndl__error(report, BNDL_LIMIT, "too-many-files", walk->shown,
+			    "holds more than the limit of %d %s", BNDL__MAX_BUNDLE_FILES,
+			    is_folder ? "folders" : "files")
+			->hint = "split the bundle, or move out what it does not need";
+	return !bndl__walk_overflowed(walk);
+}
+
+/* While a file has unsaved changes, Emacs keeps a dangling link beside it. */
+static bool is_ignored(const bndl__node *node)
+{
+	return bndl__index_of(never_content, node->name) >= 0 ||
+	       (node->type == BNDL__NODE_LINK && bndl__starts_with(node->name, ".#"));
+}
+
+/* twin is an earlier name in the folder that differs only in case, or NULL. */
+static void admit(bndl_report *report, const bndl__walk *walk, bndl__found *found,
+		  const bndl__node *node, const char *twin)
+{
+	if (!bndl__is_clean_name(node->name))
+		refuse(report, walk, found, "bad-name",
+		       "the name has a control character or is not UTF-8")
+			->hint = "rename it";
+	else if (twin)
+		refuse(report, walk, found, "case-collision",
+		       bndl__format(&report->arena, "the name differs from %s only in case", twin))
+			->hint = "rename one of them: macOS and Windows cannot keep both";
+	else
+		classify(report, walk, found, node->type);
+}
+
+bndl__list bndl__walk_list(bndl_report *report, bndl__walk *walk, const bndl__found *folder)
+{
+	bndl__arena scratch = { 0 };
+	bndl__map names = { 0 };
+	bndl__list children = { 0 };
+	bndl__list nodes = { 0 };
+
+	if (report->arena.failed || bndl__walk_overflowed(walk))
+		return children;
+
+	int error = bndl__list_folder(&scratch, BNDL__NO_DIR, folder->location, &nodes);
+
+	if (error)
+		fail(report, walk, error, folder->location);
+	bndl__map_reserve(&scratch, &names, nodes.count);
+	BNDL__EACH (const bndl__node, node, &nodes) {
+		bndl__found *found =
+			is_ignored(node) ? NULL : new_child(&report->arena, folder, node->name);
+
+		if (!found)
+			continue;
+		admit(report, walk, found, node,
+		      bndl__map_claim(&scratch, &names, bndl__lower(&scratch, node->name),
+				      node->name));
+		if (!count(report, walk, found))
+			break;
+		bndl__list_add(&report->arena, &children, found);
+	}
+	report->arena.failed |= scratch.failed;
+	bndl__arena_free(&scratch);
+	return children;
+}
+
+void bndl__walk_leaves(bndl_report *report, bndl__walk *walk, const bndl__found *top,
+		       bndl__list *leaves)
+{
+	if (top->type != BNDL__FOUND_FOLDER) {
+		bndl__list_add(&report->arena, leaves, top);
+		return;
+	}
+
+	bndl__list children = bndl__walk_list(report, walk, top);
+
+	BNDL__EACH (const bndl__found, child, &children)
+		bndl__walk_leaves(report, walk, child, leaves);
+}
+
+void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *top,
+		      bndl__list *files)
+{
+	bndl__list leaves = { 0 };
+
+	bndl__walk_leaves(report, walk, top, &leaves);
+	BNDL__EACH (const bndl__found, leaf, &leaves) {
+		bndl__file file = { .path = leaf->path, .location = leaf->location };
+
+		if (leaf->type != BNDL__FOUND_FILE || bndl__walk_overflowed(walk))
+			continue;
+
+		int error = bndl__stat(BNDL__NO_DIR, file.location, &file.stamp);
+
+		if (error || !S_ISREG(file.stamp.mode))
+			fail(report, walk, error ? error : ENXIO, file.location);
+		else
+			bndl__list_add(&report->arena, files,
+				       bndl__clone(&report->arena, &file, sizeof(file)));
+	}
+}
+
+bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *shown, size_t limit,
+		     bndl__buffer *text, bndl__stamp *stamp)
+{
+	if (found->type == BNDL__FOUND_REFUSED)
+		return false;
+
+	bndl__reading reading = bndl__read_text(report, found->location, shown, limit, text, stamp);
+
+	if (reading == BNDL__READ_ABSENT)
+		bndl__fail_os(report, ENOENT, shown, "cannot read");
+	return reading == BNDL__READ_OK;
+}
+
+bool bndl__walk_folder(bndl_report *report, const char *folder, const char *shown,
+		       const char *prefix, bndl__list *files)
+{
+	size_t mark = report->diagnostics.count;
+	bndl__walk walk = { .shown = shown };
+	int error = bndl__real_path(&report->arena, folder, &walk.fence);
+	bndl__found top = bndl__walk_start(walk.fence);
+
+	top.path = prefix;
+	if (error)
+		bndl__fail_os(report, error, shown, "cannot read");
+	else
+		bndl__walk_files(report, &walk, &top, files);
+	return !bndl__failed_since(report, mark);
+}
