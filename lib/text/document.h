@@ -33,9 +33,10 @@ typedef struct bndl__entry_key {
 
 typedef enum bndl__presence {
 	BNDL__ENTRY_ABSENT,
-	BNDL__ENTRY_PRESENT, /* in TOML, also the user's own table of that name, outside any block
-			      */
-	/* It cannot be spliced: a container has the wrong type, or TOML defines it inline. */
+	/* In TOML, also the user's own table of that name, outside any block. */
+	BNDL__ENTRY_PRESENT,
+	/* It cannot be spliced: a container has the wrong type, or TOML defines it inline or mixes
+	 * it with other keys. */
 	BNDL__ENTRY_OBSTRUCTED
 } bndl__presence;
 
@@ -50,13 +51,21 @@ bndl__document *bndl__document_open(bndl_report *report, const char *shown, bndl
 /* If the entry is present, *value is its text: JSON as it stands, or the lines between markers. */
 bndl__presence bndl__document_find(bndl__document *document, const bndl__entry_key *key,
 				   const char **value);
+/* Adds the error that says where and why an entry is obstructed, as rendering an edit of it does.
+ */
+void bndl__document_explain(bndl__document *document, const bndl__entry_key *key);
 /* What two values share if they mean the same: JSON's spacing, key order and comments do not count,
  * nor do a block's line ends. */
 bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const char *value);
 
 /* Adds or replaces an entry, making the containers that it needs. value is JSON with two-space
- * indents, or a block's lines; it takes on the file's indent and line ends. Both are borrowed. */
+ * indents, or a block's lines; it takes on the file's indent and line ends. Both are borrowed. New
+ * entries go last. Of several edits of one entry, the last counts. */
 void bndl__document_set(bndl__document *document, const bndl__entry_key *key, const char *value);
+/* Puts back, byte for byte, a value that bndl__document_find() gave before the entry was set. The
+ * user's own TOML table comes back without markers. */
+void bndl__document_restore(bndl__document *document, const bndl__entry_key *key,
+			    const char *value);
 void bndl__document_remove(bndl__document *document, const bndl__entry_key *key);
 
 /* Whether the text as opened has that JSON container. "" stands for the file, in any syntax. */
@@ -74,5 +83,12 @@ typedef enum bndl__rendered {
 
 /* Appends the edited text to out, then parses it again and checks that each edit took effect. */
 bndl__rendered bndl__document_render(bndl__document *document, bndl__buffer *out);
+
+/* Puts Markdown so that no line of it reads as a marker, which rendering would refuse. */
+void bndl__put_without_markers(bndl__buffer *out, const char *text, size_t length);
+/* The bytes that a Markdown block adds to its lines, in a file with LF line ends. */
+size_t bndl__block_overhead(const char *name);
+/* The size in bytes that a Markdown document would have without the blocks of those names. */
+size_t bndl__document_size_without(bndl__document *document, const bndl__list *names);
 
 #endif

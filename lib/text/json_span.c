@@ -206,6 +206,13 @@ static bool scan_value(const scanner *scan, size_t depth)
 					       "expected a value");
 }
 
+bool bndl__json_is_blank(bndl__cursor *cursor)
+{
+	const scanner scan = { .cursor = cursor, .dialect = BNDL__LOOSE_JSON };
+
+	return skip_blanks(&scan) && cursor->at == cursor->length;
+}
+
 bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 				 bndl__json_dialect dialect)
 {
@@ -258,6 +265,7 @@ const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
 
 	scan_value(&scan, 0);
 	BNDL__EACH (bndl__json_span, child, scan.children) {
+		child->index = child_index;
 		locate(child, earlier);
 		earlier = child;
 	}

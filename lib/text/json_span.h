@@ -16,6 +16,7 @@ typedef enum bndl__json_dialect {
 typedef struct bndl__json_span {
 	const char *text;
 	const char *key; /* decoded; NULL unless it is a member */
+	size_t index;    /* among its siblings */
 	size_t lead;     /* where its key starts, or else its value */
 	size_t start;
 	size_t end;
@@ -27,6 +28,9 @@ typedef struct bndl__json_span {
 /* The top-level value of the cursor's text. NULL if the cursor has a fault or memory ran out. */
 bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 				 bndl__json_dialect dialect);
+
+/* Steps over white space and comments, and returns whether the text ends there. */
+bool bndl__json_is_blank(bndl__cursor *cursor);
 
 /* The first byte of the value, which tells its type. */
 static inline char bndl__span_opener(const bndl__json_span *span)

@@ -31,6 +31,11 @@ size_t bndl__take_any(bndl__cursor *cursor, const char *set)
 	return cursor->at - start;
 }
 
+bool bndl__take_line_end(bndl__cursor *cursor)
+{
+	return bndl__take_char(cursor, '\n') || bndl__take(cursor, "\r\n");
+}
+
 bool bndl__take_hex(bndl__cursor *cursor, size_t digits, uint32_t *value)
 {
 	*value = 0;

@@ -40,6 +40,8 @@ bndl__cursor bndl__cursor_new(const char *text, size_t length);
 bool bndl__take(bndl__cursor *cursor, const char *word);
 /* Steps over a run of the bytes in set, and returns its length. */
 size_t bndl__take_any(bndl__cursor *cursor, const char *set);
+/* Steps over an LF or a CRLF. */
+bool bndl__take_line_end(bndl__cursor *cursor);
 /* Steps over exactly that many hex digits. */
 bool bndl__take_hex(bndl__cursor *cursor, size_t digits, uint32_t *value);
 

@@ -1,0 +1,188 @@
+#include "text/document.h"
+
+#include "base/limits.h"
+#include "base/str.h"
+#include "text/block.h"
+#include "text/json_entry.h"
+#include "text/text_file.h"
+
+#include <string.h>
+
+static const bndl__syntax *syntax_of(bndl__entry_form form)
+{
+	if (form == BNDL__MARKDOWN_BLOCK)
+		return &bndl__markdown_syntax;
+	return form == BNDL__TOML_BLOCK ? &bndl__toml_syntax : &bndl__json_syntax;
+}
+
+static const char *line_end_of(const char *text, size_t length)
+{
+	const char *feed = memchr(text, '\n', length);
+
+	return feed && feed > text && feed[-1] == '\r' ? "\r\n" : "\n";
+}
+
+bndl__document *bndl__document_open(bndl_report *report, const char *shown, bndl__entry_form form,
+				    const char *text, size_t length)
+{
+	bndl__document *document = bndl__alloc(&report->arena, sizeof(*document));
+
+	if (!document)
+		return NULL;
+	*document = (bndl__document){
+		.report = report,
+		.arena = &report->arena,
+		.shown = shown,
+		.form = form,
+		.syntax = syntax_of(form),
+		.text = text ? text : "",
+		.length = text ? length : 0,
+		.exists = text != NULL,
+	};
+	document->start = bndl__bom_length(document->text, document->length);
+	document->line_end = line_end_of(document->text, document->length);
+	if (!bndl__check_text(report, shown, document->text, document->length, BNDL__MAX_JSON_SIZE))
+		return NULL;
+	return document->syntax->parse(document) && !report->arena.failed ? document : NULL;
+}
+
+bndl__document *bndl__document_reopen(const bndl__document *document, bndl_report *scratch,
+				      const bndl__buffer *rendered)
+{
+	return bndl__document_open(scratch, document->shown, document->form, rendered->data,
+				   rendered->length);
+}
+
+/* Keys come from receipts too, so one of another syntax must do no harm. */
+static bndl__place locate(bndl__document *document, const bndl__entry_key *key)
+{
+	if (syntax_of(key->form) == document->syntax)
+		return document->syntax->locate(document, key);
+	return (bndl__place){ BNDL__ENTRY_OBSTRUCTED, .obstacle = "the file has another syntax",
+			      .hint = "correct the receipt that names it" };
+}
+
+bndl__presence bndl__document_find(bndl__document *document, const bndl__entry_key *key,
+				   const char **value)
+{
+	bndl__place place = locate(document, key);
+
+	if (value && place.presence == BNDL__ENTRY_PRESENT)
+		*value = bndl__copy_bytes(document->arena, document->text + place.start,
+					  place.end - place.start);
+	return place.presence;
+}
+
+void bndl__document_explain(bndl__document *document, const bndl__entry_key *key)
+{
+	bndl__place place = locate(document, key);
+
+	if (place.presence != BNDL__ENTRY_OBSTRUCTED)
+		return;
+
+	bndl_diagnostic *error =
+		bndl__error(document->report, BNDL_INVALID, "entry-obstructed", document->shown,
+			    "cannot change the entry \"%s\": %s", key->name, place.obstacle);
+
+	error->position = bndl__position_of(document->text, place.start);
+	error->hint = place.hint;
+}
+
+bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const char *value)
+{
+	bndl__arena scratch = { 0 };
+	bndl__buffer plain = bndl__buffer_new(&scratch);
+
+	if (syntax_of(form) == &bndl__json_syntax)
+		bndl__put_canonical_json(&plain, value, strlen(value));
+	else
+		bndl__put_lines(&plain, value, strlen(value), "\n");
+
+	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, plain.data, plain.length);
+
+	arena->failed |= scratch.failed;
+	bndl__buffer_free(&plain);
+	bndl__arena_free(&scratch);
+	return digest;
+}
+
+static void add_edit(bndl__document *document, const bndl__entry_key *key, const char *value,
+		     bool verbatim)
+{
+	const char *id = bndl__format(document->arena, "%d %u %zu %s%s", (int)key->form,
+				      key->ordinal, strlen(key->name), key->name, key->container);
+	bndl__edit *edit = bndl__map_get(&document->edits_by_key, id);
+
+	if (!edit)
+		edit = bndl__list_add_new(document->arena, &document->edits, sizeof(*edit));
+	if (edit) {
+		*edit = (bndl__edit){ *key, value, verbatim };
+		bndl__map_put(document->arena, &document->edits_by_key, id, edit);
+	}
+}
+
+void bndl__document_set(bndl__document *document, const bndl__entry_key *key, const char *value)
+{
+	add_edit(document, key, value, false);
+}
+
+void bndl__document_restore(bndl__document *document, const bndl__entry_key *key, const char *value)
+{
+	add_edit(document, key, value, true);
+}
+
+void bndl__document_remove(bndl__document *document, const bndl__entry_key *key)
+{
+	add_edit(document, key, NULL, false);
+}
+
+bool bndl__document_has(bndl__document *document, const char *container)
+{
+	if (!*container || document->syntax != &bndl__json_syntax)
+		return document->exists;
+	return bndl__json_container(document, container);
+}
+
+void bndl__document_prune(bndl__document *document, const char *container)
+{
+	bndl__list_add(document->arena, &document->pruned, bndl__copy(document->arena, container));
+}
+
+void bndl__document_reset(bndl__document *document)
+{
+	document->edits = document->pruned = (bndl__list){ 0 };
+	document->edits_by_key = (bndl__map){ 0 };
+}
+
+static void report_failure(bndl__document *document, const bndl_report *scratch)
+{
+	const bndl_diagnostic *cause = bndl__list_at(&scratch->diagnostics, 0);
+
+	bndl__error(document->report, cause ? cause->status : BNDL_INVALID, "splice-failed",
+		    document->shown, "left alone, as the edited file would be wrong: %s",
+		    cause ? cause->message : "an entry would not read back as it was written")
+		->hint = "check what the bundle adds to this file against what the file holds";
+}
+
+bndl__rendered bndl__document_render(bndl__document *document, bndl__buffer *out)
+{
+	size_t mark = document->report->diagnostics.count;
+
+	BNDL__EACH (const bndl__edit, edit, &document->edits)
+		bndl__document_explain(document, &edit->key);
+	if (bndl__failed_since(document->report, mark))
+		return BNDL__RENDER_FAILED;
+
+	bndl_report scratch = { 0 };
+	bndl__buffer text = bndl__buffer_new(&scratch.arena);
+	bndl__rendered rendered = document->syntax->render(document, &scratch, &text);
+
+	if (rendered == BNDL__RENDERED_TEXT)
+		bndl__put_bytes(out, text.data, text.length);
+	document->arena->failed |= scratch.arena.failed || out->arena->failed;
+	if (rendered == BNDL__RENDER_FAILED && !document->arena->failed)
+		report_failure(document, &scratch);
+	bndl__buffer_free(&text);
+	bndl__arena_free(&scratch.arena);
+	return document->arena->failed ? BNDL__RENDER_FAILED : rendered;
+}
