@@ -7,6 +7,7 @@
 /* new-bundle, new-provider */
 
 /* list, validate */
+extern const command list_command, validate_command;
 
 /* use, diff, doctor, remove */
 

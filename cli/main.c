@@ -9,6 +9,8 @@ static const command *const commands[] = {
 	/* new-bundle, new-provider */
 
 	/* list, validate */
+	&list_command,
+	&validate_command,
 
 	/* use, diff, doctor, remove */
 

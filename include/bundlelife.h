@@ -20,8 +20,10 @@
 #ifndef BUNDLELIFE_H
 #define BUNDLELIFE_H
 
+#include <bundlelife/bundle.h>
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
 #include <bundlelife/report.h>
+#include <bundlelife/validate.h>
 
 #endif

@@ -128,7 +128,8 @@ static const char *first_paragraph(bndl__arena *arena, const char *rest, const c
 	return *paragraph ? paragraph : NULL;
 }
 
-static void report_frontmatter(bndl_report *report, const bndl__frontmatter *head, const char *shown)
+static void report_frontmatter(bndl_report *report, const bndl__frontmatter *head,
+			       const char *shown)
 {
 	bndl_diagnostic *finding;
 
@@ -143,9 +144,9 @@ static void report_frontmatter(bndl_report *report, const bndl__frontmatter *hea
 	else
 		return;
 	finding->position = head->position;
-	finding->hint = head->past_limit
-				? "move the long text into the body"
-				: "write each key once, as key: value, and quote values with : or #";
+	finding->hint = head->past_limit ?
+				"move the long text into the body" :
+				"write each key once, as key: value, and quote values with : or #";
 }
 
 /* UTF-16 without a byte order mark passes for UTF-8, but for its NULs. */
@@ -180,7 +181,8 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, cons
 		salvage(arena, artifact, text, length);
 		return false;
 	}
-	choose_id(artifact, bndl__yaml_text(&head->root, "id"), bndl__yaml_text(&head->root, "name"));
+	choose_id(artifact, bndl__yaml_text(&head->root, "id"),
+		  bndl__yaml_text(&head->root, "name"));
 	artifact->safety_critical |= says_safety_critical(&head->root);
 
 	const char *description = bndl__yaml_text(&head->root, "description");

@@ -27,7 +27,8 @@ static bndl__list find_shelves(bndl_report *report, const bndl__project *project
 	BNDL__EACH (const bndl__search_root, root, &project->search_roots) {
 		for (bndl_bundle_type type = 0; type < BNDL__TYPE_COUNT; type++) {
 			shelf each = { root, type,
-				       bndl__path_join(arena, root->folder, bndl__type_plural(type)) };
+				       bndl__path_join(arena, root->folder,
+						       bndl__type_plural(type)) };
 			int error = bndl__real_path(arena, each.path, &each.real);
 
 			if (error && !bndl__is_absent(error))
@@ -53,7 +54,8 @@ static bndl_bundle *new_bundle(bndl__arena *arena, const bndl__project *project,
 		.origin = BNDL_ORIGIN_LOCAL,
 		.folder = folder,
 		.shown = bndl__path_shown(project->folder, path),
-		.recorded_path = inside ? bndl__concat(arena, *inside ? inside : ".", "/", "") : NULL,
+		.recorded_path =
+			inside ? bndl__concat(arena, *inside ? inside : ".", "/", "") : NULL,
 	};
 
 	return bndl__clone(arena, &bundle, sizeof(bundle));
@@ -81,8 +83,9 @@ static bndl_bundle *new_shelved(bndl__arena *arena, const bndl__project *project
 /* A folder without a manifest is usually a framework's workspace, which is no mistake. */
 static void warn_if_meant_as_bundle(bndl_report *report, const bndl_bundle *bundle)
 {
-	static const char *const signs[] = { BNDL__MANIFEST_NAME, "agents", "commands",
-					     "skills",            "rules",  NULL };
+	static const char *const signs[] = {
+		BNDL__MANIFEST_NAME, "agents", "commands", "skills", "rules", NULL
+	};
 	bndl__list nodes;
 	int error = bndl__list_folder(&report->arena, BNDL__NO_DIR, bundle->folder, &nodes);
 
@@ -103,9 +106,9 @@ static bndl_bundle *read_node(bndl_report *report, const bndl__project *project,
 			      const bndl__node *node)
 {
 	bool is_link = node->type == BNDL__NODE_LINK;
-	bndl_bundle *bundle = is_link || node->type == BNDL__NODE_FOLDER
-				      ? new_shelved(&report->arena, project, on, node->name)
-				      : NULL;
+	bndl_bundle *bundle = is_link || node->type == BNDL__NODE_FOLDER ?
+				      new_shelved(&report->arena, project, on, node->name) :
+				      NULL;
 
 	if (!bundle)
 		return NULL;
@@ -119,7 +122,8 @@ static bndl_bundle *read_node(bndl_report *report, const bndl__project *project,
 	if (is_link)
 		bndl__error(report, BNDL_INVALID, "bundle-is-link", bundle->shown,
 			    "a bundle must be a real folder, not a link")
-			->hint = "move the bundle here, or add its root to projectLocal.searchPaths";
+			->hint =
+			"move the bundle here, or add its root to projectLocal.searchPaths";
 	else if (!bndl__is_clean_name(node->name))
 		bndl__error(report, BNDL_INVALID, "bad-name", bundle->shown,
 			    "the name has a control character or is not UTF-8")
@@ -157,10 +161,10 @@ static bool scan_shelf(bndl_report *report, const bndl__project *project, const 
 static void refuse_id(bndl_report *report, bndl_bundle *bundle, const bndl_bundle *other)
 {
 	size_t mark = report->diagnostics.count;
-	bndl_diagnostic *error = bndl__error(
-		report, BNDL_INVALID, "duplicate-bundle",
-		bndl__path_join(&report->arena, bundle->shown, BNDL__MANIFEST_NAME),
-		"%s is also the id of %s", bundle->id, other->shown);
+	bndl_diagnostic *error =
+		bndl__error(report, BNDL_INVALID, "duplicate-bundle",
+			    bndl__path_join(&report->arena, bundle->shown, BNDL__MANIFEST_NAME),
+			    "%s is also the id of %s", bundle->id, other->shown);
 
 	error->field = "id";
 	error->hint = "give each bundle an id that differs in more than case";
@@ -174,8 +178,8 @@ static void refuse_equal_ids(bndl_report *report, const bndl__list *bundles)
 	bndl__map holders = { 0 };
 
 	BNDL__EACH (bndl_bundle, bundle, bundles) {
-		bndl_bundle *first = bndl__map_claim(&report->arena, &holders,
-						     bndl__lower(&report->arena, bundle->id), bundle);
+		bndl_bundle *first = bndl__map_claim(
+			&report->arena, &holders, bndl__lower(&report->arena, bundle->id), bundle);
 
 		if (first && first->type == bundle->type)
 			refuse_id(report, first, bundle);
@@ -217,8 +221,8 @@ bndl_bundle *bndl__bundle_at(bndl_report *report, const bndl__project *project, 
 		if (bndl__equal(each->real, parent))
 			on = each;
 
-	bndl_bundle *bundle = on ? new_shelved(arena, project, on, bndl__path_name(real))
-				 : new_bundle(arena, project, real, real);
+	bndl_bundle *bundle = on ? new_shelved(arena, project, on, bndl__path_name(real)) :
+				   new_bundle(arena, project, real, real);
 
 	return bundle && bndl__read_manifest(report, bundle, on != NULL) ? bundle : NULL;
 }

@@ -2,8 +2,7 @@
 
 #include "base/str.h"
 
-void bndl__divert_findings(bndl_report *report, size_t mark, const bndl_bundle *bundle,
-			   bndl__list *findings)
+void bndl__mark_findings(bndl_report *report, size_t mark, const bndl_bundle *bundle)
 {
 	for (size_t i = mark; i < report->diagnostics.count; i++) {
 		bndl_diagnostic *finding = report->diagnostics.items[i];
@@ -16,6 +15,12 @@ void bndl__divert_findings(bndl_report *report, size_t mark, const bndl_bundle *
 		if (!bndl__is_upstream(bundle->origin))
 			finding->status = BNDL_INVALID;
 	}
+}
+
+void bndl__divert_findings(bndl_report *report, size_t mark, const bndl_bundle *bundle,
+			   bndl__list *findings)
+{
+	bndl__mark_findings(report, mark, bundle);
 	bndl__report_divert(report, mark, findings);
 }
 

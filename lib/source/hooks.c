@@ -96,7 +96,8 @@ static const bndl__member hook_members[] = {
 	{ "description", &bndl__string_shape },
 	{ NULL },
 };
-static const bndl__shape hook_shape = { BNDL__OBJECT, .members = hook_members, .check = check_hook };
+static const bndl__shape hook_shape = { BNDL__OBJECT, .members = hook_members,
+					.check = check_hook };
 static const bndl__shape hooks_shape = { BNDL__ARRAY, .items = &hook_shape, .check = check_ids };
 static const bndl__shape path_shape = { BNDL__STRING, .check = check_path };
 static const bndl__shape paths_shape = { BNDL__ARRAY, .items = &path_shape };
@@ -138,7 +139,8 @@ bndl__list bndl__read_policy(bndl__json_file *file)
 
 	if (bndl__check_shape(file, NULL, file->root, &bndl__policy_shape))
 		for (size_t i = 0; i < json_array_size(hooks); i++)
-			bndl__list_add(arena, &artifacts, new_hook(arena, json_array_get(hooks, i)));
+			bndl__list_add(arena, &artifacts,
+				       new_hook(arena, json_array_get(hooks, i)));
 	return artifacts;
 }
 
@@ -191,7 +193,8 @@ static void take_word(gathering *self, const bndl__json_path *at, const char *wo
 {
 	const char *path = word + (*word ? strlen(OWN_FILE) : 0); /* empty if memory ran out */
 	const bndl__file *file = bndl__map_get(&self->taken, path);
-	const bndl__found *found = file || bndl__ends_with(word, "/") ? NULL : take_path(self, path);
+	const bndl__found *found =
+		file || bndl__ends_with(word, "/") ? NULL : take_path(self, path);
 
 	file = bndl__map_get(&self->taken, path);
 	if (!file && !(found && found->type == BNDL__FOUND_REFUSED))
@@ -236,11 +239,13 @@ bool bndl__gather_hook_files(bndl__json_file *file, bndl__walk *walk, const bndl
 		const char *path = bndl__named_path(arena, text);
 
 		if (path && !take_path(&self, path))
-			refuse_missing(&self, BNDL__ELEMENT(BNDL__MEMBER(NULL, "files"), text_index),
+			refuse_missing(&self,
+				       BNDL__ELEMENT(BNDL__MEMBER(NULL, "files"), text_index),
 				       text);
 	}
 	for (size_t i = 0; i < json_array_size(hooks) && !arena->failed; i++)
-		take_words(&self, BNDL__MEMBER(BNDL__ELEMENT(BNDL__MEMBER(NULL, "hooks"), i), "run"),
+		take_words(&self,
+			   BNDL__MEMBER(BNDL__ELEMENT(BNDL__MEMBER(NULL, "hooks"), i), "run"),
 			   json_object_get(json_array_get(hooks, i), "run"));
 	bndl__list_sort(files, compare_files);
 	return !bndl__failed_since(file->report, mark);

@@ -10,8 +10,6 @@
 #include "source/findings.h"
 #include "source/survey.h"
 
-#define SKILL_FILE "SKILL.md"
-
 static void survey_job(bndl_report *worker, size_t index, void *surveys)
 {
 	bndl__survey *survey = bndl__list_at(surveys, index);
@@ -73,13 +71,15 @@ static void read_skill(bndl_report *report, bndl__candidate *candidate)
 
 	if (survey->bundle->depth == BNDL__CONTENT) {
 		children = bndl__walk_list(report, &survey->walk, candidate->found);
-		main_file = child_named(&children, SKILL_FILE);
+		main_file = child_named(&children, BNDL__SKILL_NAME);
 	} else {
-		main_file = bndl__walk_find(report, &survey->walk, candidate->found, SKILL_FILE);
+		main_file =
+			bndl__walk_find(report, &survey->walk, candidate->found, BNDL__SKILL_NAME);
 	}
 	if (!main_file) {
 		if (!bndl__failed_since(report, 0) && !bndl__walk_overflowed(&survey->walk))
-			bndl__warn_skipped(report, survey, candidate->found, "it has no " SKILL_FILE,
+			bndl__warn_skipped(report, survey, candidate->found,
+					   "it has no " BNDL__SKILL_NAME,
 					   "add one, named in exactly that case");
 		return;
 	}
@@ -226,12 +226,13 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
 		bundle->depth = depth;
 		reset(arena, bundle);
 	}
-	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, surveys.count, survey_job, &surveys);
+	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, surveys.count, survey_job,
+		       &surveys);
 	BNDL__EACH (const bndl__survey, survey, &surveys)
 		bndl__list_extend(arena, &candidates, &survey->candidates);
 	if (!bndl__halted(report))
-		bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, candidates.count, read_job,
-			       &candidates);
+		bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, candidates.count,
+			       read_job, &candidates);
 	if (bndl__halted(report))
 		return;
 	BNDL__EACH (bndl__survey, survey, &surveys)

@@ -5,6 +5,8 @@
 #include "model/bundle.h"
 #include "model/context.h"
 
+#define BNDL__SKILL_NAME "SKILL.md"
+
 /* Brings each bundle that is not invalid to at least that depth, reading files in parallel. Going
  * deeper replaces a bundle's artifacts. Findings go to the bundle, and an error makes a local one
  * invalid; an upstream one has the artifact withheld, with a warning. Nothing is hashed. */
@@ -20,6 +22,8 @@ bool bndl__read_artifact(bndl_report *report, bndl_artifact *artifact, const cha
 bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, const char *shown,
 			      const char *text, size_t length);
 
+/* Whether the name ends in ".md", in any case. */
+bool bndl__is_markdown(const char *name);
 /* Whether a key is "safety-critical", in any case and with any or no mark between the words. */
 bool bndl__is_safety_key(const char *key, size_t length);
 

@@ -129,7 +129,8 @@ static void take_fields(reader *self, const bndl__json_file *file)
 	bndl_bundle *bundle = self->bundle;
 	const json_t *root = file->root;
 	const char *id = bndl__json_get_string(arena, root, "id");
-	bndl__digest digest = bndl__digest_of(BNDL__HASH_CONTENT, file->text.data, file->text.length);
+	bndl__digest digest =
+		bndl__digest_of(BNDL__HASH_CONTENT, file->text.data, file->text.length);
 	bndl_bundle_type type;
 
 	if (!self->lenient && bndl__is_bundle_id(id))
@@ -189,8 +190,8 @@ static void refuse_payload(bndl__json_file *outer, const char *problem)
 static void read_payload(reader *self, bndl__json_file *outer, const bndl__found *top)
 {
 	const json_t *config = json_object_get(outer->root, "pluginConfig");
-	const char *path =
-		bndl__named_path(self->arena, json_string_value(json_object_get(config, "payloadPath")));
+	const char *path = bndl__named_path(
+		self->arena, json_string_value(json_object_get(config, "payloadPath")));
 	const bndl__found *payload =
 		path ? bndl__walk_find(self->report, &self->walk, top, path) : NULL;
 	bndl__json_file inner = { 0 };

@@ -229,7 +229,8 @@ static void check_blocks(bndl__json_file *file, const bndl__json_path *at, json_
 				->hint = "remove this block, or change the type";
 		else if (!present && each == type && type != BNDL_TYPE_EXTENSION)
 			bndl__json_finding(file, BNDL__MEMBER(at, block), BNDL_SEVERITY_ERROR,
-					   "field-missing", "is required for the type %s", type_name)
+					   "field-missing", "is required for the type %s",
+					   type_name)
 				->hint = "add this block; bundlelife-manifest(5) lists its keys";
 	}
 }
@@ -285,7 +286,8 @@ void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t
 	bndl__map seen = { 0 };
 
 	for (size_t i = 0; i < json_array_size(array); i++) {
-		const char *text = json_string_value(json_object_get(json_array_get(array, i), key));
+		const char *text =
+			json_string_value(json_object_get(json_array_get(array, i), key));
 
 		if (text && bndl__map_claim(arena, &seen, text, text))
 			bndl__json_finding(file, BNDL__MEMBER(BNDL__ELEMENT(at, i), key),

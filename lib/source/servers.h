@@ -5,6 +5,8 @@
 #include "model/bundle.h"
 #include "text/json.h"
 
+#define BNDL__SERVERS_NAME ".mcp.json"
+
 /* Checks one server's value, which stands at `at` in file. NULL after an error. */
 bndl__server *bndl__read_server(bndl__json_file *file, const bndl__json_path *at, json_t *value);
 

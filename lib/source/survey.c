@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "os/folder.h"
 #include "source/hooks.h"
+#include "source/load.h"
 #include "source/manifest.h"
 #include "source/servers.h"
 
@@ -21,7 +22,7 @@ void bndl__warn_skipped(bndl_report *report, const bndl__survey *survey, const b
 		->hint = hint;
 }
 
-static bool is_markdown(const char *name)
+bool bndl__is_markdown(const char *name)
 {
 	size_t length = strlen(name);
 
@@ -37,7 +38,7 @@ static bool is_furniture(const char *name)
 
 	return bndl__equal_nocase(name, "README.md") || bndl__index_of(names, name) >= 0 ||
 	       bndl__ends_with(name, "~") || bndl__starts_with(name, "._") ||
-	       (*name == '.' && !is_markdown(name));
+	       (*name == '.' && !bndl__is_markdown(name));
 }
 
 static bool is_reserved_by_aiwg(const char *name)
@@ -75,21 +76,22 @@ static void consider_file(bndl_report *report, bndl__survey *survey, const bndl_
 {
 	const char *name = bndl__path_name(below);
 
-	if (is_furniture(name) || (found->type == BNDL__FOUND_REFUSED && !is_markdown(name)))
+	if (is_furniture(name) || (found->type == BNDL__FOUND_REFUSED && !bndl__is_markdown(name)))
 		return;
-	if (!is_markdown(name))
+	if (!bndl__is_markdown(name))
 		bndl__warn_skipped(report, survey, found, "only .md files are read here",
 				   "rename it to end in .md, or move it out of this folder");
 	else if (*below == '.' || strstr(below, "/."))
 		bndl__warn_skipped(report, survey, found, "it is hidden",
 				   "remove the leading dot if it is to be deployed");
 	else if (survey->bundle->origin != BNDL_ORIGIN_PACKAGE && is_reserved_by_aiwg(name))
-		bndl__warn_skipped(report, survey, found, "AIWG keeps this name for supporting text",
+		bndl__warn_skipped(report, survey, found,
+				   "AIWG keeps this name for supporting text",
 				   "rename it if it is to be deployed");
 	else
-		add_candidate(report, survey, found, kind,
-			      bndl__copy_bytes(&report->arena, below,
-					       strlen(below) - strlen(MARKDOWN)));
+		add_candidate(
+			report, survey, found, kind,
+			bndl__copy_bytes(&report->arena, below, strlen(below) - strlen(MARKDOWN)));
 }
 
 static void consider_skill(bndl_report *report, bndl__survey *survey, const bndl__found *found,
@@ -100,7 +102,7 @@ static void consider_skill(bndl_report *report, bndl__survey *survey, const bndl
 				   "remove the leading dot if it is to be deployed");
 	else if (found->type != BNDL__FOUND_FILE)
 		add_candidate(report, survey, found, BNDL_KIND_SKILL, name);
-	else if (is_markdown(name) && !is_furniture(name))
+	else if (bndl__is_markdown(name) && !is_furniture(name))
 		bndl__warn_skipped(report, survey, found, "a skill is a folder, not a file",
 				   "move it to a folder of its own, as SKILL.md");
 }
@@ -154,7 +156,8 @@ static void survey_kind(bndl_report *report, bndl__survey *survey, const bndl__l
 		const bndl__found *folder =
 			bndl__walk_find(report, &survey->walk, &survey->content, path);
 
-		if (!folder || folder->type != BNDL__FOUND_FOLDER || is_covered(&read, folder, kind))
+		if (!folder || folder->type != BNDL__FOUND_FOLDER ||
+		    is_covered(&read, folder, kind))
 			continue;
 		bndl__list_add(&report->arena, &read, folder);
 		survey_folder(report, survey, folder, kind);
@@ -175,8 +178,8 @@ static bool survey_declared(bndl_report *report, bndl__survey *survey, const cha
 	*file = (bndl__file){ .path = path, .location = found->location };
 	if (bndl__load_found_json(&json, report, &survey->walk, found, BNDL__MAX_JSON_SIZE,
 				  &file->stamp))
-		artifacts = kind == BNDL_KIND_HOOK ? bndl__read_policy(&json)
-						   : bndl__read_servers(&json);
+		artifacts = kind == BNDL_KIND_HOOK ? bndl__read_policy(&json) :
+						     bndl__read_servers(&json);
 	if (kind == BNDL_KIND_HOOK && artifacts.count &&
 	    !bndl__gather_hook_files(&json, &survey->walk, &survey->content,
 				     &survey->bundle->hook_files))
@@ -202,20 +205,21 @@ static void survey_hooks(bndl_report *report, bndl__survey *survey)
 		bndl__walk_find(report, &survey->walk, &survey->content, BNDL__WIRING_PATH);
 
 	if (wiring)
-		bndl__warn_skipped(report, survey, wiring,
-				   "these hooks are not deployed, as there is no " BNDL__POLICY_PATH,
-				   "declare them in " BNDL__POLICY_PATH "; see bundlelife-hooks(5)");
+		bndl__warn_skipped(
+			report, survey, wiring,
+			"these hooks are not deployed, as there is no " BNDL__POLICY_PATH,
+			"declare them in " BNDL__POLICY_PATH "; see bundlelife-hooks(5)");
 }
 
 /* The name that is read, if this one at the top of a bundle is a near miss for it; or NULL. */
 static const char *meant_as(const char *name)
 {
 	static const bndl__pair slips[] = {
-		{ "agent", "agents" },     { "agents", "agents" },
-		{ "command", "commands" }, { "commands", "commands" },
-		{ "skill", "skills" },     { "skills", "skills" },
-		{ "rule", "rules" },       { "rules", "rules" },
-		{ "hooks", "hooks" },      { "skill.md", "skills/<name>/SKILL.md" },
+		{ "agent", "agents" },       { "agents", "agents" },
+		{ "command", "commands" },   { "commands", "commands" },
+		{ "skill", "skills" },       { "skills", "skills" },
+		{ "rule", "rules" },         { "rules", "rules" },
+		{ "hooks", "hooks" },        { "skill.md", "skills/<name>/SKILL.md" },
 		{ "mcp.json", ".mcp.json" }, { ".mcp.json", ".mcp.json" },
 	};
 
@@ -264,8 +268,8 @@ void bndl__survey_bundle(bndl_report *report, bndl__survey *survey)
 		survey_kind(report, survey, &top, kind);
 	if (bndl__list_has_string(&top, "hooks"))
 		survey_hooks(report, survey);
-	if (bndl__list_has_string(&top, ".mcp.json"))
-		survey_declared(report, survey, ".mcp.json", BNDL_KIND_SERVER);
+	if (bndl__list_has_string(&top, BNDL__SERVERS_NAME))
+		survey_declared(report, survey, BNDL__SERVERS_NAME, BNDL_KIND_SERVER);
 	if (survey->bundle->type != BNDL_TYPE_PROVIDER ||
 	    survey->candidates.count + survey->declared.count == 0)
 		return;

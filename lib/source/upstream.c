@@ -142,7 +142,8 @@ static void scan_cache(scan *self)
 	if (!cache)
 		return;
 
-	bndl__list owners = subfolders_of(self, bndl__path_join(self->arena, cache, "aiwg/packages"));
+	bndl__list owners =
+		subfolders_of(self, bndl__path_join(self->arena, cache, "aiwg/packages"));
 
 	BNDL__EACH (const subfolder, owner, &owners) {
 		bndl__list packages = subfolders_of(self, owner->real);
@@ -152,7 +153,8 @@ static void scan_cache(scan *self)
 			size_t length = strcspn(package->name, "@");
 
 			if (length)
-				package->name = bndl__copy_bytes(self->arena, package->name, length);
+				package->name =
+					bndl__copy_bytes(self->arena, package->name, length);
 			add_bundle(self, package, BNDL_ORIGIN_CACHE, BNDL_TYPE_ADDON);
 		}
 	}
@@ -210,7 +212,8 @@ static void scan_installation(scan *self, const char *folder)
 		return;
 	}
 	for (size_t i = 0; i < BNDL__COUNT(types); i++)
-		add_bundles_in(self, bndl__path_join(self->arena, code, bndl__type_plural(types[i])),
+		add_bundles_in(self,
+			       bndl__path_join(self->arena, code, bndl__type_plural(types[i])),
 			       BNDL_ORIGIN_UPSTREAM, types[i]);
 }
 

@@ -26,8 +26,8 @@ const char *bndl__walk_shown(bndl__arena *arena, const bndl__walk *walk, const c
 
 	if (!below)
 		return location;
-	return *below && bndl__equal(walk->shown, ".") ? below
-						       : bndl__path_join(arena, walk->shown, below);
+	return *below && bndl__equal(walk->shown, ".") ? below :
+							 bndl__path_join(arena, walk->shown, below);
 }
 
 bool bndl__walk_overflowed(const bndl__walk *walk)

@@ -1,0 +1,254 @@
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "ops/call.h"
+#include "os/folder.h"
+#include "source/discover.h"
+#include "source/hidden_text.h"
+#include "source/hooks.h"
+#include "source/load.h"
+#include "source/manifest.h"
+#include "source/servers.h"
+
+#include <bundlelife/validate.h>
+
+enum { KNOWN_FLAGS = BNDL_VALIDATE_STRICT };
+
+typedef enum format { MANIFEST, POLICY, SERVERS, MARKDOWN, UNKNOWN } format;
+
+static const size_t size_limits[] = {
+	[MANIFEST] = BNDL__MAX_MANIFEST_SIZE,
+	[POLICY] = BNDL__MAX_JSON_SIZE,
+	[SERVERS] = BNDL__MAX_JSON_SIZE,
+	[MARKDOWN] = BNDL__MAX_MARKDOWN_SIZE,
+};
+
+/* UNKNOWN comes with an error. */
+static format format_of(bndl_report *report, const char *shown)
+{
+	static const char *const names[] = { BNDL__MANIFEST_NAME, "policy.json", BNDL__SERVERS_NAME,
+					     NULL };
+	const char *name = bndl__path_name(shown);
+	int index = bndl__index_of(names, name);
+
+	if (index >= 0 || bndl__is_markdown(name))
+		return index >= 0 ? (format)index : MARKDOWN;
+	bndl__error(report, BNDL_INVALID, "unknown-format", shown,
+		    "the name does not say what kind of file this is")
+		->hint =
+		"name a bundle's folder, manifest.json, policy.json, .mcp.json or a .md file";
+	return UNKNOWN;
+}
+
+/* A policy's scripts are looked for only with a walk of the folder that holds its hooks/. */
+static void check_json(bndl__json_file *file, format kind, bndl__walk *walk)
+{
+	bndl__list files;
+
+	if (kind == MANIFEST) {
+		bndl__check_shape(file, NULL, file->root, &bndl__manifest_shape);
+	} else if (kind == SERVERS) {
+		bndl__read_servers(file);
+	} else if (bndl__read_policy(file).count && walk) {
+		const bndl__found top = bndl__walk_start(walk->fence);
+
+		bndl__gather_hook_files(file, walk, &top, &files);
+	}
+}
+
+static void check_text(bndl_report *report, format kind, const char *shown, const char *text,
+		       size_t length, bndl__walk *walk)
+{
+	bndl_artifact artifact = { .name = shown };
+	bndl__json_file file = { 0 };
+	size_t limit = size_limits[kind];
+
+	if (kind == MARKDOWN && bndl__check_text(report, shown, text, length, limit))
+		bndl__read_artifact_head(report, &artifact, shown, text, length);
+	else if (kind != MARKDOWN && bndl__json_parse(&file, report, shown, text, length, limit))
+		check_json(&file, kind, walk);
+	bndl__json_close(&file);
+	if (length <= limit)
+		bndl__check_hidden_text(report, shown, text, length);
+}
+
+/* False if there is no such file. */
+static bool check_file(bndl_report *report, const bndl__project *project, const char *location)
+{
+	bndl__arena *arena = &report->arena;
+	const char *shown = bndl__path_shown(project->folder, location);
+	const char *folder = bndl__path_parent(arena, location);
+	format kind = format_of(report, shown);
+	bndl__walk walk = { .fence = bndl__path_parent(arena, folder) };
+	bool in_hooks = bndl__equal(bndl__path_name(folder), "hooks");
+
+	if (kind == UNKNOWN)
+		return true;
+
+	bndl__buffer text = bndl__buffer_new(arena);
+	bndl__reading reading =
+		bndl__read_text(report, location, shown, size_limits[kind], &text, NULL);
+
+	walk.shown = bndl__path_shown(project->folder, walk.fence);
+	if (reading == BNDL__READ_OK)
+		check_text(report, kind, shown, text.data, text.length, in_hooks ? &walk : NULL);
+	bndl__buffer_free(&text);
+	return reading != BNDL__READ_ABSENT;
+}
+
+static void check_bundles(bndl_report *report, const bndl_context *context,
+			  const bndl__list *bundles)
+{
+	/* A faulty manifest must not hide what else is wrong. */
+	BNDL__EACH (bndl_bundle, bundle, bundles)
+		bundle->invalid = false;
+	bndl__load_bundles(report, context, bundles, BNDL__CONTENT);
+	if (bndl__halted(report))
+		return;
+	BNDL__EACH (bndl_bundle, bundle, bundles)
+		bndl__check_bundle_text(report, context, bundle);
+	BNDL__EACH (const bndl_bundle, bundle, bundles)
+		bndl__report_include(report, &bundle->findings, false);
+}
+
+/* Discovery alone knows of a clash of ids, and that a bundle is a link. */
+static bndl_bundle *discovered_at(const bndl__list *local, const char *real, const char *shown)
+{
+	BNDL__EACH (bndl_bundle, bundle, local)
+		if (bndl__equal(bundle->shown, shown))
+			return bundle;
+	BNDL__EACH (bndl_bundle, bundle, local)
+		if (bndl__equal(bundle->folder, real))
+			return bundle;
+	return NULL;
+}
+
+typedef struct selection {
+	const bndl__project *project;
+	bndl__list local;
+	bndl__list bundles; /* those that the paths name */
+} selection;
+
+static void check_folder(bndl_report *report, selection *chosen, const char *real,
+			 const char *shown)
+{
+	bndl_bundle *bundle = discovered_at(&chosen->local, real, shown);
+
+	if (!bundle)
+		bundle = bndl__bundle_at(report, chosen->project, real);
+	BNDL__EACH (const bndl_bundle, earlier, &chosen->bundles)
+		if (earlier == bundle)
+			return;
+	if (bundle)
+		bndl__list_add(&report->arena, &chosen->bundles, bundle);
+	else if (!check_file(report, chosen->project,
+			     bndl__path_join(&report->arena, real, BNDL__SKILL_NAME)))
+		bndl__error(report, BNDL_NOT_FOUND, "manifest-missing", shown,
+			    "not a bundle: it has no " BNDL__MANIFEST_NAME)
+			->hint = "name a bundle's folder, or no path to check all of the project's";
+}
+
+static void check_path(bndl_report *report, selection *chosen, const char *given)
+{
+	bndl__arena *arena = &report->arena;
+	const bndl__project *project = chosen->project;
+	const char *path = bndl__path_resolve(arena, project->context->folder, given);
+	const char *shown = bndl__path_shown(project->folder, path);
+	const char *real = NULL;
+	bndl__stamp stamp;
+	int error = bndl__stat_target(BNDL__NO_DIR, path, &stamp);
+	bool is_folder = S_ISDIR(stamp.mode);
+
+	/* A file keeps its own name, which says what it is, even if that is a link. */
+	if (!error)
+		error = bndl__real_path(arena, is_folder ? path : bndl__path_parent(arena, path),
+					&real);
+	if (!error && is_folder)
+		check_folder(report, chosen, real, shown);
+	else if (!error &&
+		 !check_file(report, project, bndl__path_join(arena, real, bndl__path_name(path))))
+		error = ENOENT;
+	if (bndl__is_absent(error))
+		bndl__error(report, BNDL_NOT_FOUND, "not-found", shown, "no such file or folder")
+			->hint = "check the path; bundlectl list shows where the bundles are";
+	else if (error)
+		bndl__fail_os(report, error, shown, "cannot read");
+}
+
+static void check_project(bndl_report *report, const bndl__project *project,
+			  const bndl__list *paths)
+{
+	size_t mark = report->diagnostics.count;
+	selection chosen = { project, bndl__discover_local(report, project) };
+	bndl__list elsewhere = { 0 };
+
+	if (paths->count)
+		bndl__report_divert(report, mark, &elsewhere);
+	else if (!chosen.local.count && !bndl__halted(report))
+		bndl__note(report, "no-bundles", NULL, "the project has no bundles")->hint =
+			"make one with bundlectl new-bundle NAME";
+	BNDL__EACH (const char, path, paths)
+		check_path(report, &chosen, path);
+	check_bundles(report, project->context, paths->count ? &chosen.bundles : &chosen.local);
+}
+
+static bndl_status conclude(bndl_report *report, uint64_t flags)
+{
+	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
+		if ((flags & BNDL_VALIDATE_STRICT) && finding->severity == BNDL_SEVERITY_WARNING)
+			finding->severity = BNDL_SEVERITY_ERROR;
+	return bndl_report_status(report);
+}
+
+bndl_status bndl_validate(bndl_report **out, bndl_context *context,
+			  const bndl_validate_options *options)
+{
+	bndl_validate_options chosen;
+	bndl__project project = { 0 };
+
+	if (out)
+		*out = NULL;
+	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
+	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
+		return BNDL_MISUSE;
+
+	bndl_report *report = *out = bndl__result_new(NULL);
+
+	if (!report)
+		return BNDL_NO_MEMORY;
+
+	bndl__list paths = bndl__read_strings(report, chosen.paths, chosen.path_count);
+	const char *folder =
+		bndl__failed_since(report, 0) ? NULL : bndl__project_find(report, context);
+
+	/* A fault in the config does not hide those of the bundles that can still be found. */
+	bndl__project_open(&project, report, context, folder);
+	if (folder && !bndl__halted(report))
+		check_project(report, &project, &paths);
+	bndl__project_close(&project);
+	return conclude(report, chosen.flags);
+}
+
+bndl_status bndl_validate_text(bndl_report **out, const char *path, const char *text, size_t length,
+			       uint64_t flags)
+{
+	if (out)
+		*out = NULL;
+	if (!out || (flags & ~(uint64_t)KNOWN_FLAGS))
+		return BNDL_MISUSE;
+
+	bndl_report *report = *out = bndl__result_new(NULL);
+
+	if (!report)
+		return BNDL_NO_MEMORY;
+	if (!length)
+		text = "";
+	if (!bndl__require(report, path, "the path") || !bndl__require(report, text, "the text"))
+		return bndl_report_status(report);
+
+	format kind = format_of(report, path);
+
+	if (kind != UNKNOWN)
+		check_text(report, kind, path, text, length, NULL);
+	return conclude(report, flags);
+}

@@ -1,0 +1,142 @@
+#include "source/hidden_text.h"
+
+#include "base/limits.h"
+#include "base/str.h"
+#include "source/findings.h"
+#include "source/manifest.h"
+
+#include <string.h>
+
+enum {
+	BLACK_FLAG = 0x1f3f4,
+	FIRST_TAG = 0xe0000, /* each tag mirrors the ASCII character at its distance from here */
+	CANCEL_TAG = 0xe007f,
+	TAG_SIZE = 4,
+	SHORTEST_REGION = 3, /* such as "gbsct" */
+	LONGEST_REGION = 7
+};
+
+static bool is_bidi_control(uint32_t character)
+{
+	return (character >= 0x202a && character <= 0x202e) ||
+	       (character >= 0x2066 && character <= 0x2069);
+}
+
+static bool is_tag(uint32_t character)
+{
+	return character >= FIRST_TAG && character <= CANCEL_TAG;
+}
+
+/* How many bytes at text, which follows a black flag, spell its region and end it; else 0. */
+static size_t region_length(const char *text, size_t length)
+{
+	for (size_t count = 0; count <= LONGEST_REGION && count * TAG_SIZE < length; count++) {
+		size_t at = count * TAG_SIZE;
+		uint32_t tag;
+
+		if (!bndl__utf8_decode(text + at, length - at, &tag) || !is_tag(tag))
+			break;
+		if (tag == CANCEL_TAG)
+			return count >= SHORTEST_REGION ? at + TAG_SIZE : 0;
+		if (!bndl__is_lower((int)(tag - FIRST_TAG)) &&
+		    !bndl__is_digit((int)(tag - FIRST_TAG)))
+			break;
+	}
+	return 0;
+}
+
+static void warn(bndl_report *report, const char *shown, uint32_t character,
+		 bndl__position position)
+{
+	bndl_diagnostic *warning =
+		bndl__warn(report, "hidden-text", shown, "U+%04X %s", (unsigned)character,
+			   is_tag(character) ? "is a tag character, which hides text from readers" :
+					       "reorders how text is shown, which can disguise it");
+
+	warning->position = position;
+	warning->hint = "find out what the text really says, and remove these characters";
+}
+
+void bndl__check_hidden_text(bndl_report *report, const char *shown, const char *text,
+			     size_t length)
+{
+	bool warned_of_tag = false;
+	bool warned_of_bidi = false;
+
+	/* Every character of concern starts with one of these two bytes. */
+	if ((!memchr(text, 0xe2, length) && !memchr(text, 0xf3, length)) ||
+	    memchr(text, '\0', length) || bndl__utf8_valid_length(text, length) < length)
+		return;
+	for (size_t at = 0, size; at < length; at += size) {
+		uint32_t character = (unsigned char)text[at];
+
+		size = character < 0x80 ? 1 : bndl__utf8_decode(text + at, length - at, &character);
+
+		bool *warned = is_tag(character) ? &warned_of_tag : &warned_of_bidi;
+
+		if (character == BLACK_FLAG) {
+			size += region_length(text + at + size, length - at - size);
+		} else if ((is_tag(character) || is_bidi_control(character)) && !*warned) {
+			warn(report, shown, character, bndl__position_of(text, at));
+			*warned = true;
+		}
+	}
+}
+
+typedef struct inspection {
+	const bndl_bundle *bundle;
+	bndl__walk walk;
+	bndl__list locations;
+} inspection;
+
+static void inspect_job(bndl_report *worker, size_t index, void *data)
+{
+	const inspection *work = data;
+	const char *location = bndl__list_at(&work->locations, index);
+	const char *shown = bndl__walk_shown(&worker->arena, &work->walk, location);
+	bndl__buffer text = bndl__buffer_new(&worker->arena);
+	int error = bndl__read_file(BNDL__NO_DIR, location, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
+
+	if (!error)
+		bndl__check_hidden_text(worker, shown, text.data, text.length);
+	else if (error != EFBIG)
+		bndl__fail_os(worker, error, shown, "cannot read");
+	bndl__mark_findings(worker, 0, work->bundle);
+	bndl__buffer_free(&text);
+}
+
+static bndl__list locations_of(bndl__arena *arena, const bndl_bundle *bundle)
+{
+	bndl__list locations = { 0 };
+	const bndl__file *last = NULL; /* hooks share their file, and so do servers */
+
+	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts) {
+		if (artifact->file != last)
+			bndl__list_add(arena, &locations, artifact->file->location);
+		last = artifact->file;
+		BNDL__EACH (const bndl__support_file, support, &artifact->support)
+			bndl__list_add(arena, &locations, support->file->location);
+	}
+	BNDL__EACH (const bndl__file, file, &bundle->hook_files)
+		bndl__list_add(arena, &locations, file->location);
+	return locations;
+}
+
+void bndl__check_bundle_text(bndl_report *report, const bndl_context *context, bndl_bundle *bundle)
+{
+	size_t mark = report->diagnostics.count;
+	const bndl__found top = bndl__walk_start(bundle->folder);
+	inspection work = { bundle,
+			    { .fence = bundle->folder, .shown = bundle->shown },
+			    locations_of(&report->arena, bundle) };
+	const bndl__found *manifest =
+		bundle->manifest_digest ?
+			bndl__walk_find(report, &work.walk, &top, BNDL__MANIFEST_NAME) :
+			NULL;
+
+	if (manifest && manifest->type == BNDL__FOUND_FILE)
+		bndl__list_add(&report->arena, &work.locations, manifest->location);
+	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, work.locations.count, inspect_job,
+		       &work);
+	bndl__blame_bundle(report, mark, bundle);
+}

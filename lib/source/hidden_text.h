@@ -1,0 +1,17 @@
+/* Characters that make a model read what a reviewer does not see. */
+#ifndef BNDL_SOURCE_HIDDEN_TEXT_H
+#define BNDL_SOURCE_HIDDEN_TEXT_H
+
+#include "model/bundle.h"
+#include "model/context.h"
+
+/* Warns of the first bidi override and the first tag character outside a flag emoji, if the text is
+ * UTF-8 and not binary. */
+void bndl__check_hidden_text(bndl_report *report, const char *shown, const char *text,
+			     size_t length);
+
+/* The same for the manifest and every file of a loaded bundle, into its findings. A file that is
+ * larger than Markdown may be is passed over; one that cannot be read is an error. */
+void bndl__check_bundle_text(bndl_report *report, const bndl_context *context, bndl_bundle *bundle);
+
+#endif
