@@ -18,6 +18,7 @@ extern const command list_command, validate_command;
 /* quickref, show, search */
 
 /* capabilities */
+extern const command capabilities_command;
 
 /* plugin */
 

@@ -21,6 +21,7 @@ static const command *const commands[] = {
 	/* quickref, show, search */
 
 	/* capabilities */
+	&capabilities_command,
 
 	/* plugin */
 

@@ -21,6 +21,7 @@
 #define BUNDLELIFE_H
 
 #include <bundlelife/bundle.h>
+#include <bundlelife/capabilities.h>
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
 #include <bundlelife/report.h>

@@ -11,8 +11,7 @@
 
 #define POINTER "Further rules are in `%s/`. Read them before you start, and follow them.\n"
 
-/* What a block's markers take, besides its name twice; and room for a checkout with CRLF. */
-#define MARKERS_SIZE ((size_t)160)
+/* Room for the line ends of a checkout with CRLF. */
 #define MARGIN BNDL__KIB
 
 typedef struct block_rule {
@@ -115,7 +114,7 @@ static bool spend_on_frames(rule_sheet *sheet, size_t pointer_size)
 	size_t size = 0;
 
 	BNDL__EACH (const rule_block, each, &sheet->blocks)
-		size += MARKERS_SIZE + 2 * strlen(each->bundle->id) + pointer_size;
+		size += bndl__block_overhead(each->bundle->id) + pointer_size;
 	if (spend(&sheet->room, size))
 		return true;
 	sheet->room = 0;
@@ -174,6 +173,7 @@ static void share_out(rule_sheet *sheet, size_t room)
 /* The body without blank lines around it, with LF whatever the source has. */
 static void put_body(bndl__buffer *out, const char *body, size_t length, const void *unused)
 {
+	bndl__buffer folded = bndl__buffer_new(out->arena);
 	size_t start = 0;
 
 	(void)unused;
@@ -182,7 +182,9 @@ static void put_body(bndl__buffer *out, const char *body, size_t length, const v
 	for (size_t i = 0; i < length && bndl__is_space(body[i]); i++)
 		if (body[i] == '\n')
 			start = i + 1;
-	bndl__put_folded(out, body + start, length - start);
+	bndl__put_folded(&folded, body + start, length - start);
+	bndl__put_without_markers(out, folded.data, folded.length);
+	bndl__buffer_free(&folded);
 	bndl__put(out, length ? "\n" : "");
 }
 

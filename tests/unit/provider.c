@@ -1,0 +1,30 @@
+#include "model/provider.h"
+#include "support/harness.h"
+
+static const struct {
+	const char *path;
+	bndl__entry_form form;
+	bool trusted;
+} places[] = {
+	{ ".claude/agents/a.md", BNDL__WHOLE_FILE, true },
+	{ ".claude/hooks/kit/hooks/x.js", BNDL__WHOLE_FILE, true },
+	{ ".agents/rules/a.md", BNDL__WHOLE_FILE, true },
+	{ "AGENTS.md", BNDL__MARKDOWN_BLOCK, true },
+	{ ".codex/config.toml", BNDL__TOML_BLOCK, true },
+	{ "opencode.jsonc", BNDL__JSON_ITEM, true },
+	{ ".github/mcp.json", BNDL__JSON_MEMBER, true },
+	{ ".claude/agents", BNDL__WHOLE_FILE },
+	{ ".claude/agents-old/a.md", BNDL__WHOLE_FILE },
+	{ ".github/workflows/ci.yml", BNDL__WHOLE_FILE },
+	{ "AGENTS.md", BNDL__WHOLE_FILE },
+	{ "README.md", BNDL__MARKDOWN_BLOCK },
+	{ ".claude/settings.json", BNDL__JSON_MEMBER },
+	{ ".codex/config.toml", BNDL__JSON_MEMBER },
+	{ ".mcp.json", BNDL__JSON_ITEM },
+};
+
+TEST_EACH(state_is_trusted_only_where_a_writer_writes, COUNT(places))
+{
+	ck_assert_int_eq(bndl__is_provider_place(places[_i].path, places[_i].form),
+			 places[_i].trusted);
+}
