@@ -115,8 +115,6 @@ bool bndl__blocks_add_line(bndl__document *document, size_t start)
 {
 	marker found;
 
-	if (document->arena->failed)
-		return false;
 	if (!read_marker(document, start, &found))
 		return true;
 
@@ -124,6 +122,8 @@ bool bndl__blocks_add_line(bndl__document *document, size_t start)
 		bndl__copy_bytes(document->arena, document->text + found.name, found.name_length);
 	bndl__block *block = open_block(document);
 
+	if (document->arena->failed)
+		return false;
 	if (found.begins)
 		return begin_block(document, &(bndl__block){ name, start, found.next_line });
 	if (!block || !bndl__equal(block->name, name))

@@ -18,7 +18,7 @@ bool bndl__blocks_add_line(bndl__document *document, size_t start);
 bool bndl__blocks_finish(bndl__document *document);
 
 const bndl__block *bndl__block_named(bndl__document *document, const char *name);
-/* Puts the markers' line for a block, without a line end. word is "begin" or "end". */
+/* Puts a marker's line for a block, without a line end. word is "begin" or "end". */
 void bndl__put_marker(bndl__buffer *out, bndl__entry_form form, const char *word, const char *name);
 /* Puts each line of text with that line end. */
 void bndl__put_lines(bndl__buffer *out, const char *text, size_t length, const char *line_end);

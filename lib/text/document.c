@@ -164,13 +164,25 @@ static void report_failure(bndl__document *document, const bndl_report *scratch)
 		->hint = "check what the bundle adds to this file against what the file holds";
 }
 
+/* Reports what obstructs the edits, once for a run of them. False if nothing does. */
+static bool report_obstacles(bndl__document *document)
+{
+	bndl__place last = { BNDL__ENTRY_ABSENT };
+
+	BNDL__EACH (const bndl__edit, edit, &document->edits) {
+		bndl__place place = locate(document, &edit->key);
+
+		if (place.obstacle && (!last.obstacle || place.start != last.start)) {
+			bndl__document_explain(document, &edit->key);
+			last = place;
+		}
+	}
+	return last.obstacle;
+}
+
 bndl__rendered bndl__document_render(bndl__document *document, bndl__buffer *out)
 {
-	size_t mark = document->report->diagnostics.count;
-
-	BNDL__EACH (const bndl__edit, edit, &document->edits)
-		bndl__document_explain(document, &edit->key);
-	if (bndl__failed_since(document->report, mark))
+	if (report_obstacles(document) || document->arena->failed)
 		return BNDL__RENDER_FAILED;
 
 	bndl_report scratch = { 0 };

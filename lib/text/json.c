@@ -4,6 +4,9 @@
 #include "text/json_decode.h"
 #include "text/json_span.h"
 
+/* A longer key is cut short in a field and not followed, as every finding below it would pay. */
+enum { LONGEST_KEY = 1024 };
+
 /* The scanner names the cause better than Jansson, unless it is a value that Jansson cannot hold.
  */
 static void report_syntax(bndl__json_file *file, const json_error_t *error)
@@ -79,10 +82,14 @@ static bool follow(const bndl__json_path *at, bndl__buffer *field, bndl__json_sp
 
 	if (at->parent)
 		bndl__put_char(field, '.');
-	if (at->key)
-		bndl__put(field, at->key);
-	else
+	if (at->key) {
+		size_t length = bndl__utf16_prefix(at->key, LONGEST_KEY);
+
+		bndl__put_bytes(field, at->key, length);
+		reached = reached && !at->key[length];
+	} else {
 		bndl__put_format(field, "%zu", at->index);
+	}
 	if (reached)
 		child = at->key ?
 				bndl__span_member(field->arena, *span, at->key) :

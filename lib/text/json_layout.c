@@ -86,11 +86,37 @@ static size_t copy_comments(layout *page, size_t from, size_t to)
 	return end;
 }
 
-/* Puts JSON that has two-space indents in the file's style. */
-static void put_restyled(layout *page, const char *value, const char *indent)
+/* A comment is the user's even inside one of our entries, so it outlives the entry's text. */
+static void rescue_comments(layout *page, size_t from, size_t to, const char *indent)
 {
-	const char *at = bndl__trim(page->out->arena, value);
+	bndl__cursor old = { .text = page->document->text, .length = to, .at = from };
 
+	while (bndl__json_seek_comment(&old)) {
+		size_t start = old.at;
+
+		if (indent || page->held_end)
+			break_line(page, indent ? indent : "");
+		bndl__json_take_comment(&old);
+		copy(page, start, old.at);
+		if (old.text[start + 1] == '/') {
+			page->held_start = old.at;
+			bndl__take_any(&old, " \t\r\n");
+			page->held_end = old.at;
+		}
+	}
+}
+
+/* Puts an edit's value, which has two-space indents, in the file's style. */
+static void put_restyled(layout *page, const bndl__splice *node, const char *indent)
+{
+	const char *at = bndl__trim(page->out->arena, node->edit->value);
+
+	if (node->span && (*at == '{' || *at == '[')) {
+		bndl__put_char(page->out, *at++);
+		rescue_comments(page, node->span->start, node->span->end, deeper(page, indent));
+		if (page->held_end && (!indent || *at != '\n'))
+			break_line(page, indent ? indent : "");
+	}
 	for (;;) {
 		size_t length = strcspn(at, "\r\n");
 		bool after_comma = length && at[length - 1] == ',';
@@ -150,6 +176,7 @@ static size_t put_child(layout *page, size_t at, const bndl__json_span *child,
 {
 	if (change && change->removed) {
 		copy_comments(page, at, child->lead);
+		rescue_comments(page, child->lead, child->end, indent_of(page, child));
 		if (child->comma)
 			copy_comments(page, child->end, child->comma);
 		return child->comma ? child->comma + 1 : child->end;
@@ -216,7 +243,7 @@ static void put_node(layout *page, const bndl__splice *node, const char *indent)
 	if (node->edit && node->edit->verbatim)
 		bndl__put(page->out, node->edit->value);
 	else if (node->edit)
-		put_restyled(page, node->edit->value, indent);
+		put_restyled(page, node, indent);
 	else if (!node->span)
 		put_new_container(page, node, indent, "");
 	else if (node->changed || node->added.count)

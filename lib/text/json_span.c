@@ -99,6 +99,17 @@ static bool scan_string(bndl__cursor *cursor)
 	return true;
 }
 
+bool bndl__json_seek_comment(bndl__cursor *cursor)
+{
+	while (cursor->at < cursor->length && bndl__peek(cursor, 0) != '/') {
+		if (bndl__peek(cursor, 0) == '"')
+			scan_string(cursor);
+		else
+			cursor->at++;
+	}
+	return cursor->at < cursor->length;
+}
+
 static bool scan_number(bndl__cursor *cursor)
 {
 	bndl__take_char(cursor, '-');

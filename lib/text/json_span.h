@@ -47,5 +47,7 @@ const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span);
 
 /* Steps over one comment, without the line end that closes it. False if none is next. */
 bool bndl__json_take_comment(bndl__cursor *cursor);
+/* Moves through text that was scanned, up to its next comment. False if there is none. */
+bool bndl__json_seek_comment(bndl__cursor *cursor);
 
 #endif

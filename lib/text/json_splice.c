@@ -85,10 +85,9 @@ static bool place_edit(splicer *job, const bndl__edit *edit)
 	return true;
 }
 
-/* Between values, a slash can only be part of a comment. */
 static bool has_comment(const char *text, size_t from, size_t to)
 {
-	return memchr(text + from, '/', to - from);
+	return bndl__json_seek_comment(&(bndl__cursor){ .text = text, .length = to, .at = from });
 }
 
 /* Works out, from the leaves up, what stays in each container and which of them go. */
@@ -106,8 +105,11 @@ static void settle(bndl__document *document, bndl__splice *node)
 
 		if (change)
 			settle(document, change);
-		node->kept += !change || !change->removed;
-		node->commented |= has_comment(span->text, at, child->lead);
+
+		bool stays = !change || !change->removed;
+
+		node->kept += stays;
+		node->commented |= has_comment(span->text, at, stays ? child->lead : child->end);
 		at = child->end;
 	}
 	node->commented |= has_comment(span->text, at, span->end);

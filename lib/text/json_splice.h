@@ -16,7 +16,7 @@ typedef struct bndl__splice {
 	bndl__list added;
 	bndl__map added_by_key;
 	size_t kept;    /* how many of the span's children stay */
-	bool commented; /* a comment stands between them */
+	bool commented; /* a comment will stand between them */
 } bndl__splice;
 
 /* What becomes of one of the span's children; NULL if it stays as it is. */

@@ -9,12 +9,12 @@
 
 enum { ENTRIES = 5, ROUNDS = 6 };
 
-static const bndl__entry_key json_keys[ENTRIES] = {
-	{ BNDL__JSON_MEMBER, "", "x" },
-	{ BNDL__JSON_MEMBER, "/mcp", "x" },
-	{ BNDL__JSON_MEMBER, "/mcp", "y" },
-	{ BNDL__JSON_ITEM, "/hooks/Stop", "b/x.sh" },
-	{ BNDL__JSON_ITEM, "/hooks/Stop", "b/y.sh" },
+static const bndl__entry_key *const json_keys[ENTRIES] = {
+	&(const bndl__entry_key){ BNDL__JSON_MEMBER, "", "x" },
+	&(const bndl__entry_key){ BNDL__JSON_MEMBER, "/mcp", "x" },
+	&(const bndl__entry_key){ BNDL__JSON_MEMBER, "/mcp", "y" },
+	&(const bndl__entry_key){ BNDL__JSON_ITEM, "/hooks/Stop", "b/x.sh" },
+	&(const bndl__entry_key){ BNDL__JSON_ITEM, "/hooks/Stop", "b/y.sh" },
 };
 static const char *const containers[] = { "", "/mcp", "/hooks", "/hooks/Stop" };
 static const char *const block_names[ENTRIES] = { "x", "y", "z", "a-->b", "x.y" };
@@ -60,8 +60,8 @@ static void survey(trip *run, bndl__document *document)
 	for (size_t i = 0; i < ENTRIES; i++) {
 		entry *it = &run->entries[i];
 
-		it->key =
-			json ? json_keys[i] : (bndl__entry_key){ run->form, "mcp", block_names[i] };
+		it->key = json ? *json_keys[i] :
+				 (bndl__entry_key){ run->form, "mcp", block_names[i] };
 
 		bndl__presence presence = bndl__document_find(document, &it->key, &it->displaced);
 

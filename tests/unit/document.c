@@ -119,6 +119,17 @@ TEST(comments_and_foreign_hooks_stay)
 			 "{\"hooks\": {\"Stop\": [\n  7, // odd\n   /* why */ [\"mine\"]\n]}}");
 }
 
+TEST(a_comment_inside_our_entry_outlives_it)
+{
+	static const char noted[] = "{\n  \"x\": [\"//\", // why\n    1]\n}";
+
+	ck_assert_str_eq(edited(noted, MEMBER("", "x"), NULL), "{\n  // why\n}");
+	ck_assert_str_eq(edited(noted, MEMBER("", "x"), "[\n  2\n]"),
+			 "{\n  \"x\": [\n    // why\n    2\n  ]\n}");
+	ck_assert_str_eq(edited("{\"x\"/*a*/: [// b\n// c\n]}", MEMBER("", "x"), NULL),
+			 "{/*a*/// b\n// c\n}");
+}
+
 TEST(items_are_known_by_a_whole_name_and_an_ordinal)
 {
 	static const char items[] =
