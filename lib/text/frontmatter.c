@@ -62,14 +62,14 @@ static void take_problem(bndl__frontmatter *head, bndl__frontmatter_state state,
 static void read_block(bndl__arena *arena, bndl__frontmatter *head, const char *block,
 		       size_t length, bool lenient)
 {
-	bndl__yaml_reader reader = { .arena = arena, .refuses_oddities = lenient };
+	bndl__yaml_reader reader = { .arena = arena, .lenient = lenient };
 	const bndl__yaml *root = bndl__yaml_read(&reader, block, length, BNDL__FIRST_YAML_LINE);
 
 	head->state = BNDL__FRONTMATTER_CLEAN;
 	if (reader.problem)
 		take_problem(head, BNDL__FRONTMATTER_REPAIRED, &reader);
 	if (!root && !reader.past_limit && !memchr(block, '\0', length)) {
-		reader = (bndl__yaml_reader){ .arena = arena, .refuses_oddities = lenient };
+		reader = (bndl__yaml_reader){ .arena = arena, .lenient = lenient };
 		root = lenient ? bndl__yaml_read_mended(&reader, block, length) :
 				 bndl__yaml_read_requoted(&reader, block, length);
 	}

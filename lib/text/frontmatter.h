@@ -45,7 +45,8 @@ typedef struct bndl__frontmatter {
 typedef enum bndl__frontmatter_rules {
 	/* Ours: fences are whole lines, and the repair also mends quotes inside quotes. */
 	BNDL__READ_LENIENTLY,
-	/* Exactly what Claude Code accepts, for its validator's verdicts. */
+	/* Exactly what Claude Code accepts, for its validator's verdicts. A repair keeps the
+	 * values' types, but not all of their characters. */
 	BNDL__READ_AS_CLAUDE_CODE
 } bndl__frontmatter_rules;
 

@@ -25,6 +25,9 @@ typedef struct parse {
 	const char *text;
 	size_t first_line;
 	size_t deepest; /* below the value being read */
+	const char *end;
+	const char *line; /* how far indents have been checked, and that line's index */
+	size_t line_index;
 } parse;
 
 static bndl__yaml *refuse_at(parse *state, yaml_mark_t mark, const char *problem)
@@ -38,6 +41,15 @@ static bndl__yaml *refuse_at(parse *state, yaml_mark_t mark, const char *problem
 static bndl__yaml *refuse(parse *state, const char *problem)
 {
 	return refuse_at(state, state->event.start_mark, problem);
+}
+
+/* Something that we can read and other readers may not. */
+static void remark(bndl__yaml_reader *reader, size_t line, const char *problem)
+{
+	if (!reader->problem) {
+		reader->problem = problem;
+		reader->position = (bndl__position){ line, 1 };
+	}
 }
 
 static bool advance(parse *state)
@@ -107,7 +119,7 @@ static bndl__yaml *read_scalar(parse *state, bndl__yaml *value, const char *tag)
 	size_t length = state->event.data.scalar.length;
 	bool plain = state->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 
-	if (state->reader->refuses_oddities && strlen(text) != length)
+	if (state->reader->lenient && strlen(text) != length)
 		return refuse(state, "a value holds a NUL character");
 	value->type = plain && !bndl__equal(tag, YAML_STR_TAG) ? type_of_plain(text, length) :
 								 BNDL__YAML_STRING;
@@ -163,6 +175,39 @@ const bndl__yaml *bndl__yaml_drop_repeats(bndl__arena *arena, bndl__yaml *map)
 	return repeat;
 }
 
+static bool is_bracketed_or_quoted(const yaml_event_t *event)
+{
+	if (event->type == YAML_SEQUENCE_START_EVENT)
+		return event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+	if (event->type == YAML_MAPPING_START_EVENT)
+		return event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+	return event->type == YAML_SCALAR_EVENT &&
+	       (event->data.scalar.style == YAML_SINGLE_QUOTED_SCALAR_STYLE ||
+		event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+}
+
+/* YAML wants the further lines of a quoted or bracketed value indented past its key. libyaml does
+ * not insist; Claude Code does, but for a closing bracket. The value ends at the current event. */
+static bool check_indents(parse *state, size_t first_index, size_t key_column)
+{
+	while (state->line_index < state->event.end_mark.line) {
+		const char *at = memchr(state->line, '\n', (size_t)(state->end - state->line));
+
+		if (!at)
+			break;
+		state->line = ++at;
+		while (at < state->end && *at == ' ')
+			at++;
+		if (++state->line_index <= first_index || at == state->end ||
+		    (size_t)(at - state->line) > key_column || strchr("]}#\r\n", *at))
+			continue;
+		remark(state->reader, state->first_line + state->line_index,
+		       "a value goes on in a line that is not indented");
+		return state->reader->lenient;
+	}
+	return true;
+}
+
 /* NOLINTBEGIN(misc-no-recursion): bounded by MAX_DEPTH */
 static bndl__yaml *read_value(parse *state, size_t depth);
 
@@ -182,29 +227,35 @@ static bndl__yaml *read_list(parse *state, bndl__yaml *list, size_t depth)
 	return NULL;
 }
 
-static bndl__yaml *read_member(parse *state, size_t depth)
+static bndl__yaml *read_member(parse *state, size_t depth, bool in_block)
 {
+	size_t column = state->event.start_mark.column;
 	const bndl__yaml *key = read_value(state, depth);
 
-	if (key && !key->text && state->reader->refuses_oddities)
+	if (key && !key->text && state->reader->lenient)
 		return refuse(state, "a key is not text");
+	if (!key || !advance(state))
+		return NULL;
 
-	bndl__yaml *member = key && advance(state) ? read_value(state, depth) : NULL;
+	size_t first_index = state->event.start_mark.line;
+	bool wraps = in_block && is_bracketed_or_quoted(&state->event);
+	bndl__yaml *member = read_value(state, depth);
 
-	if (member) {
-		member->key = key->text ? key->text : "";
-		member->line = key->line;
-	}
+	if (!member || (wraps && !check_indents(state, first_index, column)))
+		return NULL;
+	member->key = key->text ? key->text : "";
+	member->line = key->line;
 	return member;
 }
 
 static bndl__yaml *read_map(parse *state, bndl__yaml *map, size_t depth)
 {
 	bndl__yaml_reader *reader = state->reader;
+	bool in_block = !is_bracketed_or_quoted(&state->event);
 
 	map->type = BNDL__YAML_MAP;
 	while (advance(state) && state->event.type != YAML_MAPPING_END_EVENT) {
-		const bndl__yaml *member = read_member(state, depth + 1);
+		const bndl__yaml *member = read_member(state, depth + 1, in_block);
 
 		if (!member)
 			return NULL;
@@ -215,11 +266,9 @@ static bndl__yaml *read_map(parse *state, bndl__yaml *map, size_t depth)
 
 	const bndl__yaml *repeat = bndl__yaml_drop_repeats(reader->arena, map);
 
-	if (repeat && !reader->problem) {
-		reader->problem =
-			bndl__format(reader->arena, "the key \"%s\" is repeated", repeat->key);
-		reader->position = (bndl__position){ repeat->line, 1 };
-	}
+	if (repeat)
+		remark(reader, repeat->line,
+		       bndl__format(reader->arena, "the key \"%s\" is repeated", repeat->key));
 	return map;
 }
 
@@ -234,7 +283,7 @@ static bndl__yaml *read_content(parse *state, bndl__yaml *value, size_t depth, c
 	const char *tag = (const char *)event->data.scalar.tag;
 
 	*name = bndl__copy(state->reader->arena, (const char *)event->data.scalar.anchor);
-	if (tag && state->reader->refuses_oddities && !bndl__starts_with(tag, "tag:yaml.org,2002:"))
+	if (tag && state->reader->lenient && !bndl__starts_with(tag, "tag:yaml.org,2002:"))
 		return refuse(state, "a value starts with \"!\", which makes it a tag");
 	if (event->type == YAML_SCALAR_EVENT)
 		return read_scalar(state, value, tag);
@@ -302,7 +351,11 @@ static bndl__yaml *read_stream(parse *state)
 
 bndl__yaml *bndl__yaml_read(bndl__yaml_reader *reader, const char *text, size_t length, size_t line)
 {
-	parse state = { .reader = reader, .text = text, .first_line = line };
+	parse state = { .reader = reader,
+			.text = text,
+			.first_line = line,
+			.end = text + length,
+			.line = text };
 
 	reader->problem = NULL;
 	if (!yaml_parser_initialize(&state.parser)) {

@@ -10,12 +10,12 @@
  * block can be read in pieces. */
 typedef struct bndl__yaml_reader {
 	bndl__arena *arena;
-	/* Refuse what is YAML only by accident, and which readers disagree about: "!important" as a
-	 * tag, "{{name}}" as a map with a map for its key. */
-	bool refuses_oddities;
+	/* Our rules rather than Claude Code's: pass a missing indent, and leave to the repair what
+	 * is YAML only by accident, such as the tag "!important" or the map "{{name}}". */
+	bool lenient;
 	bndl__map anchors;
 	size_t size;         /* of all values, with aliases expanded */
-	const char *problem; /* why the last read failed, or else its first repeated key */
+	const char *problem; /* why the last read failed, or else what others may refuse */
 	bndl__position position;
 	bool past_limit;
 } bndl__yaml_reader;

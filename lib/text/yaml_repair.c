@@ -40,6 +40,8 @@ static bool is_flow_list(bndl__arena *arena, const char *value, size_t length)
 {
 	bndl__yaml_reader reader = { .arena = arena };
 
+	while (length > 1 && value[length - 1] == ' ')
+		length--;
 	if (value[0] != '[' || value[length - 1] != ']')
 		return false;
 
@@ -53,6 +55,8 @@ static bool looks_dangerous(bndl__arena *arena, const char *value, size_t length
 	if ((is_quote(value[0]) && value[length - 1] == value[0]) ||
 	    is_flow_list(arena, value, length))
 		return false;
+	if (value[0] == ',') /* its parser, unlike ours, takes that unquoted */
+		return true;
 	for (size_t i = 0; i < length; i++)
 		if (strchr("{}[]*&#!|>%@`", value[i]) || (value[i] == ':' && value[i + 1] == ' '))
 			return true;
@@ -80,6 +84,19 @@ static void put_requoted(bndl__buffer *out, const char *line)
 	bndl__put(out, "\"\n");
 }
 
+/* Claude Code's parser takes any character but NUL, and escaped surrogates. A verdict does not
+ * depend on which they are, so they give way to something that libyaml takes. */
+static void mask_unreadable(char *text, size_t length)
+{
+	for (size_t i = 0; i < length; i++) {
+		if ((unsigned char)text[i] > '~' || (text[i] < ' ' && !strchr("\t\r\n", text[i])))
+			text[i] = 'x';
+		else if (text[i] == '\\' && text[i + 1] == 'u' &&
+			 bndl__to_lower(text[i + 2]) == 'd')
+			text[i + 2] = '1';
+	}
+}
+
 bndl__yaml *bndl__yaml_read_requoted(bndl__yaml_reader *reader, const char *block, size_t length)
 {
 	bndl__buffer text = bndl__buffer_new(reader->arena);
@@ -87,6 +104,7 @@ bndl__yaml *bndl__yaml_read_requoted(bndl__yaml_reader *reader, const char *bloc
 	for (const char *line = bndl__copy_bytes(reader->arena, block, length); *line;
 	     line = next_line(line))
 		put_requoted(&text, line);
+	mask_unreadable(text.data, text.length);
 	return read_and_free(reader, &text, BNDL__FIRST_YAML_LINE);
 }
 
