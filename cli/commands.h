@@ -8,6 +8,9 @@
 
 /* list, validate */
 extern const command list_command, validate_command;
+extern const option_spec validation_options[];
+/* finish() with a line that counts the findings. It frees the report. */
+int finish_validation(const invocation *call, bndl_status status, bndl_report *report);
 
 /* use, diff, doctor, remove */
 
@@ -21,6 +24,7 @@ extern const command list_command, validate_command;
 extern const command capabilities_command;
 
 /* plugin */
+extern const command plugin_validate_command;
 
 /* catalog */
 

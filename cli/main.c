@@ -24,6 +24,7 @@ static const command *const commands[] = {
 	&capabilities_command,
 
 	/* plugin */
+	&plugin_validate_command,
 
 	/* catalog */
 

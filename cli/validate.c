@@ -9,16 +9,8 @@ static size_t count_of(const bndl_report *report, bndl_severity severity)
 	return count;
 }
 
-static int run_validate(const invocation *call)
+int finish_validation(const invocation *call, bndl_status status, bndl_report *report)
 {
-	const bndl_validate_options options = {
-		.size = sizeof(options),
-		.paths = call->operands.items,
-		.path_count = call->operands.count,
-		.flags = has_option(call, "strict") ? BNDL_VALIDATE_STRICT : 0,
-	};
-	bndl_report *report;
-	bndl_status status = bndl_validate(&report, call->context, &options);
 	size_t errors = count_of(report, BNDL_SEVERITY_ERROR);
 	size_t warnings = count_of(report, BNDL_SEVERITY_WARNING);
 	int code = finish(call, status, report);
@@ -30,7 +22,21 @@ static int run_validate(const invocation *call)
 	return code;
 }
 
-static const option_spec validate_options[] = {
+static int run_validate(const invocation *call)
+{
+	const bndl_validate_options options = {
+		.size = sizeof(options),
+		.paths = call->operands.items,
+		.path_count = call->operands.count,
+		.flags = has_option(call, "strict") ? BNDL_VALIDATE_STRICT : 0,
+	};
+	bndl_report *report;
+	bndl_status status = bndl_validate(&report, call->context, &options);
+
+	return finish_validation(call, status, report);
+}
+
+const option_spec validation_options[] = {
 	{ "strict", NULL, "treat warnings as errors" },
 	{ NULL },
 };
@@ -42,7 +48,7 @@ const command validate_command = {
 	.examples = "bundlectl validate\n"
 		    "bundlectl validate --strict .aiwg/extensions/team-rules\n"
 		    "bundlectl validate manifest.json skills/review/SKILL.md\n",
-	.options = validate_options,
+	.options = validation_options,
 	.most_operands = SIZE_MAX,
 	.run = run_validate,
 };

@@ -24,6 +24,7 @@
 #include <bundlelife/capabilities.h>
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
+#include <bundlelife/plugin.h>
 #include <bundlelife/report.h>
 #include <bundlelife/validate.h>
 

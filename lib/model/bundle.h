@@ -4,6 +4,7 @@
 #define BNDL_MODEL_BUNDLE_H
 
 #include "base/digest.h"
+#include "base/map.h"
 #include "os/file.h"
 #include "text/frontmatter.h"
 
@@ -121,6 +122,7 @@ typedef struct bndl_bundle {
 	const char *author;
 	const char *license;
 	const char *repository;
+	const char *homepage;
 	bndl__list keywords;
 	bndl__list overrides;
 	bndl__list platforms;     /* of bndl__pair: platform, support */
@@ -129,6 +131,8 @@ typedef struct bndl_bundle {
 	const bndl__digest *manifest_digest;
 	const bndl__custom_provider *provider;
 	bndl__list selection; /* of strings: what was chosen from a catalog */
+	bool command_skills;  /* its plugin has a skill for each command */
+	bndl__map generated;  /* the paths that a plugin build wrote, which are not source */
 
 	bndl__depth depth;
 	bndl__list artifacts;  /* by kind, then name; hooks in their policy's order */

@@ -38,3 +38,11 @@ bndl__list bndl__read_strings(bndl_report *report, const char *const *strings, s
 	}
 	return list;
 }
+
+bndl_status bndl__conclude(bndl_report *report, bool strict)
+{
+	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
+		if (strict && finding->severity == BNDL_SEVERITY_WARNING)
+			finding->severity = BNDL_SEVERITY_ERROR;
+	return bndl_report_status(report);
+}

@@ -14,4 +14,7 @@ bndl__list bndl__read_strings(bndl_report *report, const char *const *strings, s
 /* False, with a BNDL_MISUSE error that names what, if the argument is NULL. */
 bool bndl__require(bndl_report *report, const void *argument, const char *what);
 
+/* The status of a validation; if it is strict, its warnings become errors first. */
+bndl_status bndl__conclude(bndl_report *report, bool strict);
+
 #endif

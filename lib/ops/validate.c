@@ -192,14 +192,6 @@ static void check_project(bndl_report *report, const bndl__project *project,
 	check_bundles(report, project->context, paths->count ? &chosen.bundles : &chosen.local);
 }
 
-static bndl_status conclude(bndl_report *report, uint64_t flags)
-{
-	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
-		if ((flags & BNDL_VALIDATE_STRICT) && finding->severity == BNDL_SEVERITY_WARNING)
-			finding->severity = BNDL_SEVERITY_ERROR;
-	return bndl_report_status(report);
-}
-
 bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 			  const bndl_validate_options *options)
 {
@@ -226,7 +218,7 @@ bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 	if (folder && !bndl__halted(report))
 		check_project(report, &project, &paths);
 	bndl__project_close(&project);
-	return conclude(report, chosen.flags);
+	return bndl__conclude(report, chosen.flags & BNDL_VALIDATE_STRICT);
 }
 
 bndl_status bndl_validate_text(bndl_report **out, const char *path, const char *text, size_t length,
@@ -250,5 +242,5 @@ bndl_status bndl_validate_text(bndl_report **out, const char *path, const char *
 
 	if (kind != UNKNOWN)
 		check_text(report, kind, path, text, length, NULL);
-	return conclude(report, flags);
+	return bndl__conclude(report, flags & BNDL_VALIDATE_STRICT);
 }

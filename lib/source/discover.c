@@ -43,9 +43,8 @@ static bndl__list find_shelves(bndl_report *report, const bndl__project *project
 	return shelves;
 }
 
-/* A bundle at folder, which users know as path. Its manifest is not read yet. */
-static bndl_bundle *new_bundle(bndl__arena *arena, const bndl__project *project, const char *folder,
-			       const char *path)
+bndl_bundle *bndl__new_bundle(bndl__arena *arena, const bndl__project *project, const char *folder,
+			      const char *path)
 {
 	const char *name = bndl__path_name(folder);
 	const char *inside = bndl__path_below(project->folder, path);
@@ -64,8 +63,9 @@ static bndl_bundle *new_bundle(bndl__arena *arena, const bndl__project *project,
 static bndl_bundle *new_shelved(bndl__arena *arena, const bndl__project *project, const shelf *on,
 				const char *name)
 {
-	bndl_bundle *bundle = new_bundle(arena, project, bndl__path_join(arena, on->real, name),
-					 bndl__path_join(arena, on->path, name));
+	bndl_bundle *bundle =
+		bndl__new_bundle(arena, project, bndl__path_join(arena, on->real, name),
+				 bndl__path_join(arena, on->path, name));
 
 	if (!bundle)
 		return NULL;
@@ -200,18 +200,25 @@ bndl__list bndl__discover_local(bndl_report *report, const bndl__project *projec
 	return bundles;
 }
 
+const char *bndl__existing_folder(bndl_report *report, const bndl__project *project,
+				  const char *folder)
+{
+	const char *real;
+	int error = bndl__real_path(&report->arena, folder, &real);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(report, error, bndl__path_shown(project->folder, folder),
+			      "cannot read");
+	return error ? NULL : real;
+}
+
 bndl_bundle *bndl__bundle_at(bndl_report *report, const bndl__project *project, const char *folder)
 {
 	bndl__arena *arena = &report->arena;
-	const char *real;
-	int error = bndl__real_path(arena, folder, &real);
+	const char *real = bndl__existing_folder(report, project, folder);
 
-	if (error) {
-		if (!bndl__is_absent(error))
-			bndl__fail_os(report, error, bndl__path_shown(project->folder, folder),
-				      "cannot read");
+	if (!real)
 		return NULL;
-	}
 
 	const char *parent = bndl__path_parent(arena, real);
 	bndl__list shelves = find_shelves(report, project);
@@ -222,7 +229,7 @@ bndl_bundle *bndl__bundle_at(bndl_report *report, const bndl__project *project, 
 			on = each;
 
 	bndl_bundle *bundle = on ? new_shelved(arena, project, on, bndl__path_name(real)) :
-				   new_bundle(arena, project, real, real);
+				   bndl__new_bundle(arena, project, real, real);
 
 	return bundle && bndl__read_manifest(report, bundle, on != NULL) ? bundle : NULL;
 }

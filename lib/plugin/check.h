@@ -1,0 +1,82 @@
+/* What the parts of the plugin validator share. */
+#ifndef BNDL_PLUGIN_CHECK_H
+#define BNDL_PLUGIN_CHECK_H
+
+#include "base/map.h"
+#include "plugin/identity.h"
+#include "text/schema.h"
+
+#include <bundlelife/common.h>
+
+/* One plugin under inspection. Paths are relative to its root. */
+typedef struct bndl__inspection {
+	bndl_report *report;
+	const char *base;
+	const char *root;
+	json_t *manifest; /* while it is open; or NULL */
+	bndl__map seen;   /* the locations checked so far */
+} bndl__inspection;
+
+/* Each takes the file, the place, the code and a format, and gives the diagnostic. */
+#define BNDL__JSON_ERROR(file, at, ...)                                                            \
+	bndl__json_finding(file, at, BNDL_SEVERITY_ERROR, __VA_ARGS__)
+#define BNDL__JSON_WARN(file, at, ...)                                                             \
+	bndl__json_finding(file, at, BNDL_SEVERITY_WARNING, __VA_ARGS__)
+#define BNDL__JSON_NOTE(file, at, ...) bndl__json_finding(file, at, BNDL_SEVERITY_NOTE, __VA_ARGS__)
+
+/* check.c */
+const char *bndl__inspected_location(const bndl__inspection *plugin, const char *path);
+const char *bndl__inspected_shown(const bndl__inspection *plugin, const char *path);
+/* The mode of what path leads to, or of path itself; 0 if nothing is there or after an error. */
+uint32_t bndl__inspected_mode(const bndl__inspection *plugin, const char *path, bool follow);
+/* True the first time for each path. */
+bool bndl__first_visit(bndl__inspection *plugin, const char *path);
+/* The client's warning for what it will not read. */
+void bndl__warn_unread(const bndl__inspection *plugin, const char *path);
+/* Whether the file parsed. Close it whatever the outcome. */
+bool bndl__open_inspected(bndl__json_file *file, const bndl__inspection *plugin, const char *path);
+/* The same for hooks and servers, which the client reads once, through no link and with no BOM. */
+bool bndl__open_component(bndl__json_file *file, bndl__inspection *plugin, const char *path);
+/* Lowers the findings after mark, or those of them with that code, to at most severity. */
+void bndl__soften(bndl_report *report, size_t mark, const char *code, bndl_severity severity);
+/* A shape check in which unknown keys only warn. */
+void bndl__check_loosely(bndl__json_file *file, const bndl__json_path *at, json_t *value,
+			 const bndl__shape *shape);
+/* Whether the string at `at` starts with "./" and has no ".." in it; else an error. */
+bool bndl__check_relative(bndl__json_file *file, const bndl__json_path *at, const char *path);
+/* Picks the shape whose name is the value of key in object; NULL after an error. names ends with
+ * NULL, and shapes runs parallel to it. */
+const bndl__shape *bndl__shape_by_tag(bndl__json_file *file, const bndl__json_path *at,
+				      json_t *object, const char *key, const char *const *names,
+				      const bndl__shape *shapes);
+
+extern const bndl__shape bndl__url_shape, bndl__object_shape, bndl__positive_shape;
+
+/* manifest.c */
+extern const bndl__shape bndl__person_shape;
+/* Checks plugin.json and what it names. Returns its version, or NULL. */
+const char *bndl__check_manifest(bndl__inspection *plugin, bndl__json_file *file);
+/* The rules for the same keys in a marketplace's entry, whose files are elsewhere. */
+void bndl__check_manifest_fields(bndl__json_file *file, const bndl__json_path *at, json_t *fields);
+
+/* surfaces.c: the keys that name components. plugin is NULL for a marketplace's entry. */
+void bndl__check_surfaces(bndl__inspection *plugin, bndl__json_file *file,
+			  const bndl__json_path *at, json_t *fields);
+
+/* hooks.c, servers.c */
+void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *file,
+			     const bndl__json_path *at, json_t *events);
+void bndl__check_hooks_file(bndl__inspection *plugin, const char *path);
+void bndl__check_server_map(const bndl__inspection *plugin, bndl__json_file *file,
+			    const bndl__json_path *at, json_t *servers);
+void bndl__check_servers_file(bndl__inspection *plugin, const char *path);
+
+/* components.c: commands, agents and skills, in a folder or a single file. */
+void bndl__check_components(bndl__inspection *plugin, bndl_kind kind, const char *path);
+
+/* marketplace.c. check_listed gives the version of the plugin in a folder, or NULL. */
+void bndl__check_marketplace(bndl__inspection *market,
+			     const char *(*check_listed)(bndl__inspection *market,
+							 const char *path));
+
+#endif

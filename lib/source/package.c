@@ -1,0 +1,135 @@
+#include "source/package.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "source/discover.h"
+#include "source/findings.h"
+#include "source/manifest.h"
+
+#define SETTINGS_KEY "bundlelife"
+
+static const bndl__member settings_members[] = {
+	{ "name",
+	  &(const bndl__shape){ BNDL__STRING, .matches = bndl__is_bundle_id,
+				.form = "up to 64 lower-case letters, digits and hyphens" } },
+	{ "displayName", &bndl__string_shape },
+	{ "commandSkills", &bndl__boolean_shape },
+	{ NULL },
+};
+
+static const bndl__member package_members[] = {
+	{ "name", &bndl__string_shape },
+	{ "version", &bndl__string_shape },
+	{ "description", &bndl__string_shape },
+	{ SETTINGS_KEY, &(const bndl__shape){ BNDL__OBJECT, .members = settings_members } },
+	{ NULL },
+};
+
+static const bndl__shape package_shape = { BNDL__OBJECT, .members = package_members,
+					   .items = &bndl__any_shape };
+
+/* npm takes many fields as a string, or as an object that has the string under key. */
+static const char *string_or_member(bndl__arena *arena, const json_t *value, const char *key)
+{
+	return bndl__copy(
+		arena,
+		json_string_value(json_is_object(value) ? json_object_get(value, key) : value));
+}
+
+/* In npm's one-line form. */
+static const char *author_of(bndl__arena *arena, const json_t *author)
+{
+	const char *text = string_or_member(arena, author, "name");
+	const char *email = bndl__json_get_string(arena, author, "email");
+	const char *url = bndl__json_get_string(arena, author, "url");
+
+	if (text && email)
+		text = bndl__format(arena, "%s <%s>", text, email);
+	if (text && url)
+		text = bndl__format(arena, "%s (%s)", text, url);
+	return text;
+}
+
+static bndl__list keywords_of(bndl__arena *arena, const json_t *root)
+{
+	const char *line = bndl__json_get_string(arena, root, "keywords");
+
+	return line ? bndl__split(arena, line, ",") :
+		      bndl__json_get_strings(arena, root, "keywords");
+}
+
+static void take_id(bndl__json_file *file, bndl_bundle *bundle)
+{
+	bndl__arena *arena = &file->report->arena;
+	const char *chosen =
+		bndl__json_get_string(arena, json_object_get(file->root, SETTINGS_KEY), "name");
+	const char *bin =
+		json_object_iter_key(json_object_iter(json_object_get(file->root, "bin")));
+	const char *name = bin ? bin : bndl__json_get_string(arena, file->root, "name");
+	const char *id = chosen ? chosen : name ? bndl__path_name(name) : "";
+
+	id = bndl__slug(arena, id);
+	if (bndl__is_bundle_id(id))
+		bundle->id = id;
+	else if (!chosen)
+		bndl__json_finding(file, BNDL__MEMBER(NULL, bin ? "bin" : "name"),
+				   BNDL_SEVERITY_ERROR, "package-name", "%s",
+				   name ? "gives no name of 1 to 64 letters, digits and hyphens" :
+					  "the package has no name")
+			->hint = "add \"name\", or \"" SETTINGS_KEY "\": { \"name\": \"...\" }";
+}
+
+static void take_fields(bndl__json_file *file, bndl_bundle *bundle)
+{
+	bndl__arena *arena = &file->report->arena;
+	const json_t *root = file->root;
+	const json_t *settings = json_object_get(root, SETTINGS_KEY);
+	bndl__digest digest =
+		bndl__digest_of(BNDL__HASH_CONTENT, file->text.data, file->text.length);
+
+	take_id(file, bundle);
+	bundle->name = bndl__json_get_string(arena, settings, "displayName");
+	bundle->version = bndl__json_get_string(arena, root, "version");
+	bundle->description = bndl__json_get_string(arena, root, "description");
+	bundle->homepage = bndl__json_get_string(arena, root, "homepage");
+	bundle->author = author_of(arena, json_object_get(root, "author"));
+	bundle->license = string_or_member(arena, json_object_get(root, "license"), "type");
+	bundle->repository = string_or_member(arena, json_object_get(root, "repository"), "url");
+	bundle->keywords = keywords_of(arena, root);
+	bundle->command_skills = !json_is_false(json_object_get(settings, "commandSkills"));
+	bundle->manifest_digest = bndl__clone(arena, &digest, sizeof(digest));
+}
+
+/* False if there is no package.json. */
+static bool read_package(bndl_report *report, bndl_bundle *bundle)
+{
+	bndl__walk walk = { .fence = bundle->folder, .shown = bundle->shown };
+	const bndl__found top = bndl__walk_start(bundle->folder);
+	const bndl__found *found = bndl__walk_find(report, &walk, &top, BNDL__PACKAGE_FILE);
+	bndl__json_file file = { 0 };
+
+	if (found && bndl__load_found_json(&file, report, &walk, found, BNDL__MAX_JSON_SIZE, NULL))
+		bndl__check_shape(&file, NULL, file.root, &package_shape);
+	if (json_is_object(file.root))
+		take_fields(&file, bundle);
+	bndl__json_close(&file);
+	return found;
+}
+
+bndl_bundle *bndl__package_at(bndl_report *report, const bndl__project *project, const char *folder)
+{
+	size_t mark = report->diagnostics.count;
+	const char *real = bndl__existing_folder(report, project, folder);
+	bndl_bundle *bundle = real ? bndl__new_bundle(&report->arena, project, real, real) : NULL;
+
+	if (!bundle)
+		return NULL;
+	bundle->origin = BNDL_ORIGIN_PACKAGE;
+	bundle->type = BNDL_TYPE_PLUGIN;
+	bundle->content = bundle->folder;
+	if (!read_package(report, bundle))
+		return NULL;
+	bndl__blame_bundle(report, mark, bundle);
+	return bundle;
+}

@@ -1,0 +1,16 @@
+/* A package: a folder with a package.json beside commands/, agents/, skills/ and the rest. */
+#ifndef BNDL_SOURCE_PACKAGE_H
+#define BNDL_SOURCE_PACKAGE_H
+
+#include "model/bundle.h"
+#include "source/project.h"
+
+#define BNDL__PACKAGE_FILE "package.json"
+
+/* The package in the absolute folder, with its identity read and what is wrong with it in its
+ * findings; NULL if there is no package.json. Its id is the name of its plugin. Loading it passes
+ * over the files that a plugin build generated there. */
+bndl_bundle *bndl__package_at(bndl_report *report, const bndl__project *project,
+			      const char *folder);
+
+#endif
