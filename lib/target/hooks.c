@@ -85,19 +85,34 @@ static void write_timeout(bndl__json_writer *json, double seconds)
 		bndl__put_char(json->out, (char)('0' + fraction / unit));
 }
 
-void bndl__write_hook_group(bndl__json_writer *json, const bndl__hook *hook, const char *command)
+void bndl__open_hook_group(bndl__json_writer *json, const char *matcher)
 {
 	bndl__json_open_object(json, NULL);
-	bndl__json_string(json, "matcher", hook->matcher);
+	bndl__json_string(json, "matcher", matcher);
 	bndl__json_open_array(json, "hooks");
+}
+
+void bndl__write_hook(bndl__json_writer *json, const bndl__hook *hook, const char *command)
+{
 	bndl__json_open_object(json, NULL);
 	bndl__json_string(json, "type", "command");
 	bndl__json_string(json, "command", command);
 	if (hook->timeout > 0)
 		write_timeout(json, hook->timeout);
 	bndl__json_close_object(json);
+}
+
+void bndl__close_hook_group(bndl__json_writer *json)
+{
 	bndl__json_close_array(json);
 	bndl__json_close_object(json);
+}
+
+void bndl__write_hook_group(bndl__json_writer *json, const bndl__hook *hook, const char *command)
+{
+	bndl__open_hook_group(json, hook->matcher);
+	bndl__write_hook(json, hook, command);
+	bndl__close_hook_group(json);
 }
 
 /* Why the hook is not wired, or NULL. */

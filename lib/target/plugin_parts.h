@@ -1,0 +1,18 @@
+/* The parts of the plugin target, each in the file of its name. */
+#ifndef BNDL_TARGET_PLUGIN_PARTS_H
+#define BNDL_TARGET_PLUGIN_PARTS_H
+
+#include "target/plugin.h"
+#include "target/writer.h"
+
+/* plugin_manifest.c. Each put leaves its text in the writer's head. */
+
+/* Reports what the bundle lacks to be a plugin. False after an error. */
+bool bndl__check_plugin_identity(bndl_report *report, const bndl_bundle *bundle, const char *shown);
+void bndl__put_plugin_manifest(bndl__writer *writer, bool has_skills);
+void bndl__put_plugin_marketplace(bndl__writer *writer);
+
+/* plugin_skills.c. Adds a skill for each command that can have one; false if none could. */
+bool bndl__render_command_skills(bndl__writer *writer);
+
+#endif
