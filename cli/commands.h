@@ -27,5 +27,6 @@ extern const command capabilities_command;
 extern const command plugin_validate_command;
 
 /* catalog */
+extern const command catalog_resolve_command, catalog_validate_command;
 
 #endif

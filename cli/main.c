@@ -27,6 +27,8 @@ static const command *const commands[] = {
 	&plugin_validate_command,
 
 	/* catalog */
+	&catalog_resolve_command,
+	&catalog_validate_command,
 
 	NULL,
 };

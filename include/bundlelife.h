@@ -22,6 +22,7 @@
 
 #include <bundlelife/bundle.h>
 #include <bundlelife/capabilities.h>
+#include <bundlelife/catalog.h>
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
 #include <bundlelife/plugin.h>

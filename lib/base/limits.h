@@ -10,10 +10,12 @@
 #define BNDL__MAX_MANIFEST_SIZE (64 * BNDL__KIB)
 #define BNDL__MAX_FRONTMATTER_SIZE (64 * BNDL__KIB)
 #define BNDL__MAX_MARKDOWN_SIZE (8 * BNDL__MIB)
-#define BNDL__MAX_JSON_SIZE (64 * BNDL__MIB) /* an index, a state file or a shared file */
+#define BNDL__MAX_JSON_SIZE (64 * BNDL__MIB)   /* an index, a state file or a shared file */
+#define BNDL__MAX_IGNORE_SIZE (64 * BNDL__KIB) /* a catalog's .gitignore */
 #define BNDL__MAX_LOCAL_BUNDLES 200
 #define BNDL__MAX_BUNDLE_FILES 100000
 #define BNDL__MAX_FOLDER_DEPTH 32
 #define BNDL__MAX_PLUGIN_DEPTH 256
+#define BNDL__MAX_DERIVED_ITEMS 4000000 /* in the lists of a catalog's roots and nested plugins */
 
 #endif

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "Preheat the oven before baking."

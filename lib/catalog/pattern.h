@@ -1,0 +1,15 @@
+/* Globs and .gitignore files. Matching takes at most the product of the two lengths. */
+#ifndef BNDL_CATALOG_PATTERN_H
+#define BNDL_CATALOG_PATTERN_H
+
+#include "base/list.h"
+
+/* Whether the whole path matches a glob as git reads one. With any_case, ASCII case is ignored. */
+bool bndl__glob_matches(const char *glob, const char *path, bool any_case);
+
+/* The rules of a .gitignore. */
+bndl__list bndl__ignore_parse(bndl__arena *arena, const char *text);
+/* Whether they ignore a path below their folder, in any case. Folders above it are not tested. */
+bool bndl__is_ignored(const bndl__list *rules, const char *path, bool is_folder);
+
+#endif

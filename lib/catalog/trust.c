@@ -1,0 +1,156 @@
+/* Where a catalog's content may come from. A catalog in a repository arrives by `git clone`, and
+ * must not be able to copy the user's other files into outputs that get committed.
+ */
+#include "catalog/pack.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+
+#include <string.h>
+
+/* NULL if nothing is there, or after an error. */
+static const char *real_path(bndl__packer *packer, const char *location)
+{
+	const char *real;
+	int error = bndl__real_path(&packer->report->arena, location, &real);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(packer->report, error, bndl__catalog_shown(packer->catalog, location),
+			      "cannot read");
+	return error ? NULL : real;
+}
+
+static void add_trees(bndl__packer *packer, bndl__list *trees, const bndl__list *folders)
+{
+	BNDL__EACH (const char, folder, folders)
+		bndl__list_add(&packer->report->arena, trees, real_path(packer, folder));
+}
+
+/* Its path in the project, by whichever name it was reached; or NULL. A link that leads out of the
+ * project is still the project's file, and so no more trusted than the rest. */
+static const char *path_in_project(bndl__packer *packer, const char *location)
+{
+	bndl__arena *arena = &packer->report->arena;
+	const char *project = packer->catalog->project;
+	const char *found = NULL;
+
+	for (const char *folder = location; !found && strlen(folder) > 1;) {
+		folder = bndl__path_parent(arena, folder);
+
+		const char *real = real_path(packer, folder);
+		const char *below = real ? bndl__path_below(project, real) : NULL;
+
+		if (below)
+			found = bndl__path_join(arena, below, bndl__path_below(folder, location));
+	}
+	return found;
+}
+
+const char *bndl__trust_trees(bndl__packer *packer)
+{
+	bndl__arena *arena = &packer->report->arena;
+	const bndl__catalog *catalog = packer->catalog;
+	const char *config = catalog->config->location;
+	const char *in_project = path_in_project(packer, config);
+
+	add_trees(packer, &packer->remote_trees, &catalog->context->allowed_roots);
+	add_trees(packer, &packer->remote_trees, &catalog->clone_list);
+	bndl__list_extend(arena, &packer->local_trees, &packer->remote_trees);
+	bndl__list_add(arena, &packer->local_trees, catalog->project);
+	if (!in_project) {
+		bndl__list_add(arena, &packer->local_trees,
+			       real_path(packer, bndl__path_parent(arena, config)));
+		add_trees(packer, &packer->local_trees, &catalog->listed);
+	}
+	return in_project;
+}
+
+/* The widest tree that holds a real path; or NULL, with an error. */
+static const char *tree_of(bndl__packer *packer, bndl__spot spot, const char *real)
+{
+	bndl__arena *arena = &packer->report->arena;
+	bool is_remote = spot.entry->index->place.clone;
+	const char *widest = NULL;
+
+	BNDL__EACH (const char, tree, is_remote ? &packer->remote_trees : &packer->local_trees)
+		if (bndl__path_below(tree, real) && (!widest || strlen(tree) < strlen(widest)))
+			widest = tree;
+
+	/* A repository's own store may hold credentials. */
+	bool in_store = strstr(bndl__lower(arena, bndl__concat(arena, real, "/", "")), "/.git/");
+
+	if (widest && !in_store)
+		return widest;
+
+	bndl_diagnostic *error = bndl__entry_finding(
+		spot, BNDL_SEVERITY_ERROR, "outside-catalog", " comes from %s, %s", real,
+		in_store ? "inside .git" : "outside the catalog's own folders");
+
+	error->status = BNDL_REFUSED;
+	error->hint = in_store ? "correct the path" :
+				 "move it into the catalog, or if you trust it, pass --allow-root";
+	return NULL;
+}
+
+bool bndl__trust_index(bndl__packer *packer, const bndl_catalog_entry *entry)
+{
+	const char *location = entry->index->file->location;
+	size_t mark = packer->report->diagnostics.count;
+
+	if (bndl__map_get(&packer->trusted_indexes, location))
+		return true;
+
+	const char *real = real_path(packer, location);
+
+	if (!real && !bndl__failed_since(packer->report, mark))
+		bndl__fail_os(packer->report, ENOENT, entry->index->file->json.shown,
+			      "cannot read");
+	if (!real || !tree_of(packer, BNDL__SPOT(entry, NULL, 0), real))
+		return false;
+	bndl__map_put(&packer->report->arena, &packer->trusted_indexes, location, real);
+	return true;
+}
+
+static bool is_of_type(bndl__packer *packer, const char *real, bndl__found_type type)
+{
+	bndl__stamp stamp;
+	int error = bndl__stat(BNDL__NO_DIR, real, &stamp);
+
+	if (error)
+		bndl__fail_os(packer->report, error, bndl__catalog_shown(packer->catalog, real),
+			      "cannot read");
+	return type == BNDL__FOUND_FOLDER ? S_ISDIR(stamp.mode) : S_ISREG(stamp.mode);
+}
+
+const bndl__found *bndl__trust_path(bndl__packer *packer, const bndl_catalog_entry *entry,
+				    bndl__found_type type, const char *path)
+{
+	const bndl__catalog *catalog = packer->catalog;
+	const bndl__spot spot = BNDL__SPOT(entry, "path", 0);
+	size_t mark = packer->report->diagnostics.count;
+	const char *real = entry->path ? real_path(packer, entry->path) : NULL;
+	const char *tree = real ? tree_of(packer, spot, real) : NULL;
+	bool is_there = tree && is_of_type(packer, real, type);
+
+	if (bndl__failed_since(packer->report, mark))
+		return NULL;
+	if (!is_there) {
+		bndl__entry_finding(spot, BNDL_SEVERITY_ERROR, "path-missing", " has no %s at %s",
+				    type == BNDL__FOUND_FOLDER ? "folder" : "file",
+				    entry->path ? bndl__catalog_shown(catalog, entry->path) : "all")
+			->hint = "create it, or correct \"path\", which is relative to this index";
+		return NULL;
+	}
+	if (bndl__path_below(real, catalog->project)) {
+		bndl__entry_finding(spot, BNDL_SEVERITY_ERROR, "path-holds-project",
+				    " would be copied into itself: its folder holds the project")
+			->hint = "give it a folder of its own";
+		return NULL;
+	}
+	packer->walk.fence = tree;
+	packer->walk.shown = bndl__catalog_shown(catalog, tree);
+	return bndl__clone(&packer->report->arena,
+			   &(bndl__found){ .path = path, .location = real, .type = type },
+			   sizeof(bndl__found));
+}

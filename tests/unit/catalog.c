@@ -1,0 +1,252 @@
+#include "support/harness.h"
+
+#include "catalog/js_value.h"
+#include "catalog/pattern.h"
+#include "catalog/uri.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define EXAMPLE TEST_SRCDIR "/examples/catalog"
+
+static const char *js_number(double value)
+{
+	bndl__arena arena = { 0 };
+	bndl__buffer out = bndl__buffer_new(&arena);
+
+	bndl__put_js_number(&out, value);
+	return keep(bndl__buffer_release(&out));
+}
+
+TEST(numbers_print_as_in_javascript)
+{
+	static const char *const numbers[] = {
+		"0",
+		"-1.5",
+		"0.1",
+		"100",
+		"123456789012345680000",
+		"1e+21",
+		"1e+23",
+		"0.000001",
+		"1e-7",
+		"1.5e-7",
+		"0.30000000000000004",
+		"5e-324",
+		"1.7976931348623157e+308",
+		"5.684341886080802e-14",
+		"9007199254740992",
+	};
+	uint64_t state = 1;
+
+	for (size_t i = 0; i < COUNT(numbers); i++)
+		ck_assert_str_eq(js_number(strtod(numbers[i], NULL)), numbers[i]);
+	for (int i = 0; i < 300; i++) {
+		double value = strtod(text("%u.%ue%d", random_below(&state, 1000000000),
+					   random_below(&state, 1000000000),
+					   (int)random_below(&state, 80) - 40),
+				      NULL);
+
+		ck_assert(strtod(js_number(value), NULL) == value);
+	}
+}
+
+static const struct {
+	const char *rules, *path;
+	bool is_folder, ignored;
+} ignores[] = {
+	{ "a", "x/A", false, true },
+	{ "/a", "x/a", false, false },
+	{ "a/", "a", false, false },
+	{ "a/", "x/a", true, true },
+	{ "a/b", "x/a/b", false, false },
+	{ "a/*", "a/b/c", false, false },
+	{ "a/**", "a", true, false },
+	{ "a/**", "a/b/c", false, true },
+	{ "a/**/c", "a/c", false, true },
+	{ "**/b/*c", "b/a/b/xc", false, true },
+	{ "a**c", "abc", false, true },
+	{ "?", "\xc3\xa9", false, true },
+	{ "[a-c][!x][]]", "By]", false, true },
+	{ "[^a]", "A", false, false },
+	{ "[[:digit:]-]x", "7x", false, true },
+	{ "[a", "[a", false, false },
+	{ "a\\", "a\\", false, false },
+	{ "#a", "#a", false, false },
+	{ "\\#a\n", "#a", false, true },
+	{ "\\!a", "!a", false, true },
+	{ "a  \r\n", "a", false, true },
+	{ "a\\  ", "a ", false, true },
+	{ "\xef\xbb\xbf*.json\n!b.json", "a.json", false, true },
+	{ "*.json\n!b.json", "b.json", false, false },
+	{ "!\n/\n//\n!/", "a", true, false },
+	/* A matcher that tried every split would not finish these. */
+	{ "*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b",
+	  "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa", false, false },
+	{ "**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/a/**/b",
+	  "a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a",
+	  false, false },
+};
+
+TEST(ignore_rules_are_gits_in_any_case)
+{
+	bndl__arena arena = { 0 };
+
+	for (size_t i = 0; i < COUNT(ignores); i++) {
+		bndl__list rules = bndl__ignore_parse(&arena, ignores[i].rules);
+
+		ck_assert_msg(bndl__is_ignored(&rules, ignores[i].path, ignores[i].is_folder) ==
+				      ignores[i].ignored,
+			      "%s against %s", ignores[i].rules, ignores[i].path);
+	}
+	bndl__arena_free(&arena);
+}
+
+TEST(github_uris_parse_or_say_why_not)
+{
+	static const char *const uris[][2] = {
+		{ "github://o/r", "o r HEAD " },
+		{ "GitHub://o/r@v1.2/a/b.json", "o r v1.2 a/b.json" },
+		{ "github://o/r/a@rel/1", "o r rel/1 a" },
+		{ "github://o", "lacks" },
+		{ "github:///r", "lacks" },
+		{ "github://o/r@", "no ref" },
+		{ "github://o/r@a/b@c", "twice" },
+		{ "github://o/r/../x", "may hold only" },
+		{ "github://o/r@../x", "may hold only" },
+		{ "github://o/r;x", "may hold only" },
+		{ "git+ssh://o/r", "no provider" },
+	};
+	bndl__arena arena = { 0 };
+
+	for (size_t i = 0; i < COUNT(uris); i++) {
+		bndl__github_uri uri;
+		const char *fault = bndl__github_parse(&arena, &uri, uris[i][0]);
+
+		ck_assert(bndl__is_catalog_uri(uris[i][0]));
+		if (fault)
+			assert_contains(fault, uris[i][1]);
+		else
+			ck_assert_str_eq(
+				text("%s %s %s %s", uri.owner, uri.repository, uri.ref, uri.path),
+				uris[i][1]);
+	}
+	ck_assert(!bndl__is_catalog_uri("1a://x") && !bndl__is_catalog_uri("./a://x"));
+	bndl__arena_free(&arena);
+}
+
+static const char *source_of(const bndl_catalog_entry *entry, const char *field)
+{
+	return bndl_provenance_name(bndl_catalog_entry_provenance(entry, field));
+}
+
+TEST(a_resolved_catalog_tells_where_each_field_came_from)
+{
+	bndl_catalog_options options = { sizeof(options), EXAMPLE "/air.json" };
+	bndl_catalog *catalog;
+
+	ck_assert_int_eq(bndl_catalog_resolve(&catalog, test_context(), &options), BNDL_OK);
+	ck_assert_uint_eq(bndl_catalog_count(catalog, BNDL_CATALOG_PLUGINS), 3);
+
+	const bndl_catalog_entry *mixed = bndl_catalog_at(catalog, BNDL_CATALOG_PLUGINS, 2);
+	const bndl_catalog_entry *thin = bndl_catalog_find(catalog, BNDL_CATALOG_PLUGINS, "bakery");
+	const bndl_catalog_entry *root =
+		bndl_catalog_find(catalog, BNDL_CATALOG_ROOTS, "@local/shop");
+
+	ck_assert_str_eq(bndl_catalog_entry_name(mixed), "patisserie");
+	assert_contains(bndl_catalog_entry_file(mixed), "/examples/catalog/plugins.json");
+	assert_contains(bndl_catalog_entry_string(mixed, "path"), "/catalog/plugins/patisserie");
+	ck_assert_str_eq(bndl_catalog_entry_string(mixed, "version"), "3.0.0-beta.1");
+	ck_assert_str_eq(source_of(mixed, "version"), "index");
+	ck_assert_str_eq(source_of(mixed, "title"), "manifest");
+	ck_assert_str_eq(source_of(mixed, "hooks"), "derived");
+	ck_assert_str_eq(source_of(mixed, "author"), "none");
+	ck_assert_uint_eq(bndl_catalog_entry_item_count(mixed, "skills"), 3);
+	ck_assert_str_eq(bndl_catalog_entry_item(mixed, "skills", 0), "@local/knead");
+	ck_assert_ptr_null(bndl_catalog_entry_item(mixed, "skills", 3));
+	ck_assert_str_eq(bndl_catalog_entry_string(thin, "author.name"), "The bakers");
+	ck_assert_str_eq(source_of(thin, "author.email"), "none");
+	ck_assert_str_eq(bndl_catalog_entry_item(thin, "keywords", 0), "bread");
+	ck_assert_str_eq(bndl_catalog_entry_item(root, "default_plugins", 0), "@local/bakery");
+
+	char *json;
+
+	ck_assert_int_eq(bndl_catalog_entry_json(&json, mixed), BNDL_OK);
+	ck_assert_str_eq(json_at(keep(json), "mcp_servers"), "[\"@local/pantry\"]");
+	ck_assert_int_eq(bndl_report_json(&json, bndl_catalog_report(catalog)), BNDL_OK);
+	ck_assert_str_eq(json_at(keep(json), "catalog.plugins.@local/bakery.title"), "Bakery");
+	bndl_catalog_free(catalog);
+}
+
+TEST(one_entry_hydrates_by_itself_from_unsaved_text)
+{
+	const char *unsaved =
+		"{\"a\": {\"path\": \"plugins/bakery\", \"default_in_roots\": [\"*\"]},"
+		" \"broken\": {\"path\": \"nowhere\"}}";
+	bndl_hydrate_options options = { sizeof(options), EXAMPLE "/new.json", "a", unsaved,
+					 strlen(unsaved) };
+	bndl_catalog *catalog;
+	char *json;
+
+	ck_assert_int_eq(bndl_catalog_hydrate(&catalog, test_context(), &options), BNDL_OK);
+
+	const bndl_catalog_entry *entry = bndl_catalog_find(catalog, BNDL_CATALOG_PLUGINS, "a");
+
+	ck_assert_str_eq(bndl_catalog_entry_item(entry, "skills", 0), "bake");
+	ck_assert_str_eq(bndl_catalog_entry_item(entry, "default_in_roots", 0), "*");
+	bndl_catalog_free(catalog);
+
+	options.name = NULL;
+	ck_assert_int_eq(bndl_catalog_hydrate(&catalog, test_context(), &options), BNDL_INVALID);
+	ck_assert_uint_eq(bndl_catalog_count(catalog, BNDL_CATALOG_PLUGINS), 2);
+	ck_assert_int_eq(bndl_catalog_json(&json, catalog), BNDL_INVALID);
+	ck_assert_ptr_null(json);
+	bndl_catalog_free(catalog);
+}
+
+TEST(hydrating_what_is_not_there_fails)
+{
+	static const struct {
+		bndl_hydrate_options options;
+		bndl_status status;
+	} calls[] = {
+		{ { sizeof(bndl_hydrate_options) }, BNDL_MISUSE },
+		{ { sizeof(bndl_hydrate_options), "gone.json" }, BNDL_NOT_FOUND },
+		{ { sizeof(bndl_hydrate_options), "github://a/b/c.json" }, BNDL_NOT_FOUND },
+		{ { sizeof(bndl_hydrate_options), EXAMPLE "/plugins.json", "x" }, BNDL_NOT_FOUND },
+	};
+
+	for (size_t i = 0; i < COUNT(calls); i++) {
+		bndl_catalog *catalog;
+
+		ck_assert_int_eq(bndl_catalog_hydrate(&catalog, test_context(), &calls[i].options),
+				 calls[i].status);
+		ck_assert_uint_eq(bndl_report_count(bndl_catalog_report(catalog)), 1);
+		bndl_catalog_free(catalog);
+	}
+}
+
+TEST(misuse_is_refused_and_accessors_take_null)
+{
+	bndl_catalog_options options = { sizeof(options), NULL, 1U << 9 };
+	bndl_catalog *catalog;
+	char *json;
+
+	ck_assert_int_eq(bndl_catalog_resolve(&catalog, test_context(), &options), BNDL_MISUSE);
+	ck_assert_ptr_null(catalog);
+	ck_assert_int_eq(bndl_catalog_validate(NULL, test_context(), NULL), BNDL_MISUSE);
+	ck_assert_int_eq(bndl_catalog_json(&json, NULL), BNDL_MISUSE);
+	ck_assert_ptr_null(bndl_catalog_at(NULL, BNDL_CATALOG_MCP, 0));
+	ck_assert_ptr_null(bndl_catalog_find(NULL, BNDL_CATALOG_MCP, "a"));
+	ck_assert_ptr_null(bndl_catalog_entry_string(NULL, "path"));
+	ck_assert_ptr_null(bndl_catalog_type_name((bndl_catalog_type)6));
+}
+
+TEST(the_example_program_shows_all_three_kinds_of_plugin)
+{
+	const char *out = sh("$BUILDDIR/examples/hydrate " EXAMPLE "/plugins.json");
+
+	assert_contains(out, "@local/basics\n  version      index     1.0.0\n");
+	assert_contains(out, "  version      manifest  1.2.0\n");
+	assert_contains(out, "manifest  Patisserie\n  version      index     3.0.0-beta.1\n");
+}
