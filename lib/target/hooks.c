@@ -189,6 +189,29 @@ static void copy_files(bndl__writer *writer, const char *folder)
 	}
 }
 
+/* A slip in the setting would otherwise leave a hook off without a word. */
+static void check_enabled(bndl__writer *writer)
+{
+	const bndl_bundle *bundle = writer->rendering->bundle;
+	bndl__list ids = { 0 };
+
+	BNDL__EACH (const char, enabled, writer->facts->enabled_hooks) {
+		const char *id = bndl__path_below(bundle->id, enabled);
+
+		if (!id)
+			continue;
+		ids.count = 0;
+		BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts)
+			if (artifact->kind == BNDL_KIND_HOOK)
+				bndl__list_add(writer->scratch, &ids, artifact->name);
+		if (!bndl__list_has_string(&ids, id))
+			bndl__warn(writer->report, "unknown-hook", NULL,
+				   "bundlelife.enableHooks lists \"%s\", which is no hook", enabled)
+				->hint = ids.count ? bndl__choice_hint(writer->arena, &ids, id) :
+						     "take it off the list";
+	}
+}
+
 void bndl__render_hooks(bndl__writer *writer)
 {
 	const char *folder = NULL;
@@ -211,4 +234,6 @@ void bndl__render_hooks(bndl__writer *writer)
 	}
 	if (folder)
 		copy_files(writer, folder);
+	if (writer->provider->hooks.file && writer->facts->enabled_hooks)
+		check_enabled(writer);
 }

@@ -91,7 +91,7 @@ void bndl__render_agent(bndl__writer *writer, const bndl_artifact *agent);
 void bndl__put_tools(bndl__writer *writer, const bndl_artifact *agent);
 void bndl__render_command(bndl__writer *writer, const bndl_artifact *command);
 void bndl__render_skill(bndl__writer *writer, const bndl_artifact *artifact);
-void bndl__render_server(bndl__writer *writer, const bndl_artifact *server);
+void bndl__render_server(bndl__writer *writer, const bndl_artifact *artifact);
 /* The rule without frontmatter and with its scope in words, and the losses of that. */
 bndl__recipe bndl__rule_as_text(bndl__writer *writer, const bndl_artifact *rule);
 /* These take all of the rendering's artifacts of their kind. */
