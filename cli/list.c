@@ -81,7 +81,6 @@ static const option_spec list_options[] = {
 
 const command list_command = {
 	.name = "list",
-	.operands = "",
 	.summary = "List the project's bundles",
 	.examples = "bundlectl list\n"
 		    "bundlectl list --all --upstream ~/src/aiwg\n"

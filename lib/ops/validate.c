@@ -137,7 +137,7 @@ static void check_folder(bndl_report *report, selection *chosen, const char *rea
 	if (!bundle)
 		bundle = bndl__bundle_at(report, chosen->project, real);
 	BNDL__EACH (const bndl_bundle, earlier, &chosen->bundles)
-		if (earlier == bundle)
+		if (bundle && bndl__equal(earlier->folder, bundle->folder))
 			return;
 	if (bundle)
 		bndl__list_add(&report->arena, &chosen->bundles, bundle);

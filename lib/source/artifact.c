@@ -67,6 +67,13 @@ static void choose_id(bndl_artifact *artifact, const char *id, const char *name)
 		artifact->id = id ? id : artifact->name;
 }
 
+/* Whether the text opens with a spelling of false. */
+static bool denies(line value)
+{
+	return value.length && (strchr("fFnN0", *value.start) || opens_with(value, "off") ||
+				opens_with(value, "Off"));
+}
+
 /* Reads "key: value" lines where YAML has failed, erring on the side of protection. */
 static void salvage(bndl__arena *arena, bndl_artifact *artifact, const char *text, size_t length)
 {
@@ -76,22 +83,46 @@ static void salvage(bndl__arena *arena, bndl_artifact *artifact, const char *tex
 	for (const char *rest = text; rest < text + length;) {
 		line each = next_line(&rest, text + length);
 		const char *colon = memchr(each.start, ':', each.length);
-		size_t key = colon ? (size_t)(colon - each.start) : 0;
 
-		if (!colon)
+		if (!colon || strchr("# \t", *each.start))
 			continue;
 
+		size_t key = (size_t)(colon - each.start);
 		line value = without_leading((line){ colon + 1, each.length - key - 1 }, " \t\"'");
 
 		value.length -= value.length && strchr("\"'", value.start[value.length - 1]);
 		if (bndl__is_safety_key(each.start, key))
-			artifact->safety_critical |= !opens_with(value, "false");
+			artifact->safety_critical |= !denies(value);
 		else if (!id && value.length && opens_with(each, "id:"))
 			id = bndl__copy_bytes(arena, value.start, value.length);
 		else if (!name && value.length && opens_with(each, "name:"))
 			name = bndl__copy_bytes(arena, value.start, value.length);
 	}
 	choose_id(artifact, id, name);
+}
+
+/* No tool reads a block below blank lines as frontmatter, but its author meant it to be. */
+static void check_displaced(bndl_report *report, bndl_artifact *artifact, const char *shown,
+			    line body)
+{
+	line rest = without_leading(body, " \t\r\n");
+
+	if (rest.length == body.length || !opens_with(rest, "---"))
+		return;
+
+	bndl__frontmatter meant = bndl__frontmatter_read(&report->arena, rest.start, rest.length,
+							 BNDL__READ_LENIENTLY);
+
+	if (!meant.root.children.count)
+		return;
+
+	bndl_diagnostic *warning =
+		bndl__warn(report, "frontmatter-displaced", shown,
+			   "the frontmatter does not start the file, so it is read as text");
+
+	warning->position = bndl__position_of(body.start, body.length - rest.length);
+	warning->hint = "remove the blank lines and spaces before the first ---";
+	artifact->safety_critical |= says_safety_critical(&meant.root);
 }
 
 /* A blank line, a heading, a rule, a table, or a tag or comment on a line of its own. */
@@ -135,8 +166,7 @@ static void report_frontmatter(bndl_report *report, const bndl__frontmatter *hea
 
 	if (head->state == BNDL__FRONTMATTER_REPAIRED)
 		finding = bndl__warn(report, "frontmatter-repaired", shown,
-				     "the frontmatter is not valid YAML, and was repaired: %s",
-				     head->problem);
+				     "the frontmatter had to be repaired: %s", head->problem);
 	else if (head->state == BNDL__FRONTMATTER_BROKEN)
 		finding = bndl__error(report, head->past_limit ? BNDL_LIMIT : BNDL_INVALID,
 				      "frontmatter-broken", shown,
@@ -181,6 +211,12 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, cons
 		salvage(arena, artifact, text, length);
 		return false;
 	}
+	/* A repair may have dropped the key, or quoted a comment into its value. */
+	if (head->state == BNDL__FRONTMATTER_REPAIRED)
+		salvage(arena, artifact, text, head->body_offset);
+	if (head->state == BNDL__FRONTMATTER_ABSENT)
+		check_displaced(report, artifact, shown,
+				(line){ text + head->body_offset, length - head->body_offset });
 	choose_id(artifact, bndl__yaml_text(&head->root, "id"),
 		  bndl__yaml_text(&head->root, "name"));
 	artifact->safety_critical |= says_safety_critical(&head->root);

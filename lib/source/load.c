@@ -192,6 +192,19 @@ static void settle(bndl_report *report, bndl__survey *survey)
 	bndl__arena_free(&scratch);
 }
 
+/* This concerns every local bundle, so it goes to the report and not to the findings. */
+static void warn_if_unprotected(bndl_report *report, const bndl__survey *survey)
+{
+	const bndl_bundle *bundle = survey->bundle;
+
+	if (survey->is_first && bndl__is_upstream(bundle->origin) &&
+	    (survey->blind || bndl__walk_overflowed(&survey->walk)))
+		bndl__warn(
+			report, "upstream-incomplete", bundle->shown,
+			"part of this bundle cannot be read, and is not protected from shadowing")
+			->hint = "look for a link that leaves it, or for folders past the limits";
+}
+
 /* Forgets what a shallower load gave. The old lists stay whole for whoever still holds them. */
 static void reset(bndl__arena *arena, bndl_bundle *bundle)
 {
@@ -223,6 +236,7 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
 		survey->walk.fence = bundle->folder;
 		survey->walk.shown = bundle->shown;
 		survey->content = bndl__walk_start(bundle->content);
+		survey->is_first = bundle->depth == BNDL__MANIFEST_ONLY;
 		bundle->depth = depth;
 		reset(arena, bundle);
 	}
@@ -235,6 +249,8 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
 			       read_job, &candidates);
 	if (bndl__halted(report))
 		return;
-	BNDL__EACH (bndl__survey, survey, &surveys)
+	BNDL__EACH (bndl__survey, survey, &surveys) {
 		settle(report, survey);
+		warn_if_unprotected(report, survey);
+	}
 }

@@ -106,7 +106,7 @@ static bool is_true(const json_t *value)
 	for (size_t i = 0; i < BNDL__COUNT(spellings); i++)
 		if (bndl__equal_nocase(json_string_value(value), spellings[i]))
 			return true;
-	return json_is_true(value) || json_integer_value(value) == 1;
+	return json_is_true(value) || json_number_value(value) == 1;
 }
 
 /* An upstream manifest that cannot be parsed protects its bundle unless it plainly does not ask. */

@@ -25,7 +25,7 @@ static const bndl__member local_members[] = {
 	{ NULL },
 };
 static const bndl__member remote_members[] = {
-	{ "type", &transport_shape, true },
+	{ "type", &transport_shape },
 	{ "url", &url_shape, true },
 	{ "headers", &bndl__string_map_shape },
 	{ NULL },
@@ -72,7 +72,11 @@ bndl__server *bndl__read_server(bndl__json_file *file, const bndl__json_path *at
 	const bndl__shape *shape = is_remote ? &remote_shape : &local_shape;
 	bndl__server server = { .transport = "stdio" };
 
-	if (!bndl__check_shape(file, at, value, shape))
+	if (is_remote && !json_object_get(value, "type"))
+		bndl__json_finding(file, BNDL__MEMBER(at, "type"), BNDL_SEVERITY_ERROR,
+				   "field-missing", "a server with a url needs a type")
+			->hint = "add \"type\": \"http\", or \"sse\" or \"ws\"";
+	if (!bndl__check_shape(file, at, value, shape) || (is_remote && !type))
 		return NULL;
 	if (is_remote) {
 		server.transport = bndl__equal(type, "streamable-http") ? "http" : type;

@@ -76,9 +76,11 @@ static void consider_file(bndl_report *report, bndl__survey *survey, const bndl_
 {
 	const char *name = bndl__path_name(below);
 
-	if (is_furniture(name) || (found->type == BNDL__FOUND_REFUSED && !bndl__is_markdown(name)))
+	if (is_furniture(name))
 		return;
-	if (!bndl__is_markdown(name))
+	if (!bndl__is_markdown(name) && found->type == BNDL__FOUND_REFUSED)
+		survey->blind = true;
+	else if (!bndl__is_markdown(name))
 		bndl__warn_skipped(report, survey, found, "only .md files are read here",
 				   "rename it to end in .md, or move it out of this folder");
 	else if (*below == '.' || strstr(below, "/."))
@@ -156,6 +158,7 @@ static void survey_kind(bndl_report *report, bndl__survey *survey, const bndl__l
 		const bndl__found *folder =
 			bndl__walk_find(report, &survey->walk, &survey->content, path);
 
+		survey->blind |= folder && folder->type == BNDL__FOUND_REFUSED;
 		if (!folder || folder->type != BNDL__FOUND_FOLDER ||
 		    is_covered(&read, folder, kind))
 			continue;
@@ -260,6 +263,22 @@ static bndl__list list_top(bndl_report *report, const bndl__survey *survey)
 	return names;
 }
 
+static void warn_outside_payload(bndl_report *report, bndl__survey *survey)
+{
+	const bndl__found top = bndl__walk_start(survey->bundle->folder);
+
+	for (bndl_kind kind = BNDL_KIND_AGENT; kind <= BNDL_KIND_HOOK; kind++) {
+		const bndl__found *stray =
+			bndl__walk_find(report, &survey->walk, &top, bndl__kind_plural(kind));
+
+		if (stray && !bndl__path_below(stray->location, survey->content.location) &&
+		    !stray->linked)
+			bndl__warn_skipped(report, survey, stray,
+					   "a plugin's artifacts are read from its payload",
+					   "move it into the payload");
+	}
+}
+
 void bndl__survey_bundle(bndl_report *report, bndl__survey *survey)
 {
 	bndl__list top = list_top(report, survey);
@@ -270,6 +289,8 @@ void bndl__survey_bundle(bndl_report *report, bndl__survey *survey)
 		survey_hooks(report, survey);
 	if (bndl__list_has_string(&top, BNDL__SERVERS_NAME))
 		survey_declared(report, survey, BNDL__SERVERS_NAME, BNDL_KIND_SERVER);
+	if (!bndl__equal(survey->bundle->folder, survey->content.location))
+		warn_outside_payload(report, survey);
 	if (survey->bundle->type != BNDL_TYPE_PROVIDER ||
 	    survey->candidates.count + survey->declared.count == 0)
 		return;

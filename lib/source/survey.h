@@ -11,6 +11,8 @@ typedef struct bndl__survey {
 	bndl__list candidates; /* of bndl__candidate */
 	bndl__list declared;   /* the artifacts that JSON files declare: hooks, then servers */
 	bndl__list findings;
+	bool blind;    /* something that may hold artifacts was refused, so not all are known */
+	bool is_first; /* the bundle was not loaded before */
 } bndl__survey;
 
 /* A Markdown file, or a folder that may be a skill. */
