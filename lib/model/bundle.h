@@ -132,7 +132,7 @@ typedef struct bndl_bundle {
 	const bndl__custom_provider *provider;
 	bndl__list selection; /* of strings: what was chosen from a catalog */
 	bool command_skills;  /* its plugin has a skill for each command */
-	bndl__map generated;  /* the paths that a plugin build wrote, which are not source */
+	bndl__map generated;  /* the locations that a plugin build wrote, which are not source */
 
 	bndl__depth depth;
 	bndl__list artifacts;  /* by kind, then name; hooks in their policy's order */

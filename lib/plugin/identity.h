@@ -8,6 +8,7 @@
 #define BNDL__PLUGIN_FOLDER ".claude-plugin"
 #define BNDL__PLUGIN_MANIFEST BNDL__PLUGIN_FOLDER "/plugin.json"
 #define BNDL__PLUGIN_MARKETPLACE BNDL__PLUGIN_FOLDER "/marketplace.json"
+#define BNDL__PLUGIN_RECEIPT BNDL__PLUGIN_FOLDER "/bundlelife.json"
 
 typedef enum bndl__name_standing {
 	BNDL__NAME_FREE,

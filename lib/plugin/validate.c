@@ -37,7 +37,7 @@ static void check_default_folders(bndl__inspection *plugin, const char *parent)
 }
 
 /* Checks a plugin with a manifest, and returns its version or NULL. What is wrong with its Markdown
- * weighs at most `weight`. */
+ * and its .mcp.json weighs at most `weight`. */
 static const char *check_plugin(bndl__inspection *plugin, bndl_severity weight)
 {
 	size_t mark = plugin->report->diagnostics.count;
@@ -59,7 +59,9 @@ static const char *check_plugin(bndl__inspection *plugin, bndl_severity weight)
 		version = bndl__check_manifest(plugin, &manifest);
 	}
 	bndl__check_hooks_file(plugin, BNDL__WIRING_PATH);
+	mark = plugin->report->diagnostics.count;
 	bndl__check_servers_file(plugin, BNDL__SERVERS_NAME);
+	bndl__soften(plugin->report, mark, NULL, weight);
 	plugin->manifest = NULL;
 	bndl__json_close(&manifest);
 	return version;
@@ -81,7 +83,7 @@ static const char *check_once(bndl__inspection *market, const char *path, bndl_s
 	return version;
 }
 
-/* The client does not read the Markdown of a plugin that it reaches through a marketplace. */
+/* The client reads only the manifest and hooks of a plugin that it reaches through a marketplace. */
 static const char *check_listed(bndl__inspection *market, const char *path)
 {
 	return check_once(market, path, BNDL_SEVERITY_NOTE);

@@ -235,6 +235,7 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
 		survey->bundle = bundle;
 		survey->walk.fence = bundle->folder;
 		survey->walk.shown = bundle->shown;
+		survey->walk.hidden = &bundle->generated;
 		survey->content = bndl__walk_start(bundle->content);
 		survey->is_first = bundle->depth == BNDL__MANIFEST_ONLY;
 		bundle->depth = depth;

@@ -5,7 +5,12 @@
 #include "base/str.h"
 #include "source/discover.h"
 #include "source/findings.h"
+#include "source/hooks.h"
+#include "source/load.h"
 #include "source/manifest.h"
+#include "plugin/identity.h"
+
+#include <string.h>
 
 #define SETTINGS_KEY "bundlelife"
 
@@ -101,6 +106,46 @@ static void take_fields(bndl__json_file *file, bndl_bundle *bundle)
 	bundle->manifest_digest = bndl__clone(arena, &digest, sizeof(digest));
 }
 
+bool bndl__is_generated_in_place(const char *path)
+{
+	const char *skill = bndl__path_below("skills", path);
+
+	if (skill)
+		return bndl__equal(strchr(skill, '/'), "/" BNDL__SKILL_NAME);
+	return bndl__equal(path, BNDL__PLUGIN_MANIFEST) || bndl__equal(path, BNDL__PLUGIN_MARKETPLACE) ||
+	       bndl__equal(path, BNDL__WIRING_PATH);
+}
+
+/* A generated skill is passed over with its folder, which would be no skill without it. */
+static void take_generated(bndl__json_file *file, bndl_bundle *bundle)
+{
+	static const bndl__member members[] = { { "outputs", &(const bndl__shape){ BNDL__ARRAY }, true }, { NULL } };
+	static const bndl__shape shape = { BNDL__OBJECT, .members = members, .items = &bndl__any_shape };
+	bndl__arena *arena = &file->report->arena;
+	const json_t *outputs = json_object_get(file->root, "outputs");
+
+	bndl__check_shape(file, NULL, file->root, &shape);
+	for (size_t i = 0; i < json_array_size(outputs); i++) {
+		const char *path = bndl__json_get_string(arena, json_array_get(outputs, i), "path");
+
+		if (!path || !bndl__is_generated_in_place(path))
+			continue;
+		if (bndl__path_below("skills", path))
+			path = bndl__path_parent(arena, path);
+		bndl__map_put(arena, &bundle->generated, bndl__path_join(arena, bundle->folder, path), path);
+	}
+}
+
+static void read_receipt(bndl_report *report, bndl_bundle *bundle, bndl__walk *walk, const bndl__found *top)
+{
+	const bndl__found *found = bndl__walk_find(report, walk, top, BNDL__PLUGIN_RECEIPT);
+	bndl__json_file file = { 0 };
+
+	if (found && bndl__load_found_json(&file, report, walk, found, BNDL__MAX_JSON_SIZE, NULL))
+		take_generated(&file, bundle);
+	bndl__json_close(&file);
+}
+
 /* False if there is no package.json. */
 static bool read_package(bndl_report *report, bndl_bundle *bundle)
 {
@@ -114,6 +159,8 @@ static bool read_package(bndl_report *report, bndl_bundle *bundle)
 	if (json_is_object(file.root))
 		take_fields(&file, bundle);
 	bndl__json_close(&file);
+	if (found)
+		read_receipt(report, bundle, &walk, &top);
 	return found;
 }
 

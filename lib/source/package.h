@@ -13,4 +13,7 @@
 bndl_bundle *bndl__package_at(bndl_report *report, const bndl__project *project,
 			      const char *folder);
 
+/* Whether a plugin that is built in a package's own folder can have an output at that path. */
+bool bndl__is_generated_in_place(const char *path);
+
 #endif

@@ -207,7 +207,7 @@ static void survey_hooks(bndl_report *report, bndl__survey *survey)
 	const bndl__found *wiring =
 		bndl__walk_find(report, &survey->walk, &survey->content, BNDL__WIRING_PATH);
 
-	if (wiring)
+	if (wiring && !bndl__map_get(&survey->bundle->generated, wiring->location))
 		bndl__warn_skipped(
 			report, survey, wiring,
 			"these hooks are not deployed, as there is no " BNDL__POLICY_PATH,

@@ -234,7 +234,7 @@ bndl__list bndl__walk_list(bndl_report *report, bndl__walk *walk, const bndl__fo
 		bndl__found *found =
 			is_ignored(node) ? NULL : new_child(&report->arena, folder, node->name);
 
-		if (!found)
+		if (!found || (walk->hidden && bndl__map_get(walk->hidden, found->location)))
 			continue;
 		admit(report, walk, found, node,
 		      bndl__map_claim(&scratch, &names, bndl__lower(&scratch, node->name),

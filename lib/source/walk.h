@@ -14,6 +14,7 @@
 typedef struct bndl__walk {
 	const char *fence; /* absolute and free of links */
 	const char *shown; /* the fence as users see it */
+	const bndl__map *hidden; /* locations that no listing has; or NULL */
 	atomic_size_t files;
 	atomic_size_t folders;
 } bndl__walk;

@@ -3,6 +3,7 @@
 #define BNDL_TARGET_PLUGIN_H
 
 #include "target/render.h"
+#include "text/json.h"
 
 #define BNDL__PLUGIN_ROOT "${CLAUDE_PLUGIN_ROOT}"
 
@@ -22,5 +23,9 @@ bool bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
 
 /* Whether the hook is wired in a plugin. */
 bool bndl__is_plugin_hook(const bndl__hook *hook);
+
+/* Each names what differs between the bundle and that file of the plugin as it stands. */
+void bndl__compare_plugin_manifest(bndl__json_file *file, const bndl_bundle *bundle);
+void bndl__compare_plugin_hooks(bndl__json_file *file, const bndl_bundle *bundle);
 
 #endif
