@@ -83,7 +83,8 @@ static const char *check_once(bndl__inspection *market, const char *path, bndl_s
 	return version;
 }
 
-/* The client reads only the manifest and hooks of a plugin that it reaches through a marketplace. */
+/* The client reads only the manifest and hooks of a plugin that it reaches through a marketplace.
+ */
 static const char *check_listed(bndl__inspection *market, const char *path)
 {
 	return check_once(market, path, BNDL_SEVERITY_NOTE);

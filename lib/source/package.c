@@ -3,12 +3,12 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "plugin/identity.h"
 #include "source/discover.h"
 #include "source/findings.h"
 #include "source/hooks.h"
 #include "source/load.h"
 #include "source/manifest.h"
-#include "plugin/identity.h"
 
 #include <string.h>
 
@@ -112,15 +112,17 @@ bool bndl__is_generated_in_place(const char *path)
 
 	if (skill)
 		return bndl__equal(strchr(skill, '/'), "/" BNDL__SKILL_NAME);
-	return bndl__equal(path, BNDL__PLUGIN_MANIFEST) || bndl__equal(path, BNDL__PLUGIN_MARKETPLACE) ||
-	       bndl__equal(path, BNDL__WIRING_PATH);
+	return bndl__equal(path, BNDL__PLUGIN_MANIFEST) ||
+	       bndl__equal(path, BNDL__PLUGIN_MARKETPLACE) || bndl__equal(path, BNDL__WIRING_PATH);
 }
 
 /* A generated skill is passed over with its folder, which would be no skill without it. */
 static void take_generated(bndl__json_file *file, bndl_bundle *bundle)
 {
-	static const bndl__member members[] = { { "outputs", &(const bndl__shape){ BNDL__ARRAY }, true }, { NULL } };
-	static const bndl__shape shape = { BNDL__OBJECT, .members = members, .items = &bndl__any_shape };
+	static const bndl__shape list = { BNDL__ARRAY };
+	static const bndl__member members[] = { { "outputs", &list, true }, { NULL } };
+	static const bndl__shape shape = { BNDL__OBJECT, .members = members,
+					   .items = &bndl__any_shape };
 	bndl__arena *arena = &file->report->arena;
 	const json_t *outputs = json_object_get(file->root, "outputs");
 
@@ -132,11 +134,13 @@ static void take_generated(bndl__json_file *file, bndl_bundle *bundle)
 			continue;
 		if (bndl__path_below("skills", path))
 			path = bndl__path_parent(arena, path);
-		bndl__map_put(arena, &bundle->generated, bndl__path_join(arena, bundle->folder, path), path);
+		bndl__map_put(arena, &bundle->generated,
+			      bndl__path_join(arena, bundle->folder, path), path);
 	}
 }
 
-static void read_receipt(bndl_report *report, bndl_bundle *bundle, bndl__walk *walk, const bndl__found *top)
+static void read_receipt(bndl_report *report, bndl_bundle *bundle, bndl__walk *walk,
+			 const bndl__found *top)
 {
 	const bndl__found *found = bndl__walk_find(report, walk, top, BNDL__PLUGIN_RECEIPT);
 	bndl__json_file file = { 0 };

@@ -10,11 +10,12 @@ void bndl__compare_plugin_manifest(bndl__json_file *file, const bndl_bundle *bun
 	const char *old_version = json_string_value(json_object_get(file->root, "version"));
 
 	if (old_name && !bndl__equal(old_name, name))
-		bndl__json_finding(file, BNDL__MEMBER(NULL, "name"), BNDL_SEVERITY_WARNING,
-				   "plugin-renamed",
-				   "changes from %s to %s, which renames every command for its users",
-				   old_name, name)
-			->hint = "a package keeps the old name with \"bundlelife\": { \"name\": \"...\" }";
+		bndl__json_finding(
+			file, BNDL__MEMBER(NULL, "name"), BNDL_SEVERITY_WARNING, "plugin-renamed",
+			"changes from %s to %s, which renames every command for its users",
+			old_name, name)
+			->hint =
+			"a package keeps the old name with \"bundlelife\": { \"name\": \"...\" }";
 	if (old_version && !bndl__equal(old_version, bundle->version))
 		bndl__json_finding(file, BNDL__MEMBER(NULL, "version"), BNDL_SEVERITY_NOTE,
 				   "plugin-version", "changes from %s to %s", old_version,
@@ -41,12 +42,15 @@ static bndl__map index_handlers(bndl__arena *arena, json_t *events)
 			const char *matcher = json_string_value(json_object_get(group, "matcher"));
 			const json_t *handler;
 
-			for (size_t j = 0; (handler = json_array_get(json_object_get(group, "hooks"), j)); j++) {
-				const char *command = bndl__json_get_string(arena, handler, "command");
+			for (size_t j = 0;
+			     (handler = json_array_get(json_object_get(group, "hooks"), j)); j++) {
+				const char *command =
+					bndl__json_get_string(arena, handler, "command");
 
 				if (command)
 					bndl__map_put(arena, &handlers,
-						      wiring_key(arena, event, matcher, command), handler);
+						      wiring_key(arena, event, matcher, command),
+						      handler);
 			}
 		}
 	}
@@ -73,17 +77,19 @@ void bndl__compare_plugin_hooks(bndl__json_file *file, const bndl_bundle *bundle
 		const bndl__hook *hook = artifact->hook;
 		const bndl__json_path *at = BNDL__MEMBER(BNDL__MEMBER(NULL, "hooks"), hook->event);
 		const char *command = bndl__hook_command(arena, hook, BNDL__PLUGIN_ROOT);
-		const json_t *handler =
-			bndl__map_get(&handlers, wiring_key(arena, hook->event, hook->matcher, command));
+		const json_t *handler = bndl__map_get(
+			&handlers, wiring_key(arena, hook->event, hook->matcher, command));
 
 		if (bndl__is_plugin_hook(hook) && !(handler && times_out_alike(handler, hook)))
 			bndl__json_finding(file, at, BNDL_SEVERITY_NOTE, "plugin-hook-changed",
 					   "the hook %s is not yet wired as its policy says",
 					   artifact->name);
 		else if (!bndl__is_plugin_hook(hook) && handler)
-			bndl__json_finding(file, at, BNDL_SEVERITY_WARNING, "plugin-hook-opt-in",
-					   "the %s hook %s is wired here, where it runs for every user",
-					   hook->opt_in ? "opt-in" : "copy-only", artifact->name)
-				->hint = "building the plugin takes it out; add --force after an edit by hand";
+			bndl__json_finding(
+				file, at, BNDL_SEVERITY_WARNING, "plugin-hook-opt-in",
+				"the %s hook %s is wired here, where it runs for every user",
+				hook->opt_in ? "opt-in" : "copy-only", artifact->name)
+				->hint =
+				"building the plugin takes it out; add --force after an edit by hand";
 	}
 }
