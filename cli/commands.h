@@ -13,6 +13,7 @@ extern const option_spec validation_options[];
 int finish_validation(const invocation *call, bndl_status status, bndl_report *report);
 
 /* use, diff, doctor, remove */
+extern const command use_command, remove_command;
 
 /* promote */
 

@@ -13,6 +13,8 @@ static const command *const commands[] = {
 	&validate_command,
 
 	/* use, diff, doctor, remove */
+	&use_command,
+	&remove_command,
 
 	/* promote */
 

@@ -25,8 +25,11 @@
 #include <bundlelife/catalog.h>
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
+#include <bundlelife/deploy.h>
+#include <bundlelife/plan.h>
 #include <bundlelife/plugin.h>
 #include <bundlelife/report.h>
 #include <bundlelife/validate.h>
+#include <bundlelife/verdict.h>
 
 #endif

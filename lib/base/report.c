@@ -126,7 +126,7 @@ bndl_status bndl_report_status(const bndl_report *report)
 	BNDL__EACH (const bndl_diagnostic, diagnostic, &report->diagnostics) {
 		if (halts(status_of(diagnostic)))
 			return diagnostic->status;
-		if (first == BNDL_OK)
+		if (first == BNDL_OK && diagnostic_index >= report->decisive)
 			first = status_of(diagnostic);
 	}
 	return first;

@@ -37,6 +37,7 @@ typedef struct bndl__result_type {
 struct bndl_report {
 	bndl__arena arena;
 	bndl__list diagnostics;
+	size_t decisive;               /* the status is that of the first error from this one on */
 	const bndl__result_type *type; /* NULL for findings alone */
 	bndl_diagnostic spare;         /* handed out when memory has run out */
 };

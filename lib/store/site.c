@@ -135,7 +135,7 @@ void bndl__site_guard(bndl__site *site, const char *path)
 
 	if (place && place->error && place->error != EACCES && place->error != ELOOP)
 		bndl__fail_os(site->report, place->error, place->path, "cannot examine");
-	if (place && place != site->root)
+	if (place && place->zone != BNDL__ZONE_OPEN)
 		place->zone = BNDL__ZONE_GUARDED;
 }
 

@@ -1,0 +1,25 @@
+/* What the commands that make a plan share. */
+#ifndef BUNDLECTL_PLAN_VIEW_H
+#define BUNDLECTL_PLAN_VIEW_H
+
+#include "cli.h"
+
+/* Rows for a command's table of options. */
+/* clang-format off */
+#define PROVIDER_OPTION { "provider", "P[,P...]", "only for these providers" }
+#define FORCE_OPTION { "force", NULL, "overwrite edits and files of yours, after saving a backup" }
+#define DRY_RUN_OPTION { "dry-run", NULL, "show the plan and write nothing" }
+#define CHECK_OPTION { "check", NULL, "write nothing; exit 1 if anything would change" }
+#define EXPECT_OPTION { "expect", "DIGEST", "apply only the plan with this digest" }
+/* clang-format on */
+
+/* The BNDL_PLAN_* flags that those options ask for. */
+uint64_t plan_flags(const invocation *call);
+/* Options with those flags, the operands as bundles, and --provider. */
+bndl_plan_options plan_options(const invocation *call);
+
+/* Checks, shows or applies the plan as the options say, prints the outcome, and frees the plan.
+ * status is that of the call that made it. Returns the exit code. */
+int run_plan(const invocation *call, bndl_status status, bndl_plan *plan);
+
+#endif

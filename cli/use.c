@@ -1,0 +1,35 @@
+#include "commands.h"
+#include "plan_view.h"
+
+static int run_use(const invocation *call)
+{
+	bndl_plan_options options = plan_options(call);
+	bndl_plan *plan;
+
+	if (has_option(call, "no-project-local"))
+		options.flags |= BNDL_USE_NO_PROJECT_LOCAL;
+
+	bndl_status status = bndl_plan_use(&plan, call->context, &options);
+
+	return run_plan(call, status, plan);
+}
+
+static const option_spec use_options[] = {
+	PROVIDER_OPTION, { "no-project-local", NULL, "deploy no local bundle that is not named" },
+	FORCE_OPTION,    DRY_RUN_OPTION,
+	CHECK_OPTION,    EXPECT_OPTION,
+	{ NULL },
+};
+
+const command use_command = {
+	.name = "use",
+	.operands = "[NAME|DIR]...",
+	.summary = "Deploy bundles, and bring deployed ones up to date",
+	.examples = "bundlectl use\n"
+		    "bundlectl use tidy --provider claude,codex\n"
+		    "bundlectl use sdlc --upstream ~/src/aiwg --dry-run\n"
+		    "bundlectl use --check\n",
+	.options = use_options,
+	.most_operands = SIZE_MAX,
+	.run = run_use,
+};

@@ -1,0 +1,84 @@
+/* A plan over a project's bundles. use, remove, doctor, promote and catalog use are all this:
+ * open it, say what is to happen to which bundle, settle it.
+ */
+#ifndef BNDL_OPS_DEPLOY_H
+#define BNDL_OPS_DEPLOY_H
+
+#include "ops/plan.h"
+#include "shadow/verdict.h"
+#include "source/discover.h"
+
+#include <bundlelife/deploy.h>
+
+/* An operation with more to keep starts its own struct with this one. */
+typedef struct bndl__deployment {
+	bndl_plan plan;
+	bndl__project project;
+	bndl__list local;
+	bndl__upstream upstream;
+	bndl__map sought; /* the ids of parties whose source was looked for */
+	bndl__list cases; /* of bndl__case, once it is settled */
+
+	/* Set by the operation. */
+	bndl__provider_set chosen; /* the providers that the user named, or 0 */
+	bool keeps_registry;
+	bool judges_all; /* even if no local bundle is deployed */
+
+	bndl__provider_set configured;
+	bool knows_configured;
+	bool concerns_all_local;
+} bndl__deployment;
+
+extern const bndl__result_type bndl__deployment_type;
+extern const bndl__planner bndl__deployment_planner;
+/* For one's own bndl__result_type. */
+void bndl__deployment_release(bndl_report *report);
+
+/* Whether a project's state is believed about a path: the `trusts` of a project's site. */
+bool bndl__is_deployed_place(const char *path, bndl__entry_form form);
+
+/* A whole public call: checks the arguments, opens a deployment, chooses the providers, and lets
+ * select say what is to happen and settle it. */
+bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
+				  const bndl_plan_options *options, uint64_t known_flags,
+				  void (*select)(bndl__deployment *, const bndl_plan_options *));
+
+/* Finds the project, locks it, reads its state and discovers its bundles. It sets the planner
+ * unless that is set. False after an error. */
+bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *context,
+			   uint64_t flags);
+/* Sets chosen from names, each of which may be a list with commas. False after an error. */
+bool bndl__deployment_choose(bndl__deployment *deployment, const char *const *names, size_t count);
+/* The configured providers; a name that has no writer is warned about once. */
+bndl__provider_set bndl__configured_providers(bndl__deployment *deployment);
+
+/* Deploys the bundle, if it is valid and no verdict refuses it, for the chosen providers, or else
+ * for the configured ones and those on its record. */
+void bndl__deployment_use(bndl__deployment *deployment, bndl_bundle *bundle);
+/* Refreshes a party from its source, or holds it against its receipt if that is out of reach. */
+void bndl__deployment_refresh(bndl__deployment *deployment, bndl__party *party);
+/* Deploys every local bundle. */
+void bndl__deployment_use_local(bndl__deployment *deployment);
+/* What a bare `use` does: the local bundles if with_local, and all else on record. */
+void bndl__deployment_use_all(bndl__deployment *deployment, bool with_local);
+/* Removes a party's outputs, for the chosen providers or else for all. */
+void bndl__deployment_drop(bndl__deployment *deployment, bndl__party *party);
+
+/* Loads and judges the bundles, and reports their findings. False if the call has halted. */
+bool bndl__deployment_judge(bndl__deployment *deployment);
+/* That, and then the plan. */
+void bndl__deployment_settle(bndl__deployment *deployment);
+
+/* The bundle that a party on record came from, which may be invalid; NULL if it is out of reach. */
+bndl_bundle *bndl__source_on_record(bndl__deployment *deployment, bndl__party *party);
+/* The bundle or package in an absolute folder, or NULL. */
+bndl_bundle *bndl__source_in(bndl__deployment *deployment, const char *folder);
+/* The case of that bundle, or NULL. */
+const bndl__case *bndl__case_of(const bndl__deployment *deployment, const bndl_bundle *bundle);
+
+/* The parts of bndl__deployment_planner, for a planner that adds to them. */
+void bndl__deployment_compose(bndl_plan *plan);
+void bndl__deployment_conclude(bndl_plan *plan);
+void bndl__deployment_log(bndl_plan *plan, bool succeeded);
+
+#endif

@@ -1,0 +1,257 @@
+#include "ops/deploy_contest.h"
+
+#include "base/str.h"
+#include "shadow/index.h"
+#include "shadow/precedence.h"
+#include "target/render.h"
+
+#include <string.h>
+
+/* The best contender for one real file or folder. */
+typedef struct landing {
+	bndl__contender *best;
+} landing;
+
+typedef struct bid {
+	bndl__contender *contender;
+	const bndl__seat *seat;
+	const landing *landing;
+} bid;
+
+typedef struct contest {
+	bndl_plan *plan;
+	bndl__arena scratch;
+	bndl__list contenders;
+	bndl__map landings;
+	bndl__list bids;
+} contest;
+
+static const bndl_artifact *artifact_of(const bndl__contender *contender)
+{
+	return contender->placement.artifact;
+}
+
+static bool is_upstream(const bndl__contender *contender)
+{
+	return bndl__is_upstream(artifact_of(contender)->bundle->origin);
+}
+
+static void enter(contest *work, bndl__contender entrant)
+{
+	bndl__arena *arena = &work->plan->report.arena;
+	bndl__contender *contender =
+		entrant.placement.providers ? bndl__clone(arena, &entrant, sizeof(entrant)) : NULL;
+
+	bndl__list_add(arena, &entrant.party->next.placements, contender);
+	bndl__list_add(&work->scratch, &work->contenders, contender);
+}
+
+static void enter_party(contest *work, bndl__party *party, bndl__list *files)
+{
+	bndl__provider_set fresh = bndl__refreshed(party);
+
+	if (fresh) {
+		BNDL__EACH (const bndl_artifact, artifact, &party->source->artifacts) {
+			enter(work, (bndl__contender){ { artifact, fresh }, party, true });
+			bndl__list_add(&work->scratch, files, artifact->file);
+		}
+	}
+	if (!party->recorded)
+		return;
+
+	bndl__provider_set kept = party->recorded->providers & ~fresh & ~bndl__dropped(party);
+
+	BNDL__EACH (const bndl__placement, old, &party->recorded->placements)
+		enter(work, (bndl__contender){ { old->artifact, old->providers & kept },
+					       party,
+					       false,
+					       old->yielded & kept });
+}
+
+static bool may_replace(const bndl__contender *winner, const bndl__contender *loser)
+{
+	return !artifact_of(loser)->safety_critical ||
+	       bndl__overrides(artifact_of(winner)->bundle, artifact_of(loser));
+}
+
+/* A deployed shadow suppresses its upstream artifact at any path; so does a promoted override. */
+static void suppress_shadowed(contest *work)
+{
+	bndl__index upstream = { 0 };
+	size_t count = 0;
+
+	BNDL__EACH (bndl__contender, contender, &work->contenders) {
+		if (is_upstream(contender)) {
+			bndl__index_add(&work->scratch, &upstream, artifact_of(contender),
+					contender);
+			count++;
+		}
+	}
+	BNDL__EACH (const bndl__contender, shadow, &work->contenders) {
+		const bndl_artifact *artifact = artifact_of(shadow);
+		bndl__list shadowed = { 0 };
+
+		if (count && (!is_upstream(shadow) || artifact->bundle->overrides.count))
+			shadowed = bndl__index_find(&work->scratch, &upstream, artifact);
+		BNDL__EACH (bndl__contender, loser, &shadowed)
+			if (loser->party != shadow->party && may_replace(shadow, loser) &&
+			    (!is_upstream(shadow) ||
+			     (bndl__overrides(artifact->bundle, artifact_of(loser)) &&
+			      bndl__artifact_outranks(artifact, artifact_of(loser)))))
+				loser->placement.yielded |=
+					loser->placement.providers & shadow->placement.providers;
+	}
+}
+
+static bool beats(const bndl__contender *one, const bndl__contender *other)
+{
+	if (artifact_of(one)->kind != artifact_of(other)->kind)
+		return artifact_of(one)->kind == BNDL_KIND_SKILL;
+	if (one->is_fresh != other->is_fresh && one->party == other->party)
+		return one->is_fresh;
+	/* What one local bundle has deployed, another cannot take from it. */
+	if (one->is_fresh != other->is_fresh && !is_upstream(one) && !is_upstream(other))
+		return other->is_fresh;
+	return bndl__artifact_outranks(artifact_of(one), artifact_of(other));
+}
+
+static void place_bid(contest *work, bndl__contender *contender, const bndl__seat *seat,
+		      const char *key)
+{
+	landing *spot = bndl__map_get(&work->landings, key);
+
+	if (!spot) {
+		spot = bndl__alloc(&work->scratch, sizeof(*spot));
+		bndl__map_put(&work->scratch, &work->landings, key, spot);
+	}
+	if (!spot)
+		return;
+	if (!spot->best || beats(contender, spot->best))
+		spot->best = contender;
+	bndl__list_add(&work->scratch, &work->bids,
+		       bndl__clone(&work->scratch, &(bid){ contender, seat, spot }, sizeof(bid)));
+}
+
+static void take_bids(contest *work, const bndl__seat *seat)
+{
+	const bndl__place *folders[BNDL__MARKDOWN_KINDS] = { NULL };
+
+	BNDL__EACH (bndl__contender, contender, &work->contenders) {
+		const bndl_artifact *artifact = artifact_of(contender);
+		const char *path = NULL;
+
+		if (contender->placement.providers & ~contender->placement.yielded & seat->bit)
+			path = bndl__landing(&work->scratch, seat->writer, artifact->kind,
+					     artifact->name);
+		if (!path || !*path)
+			continue;
+
+		const char *folder = seat->writer->places[artifact->kind].folder;
+		const bndl__place **real = &folders[artifact->kind];
+
+		*real = *real ? *real : bndl__site_find(&work->plan->site, folder);
+		if (*real && strcmp((*real)->path, folder) != 0)
+			path = bndl__concat(&work->scratch, (*real)->path, path + strlen(folder),
+					    "");
+		place_bid(work, contender, seat, bndl__lower(&work->scratch, path));
+	}
+}
+
+static void lose(bndl_plan *plan, const bid *lost, const char *what)
+{
+	const bndl_loss loss = { { artifact_of(lost->contender), what }, lost->seat->name };
+
+	if (lost->contender->is_fresh)
+		bndl__list_add(&plan->report.arena, &plan->losses,
+			       bndl__clone(&plan->report.arena, &loss, sizeof(loss)));
+}
+
+static void refuse(bndl_plan *plan, const bndl__contender *refused, const bndl__contender *holder,
+		   const char *hint)
+{
+	bndl_report *report = &plan->report;
+	const bndl_artifact *held = artifact_of(holder);
+	size_t mark = report->diagnostics.count;
+
+	if (refused->party->blocked)
+		return;
+	bndl__error(report, BNDL_REFUSED,
+		    held->safety_critical && is_upstream(holder) ? "refuse-unsafe" :
+								   "refuse-duplicate",
+		    bndl__artifact_shown(&report->arena, artifact_of(refused)),
+		    "would take the place of the %s%s \"%s\" of %s",
+		    held->safety_critical ? "safety-critical " : "", bndl_kind_name(held->kind),
+		    held->id, holder->party->id)
+		->hint = hint;
+	bndl__plan_block(plan, refused->party, mark);
+}
+
+static void tell_of_collision(bndl_plan *plan, bndl__contender *loser,
+			      const bndl__contender *winner)
+{
+	const bndl_artifact *artifact = artifact_of(loser);
+
+	if (!loser->was_told && (loser->is_fresh || winner->is_fresh))
+		bndl__warn(&plan->report, "collision", NULL,
+			   "%s and %s both have the %s %s; that of %s is deployed",
+			   winner->party->id, loser->party->id, bndl_kind_name(artifact->kind),
+			   artifact->name, winner->party->id)
+			->bundle = loser->party->id;
+	loser->was_told = true;
+}
+
+static bool is_same(const bndl_artifact *one, const bndl_artifact *other)
+{
+	return !bndl__compare_artifacts(one, other) &&
+	       bndl__digest_equal(&one->file->digest, &other->file->digest);
+}
+
+/* Whether the loser gives way. If not, the two share the place, or one of them is refused. */
+static bool gives_way(bndl_plan *plan, const bid *lost)
+{
+	bndl__contender *loser = lost->contender;
+	const bndl__contender *winner = lost->landing->best;
+	bndl_kind kind = artifact_of(loser)->kind;
+
+	if (loser->party == winner->party && (loser->is_fresh != winner->is_fresh))
+		return false;
+	/* In a block, a shared rule would stand twice. */
+	if (is_same(artifact_of(loser), artifact_of(winner)))
+		return lost->seat->writer->places[kind].layout == BNDL__AS_BLOCK;
+	if (is_upstream(loser) && !is_upstream(winner) && winner->is_fresh &&
+	    !may_replace(winner, loser))
+		refuse(plan, winner, loser,
+		       "rename yours, or name the other in \"overrides\" in the manifest");
+	else if (kind != artifact_of(winner)->kind)
+		lose(plan, lost, "gives way to the skill of its name");
+	else if (loser->party == winner->party)
+		lose(plan, lost, "gives way to another whose file gets the same name");
+	else if (!is_upstream(loser) && loser->is_fresh)
+		refuse(plan, loser, winner,
+		       "rename it; or if it has moved, use both bundles at once, or remove the other");
+	else if (is_upstream(winner) || !may_replace(winner, loser))
+		tell_of_collision(plan, loser, winner);
+	return true;
+}
+
+void bndl__hold_contest(bndl_plan *plan)
+{
+	contest work = { plan };
+	bndl__provider_set all = 0;
+	bndl__list files = { 0 };
+
+	BNDL__EACH (bndl__party, party, &plan->parties) {
+		enter_party(&work, party, &files);
+		all |= bndl__refreshed(party) | (party->recorded ? party->recorded->providers : 0);
+	}
+	bndl__plan_digest_files(plan, &files);
+	suppress_shadowed(&work);
+	BNDL__EACH_SEAT (seat, &plan->state.roster, all)
+		if (seat->writer)
+			take_bids(&work, seat);
+	BNDL__EACH (const bid, each, &work.bids)
+		if (each->contender != each->landing->best && gives_way(plan, each))
+			each->contender->placement.yielded |= each->seat->bit;
+	plan->report.arena.failed |= work.scratch.failed;
+	bndl__arena_free(&work.scratch);
+}

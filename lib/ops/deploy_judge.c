@@ -1,0 +1,336 @@
+/* Loading a deployment's bundles, and bringing the shadow check its facts from disk. */
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "ops/deploy.h"
+#include "source/load.h"
+#include "target/render.h"
+
+#include <string.h>
+
+static bndl__party *party_of(const bndl__deployment *deployment, const bndl_bundle *bundle)
+{
+	return bndl__map_get(&deployment->plan.parties_by_id, bundle->id);
+}
+
+static bool is_in_scope(const bndl__deployment *deployment, const bndl_bundle *bundle)
+{
+	const bndl__party *party = party_of(deployment, bundle);
+
+	return party && party->source == bundle && party->scope;
+}
+
+const bndl__case *bndl__case_of(const bndl__deployment *deployment, const bndl_bundle *bundle)
+{
+	BNDL__EACH (const bndl__case, tried, &deployment->cases)
+		if (tried->bundle == bundle)
+			return tried;
+	return NULL;
+}
+
+static void load(bndl__deployment *deployment, const bndl__list *bundles, bndl__depth depth)
+{
+	bndl__load_bundles(&deployment->plan.report, deployment->project.context, bundles, depth);
+}
+
+/* Those that are to be deployed; and among them, the ones that need a verdict and are not local. */
+static bool load_sources(bndl__deployment *deployment, bndl__list *others)
+{
+	bndl__arena *arena = &deployment->plan.report.arena;
+	bndl__list sources = { 0 };
+	bool needs_verdicts = deployment->judges_all;
+
+	BNDL__EACH (const bndl__party, party, &deployment->plan.parties) {
+		if (!party->refresh)
+			continue;
+		bndl__list_add(arena, &sources, party->source);
+		if (bndl__is_upstream(party->source->origin))
+			continue;
+		needs_verdicts = true;
+		if (bndl__bundle_find(&deployment->local, party->id) != party->source)
+			bndl__list_add(arena, others, party->source);
+	}
+	load(deployment, &sources, BNDL__CONTENT);
+	return needs_verdicts;
+}
+
+static void add_files(bndl__arena *arena, bndl__list *files, const bndl_bundle *bundle)
+{
+	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts) {
+		bndl__list_add(arena, files, artifact->file);
+		BNDL__EACH (const bndl__support_file, support, &artifact->support)
+			bndl__list_add(arena, files, support->file);
+	}
+}
+
+static void prepare_twin(bndl__deployment *deployment, bndl__case *tried, const bndl__list *holders)
+{
+	bndl__arena *arena = &deployment->plan.report.arena;
+	bndl__list pair = { 0 };
+	bndl__list files = { 0 };
+	bool has_critical = false;
+
+	tried->twin = bndl__bundle_find(holders, tried->bundle->id);
+	if (!tried->twin)
+		return;
+	BNDL__EACH (const bndl_artifact, artifact, &tried->twin->artifacts)
+		has_critical |= artifact->safety_critical;
+	if (!has_critical)
+		return;
+	bndl__list_add(arena, &pair, tried->bundle);
+	bndl__list_add(arena, &pair, tried->twin->folder ? tried->twin : NULL);
+	load(deployment, &pair, BNDL__CONTENT);
+	BNDL__EACH (const bndl_bundle, bundle, &pair)
+		add_files(arena, &files, bundle);
+	bndl__plan_digest_files(&deployment->plan, &files);
+}
+
+/* An override that was verified stands where its original cannot be seen any more. */
+static void find_standing(bndl__deployment *deployment, bndl__case *tried, const bndl__party *party)
+{
+	const bndl__upstream *upstream = &deployment->upstream;
+
+	BNDL__EACH (const bndl__pair, override, &party->recorded->overrides)
+		if (!*override->value || (!upstream->installation &&
+					  !bndl__bundle_find(&upstream->bundles, override->value)))
+			bndl__list_add(&deployment->plan.report.arena, &tried->standing, override);
+}
+
+/* The file as an artifact if it says that it is safety-critical and is not what artifact says. */
+static const bndl_artifact *read_occupant(bndl_plan *plan, const bndl_artifact *artifact,
+					  const bndl__place *place)
+{
+	bndl_report *report = &plan->report;
+	bndl_artifact found = { .kind = artifact->kind,
+				.name = artifact->name,
+				.file = bndl__place_file(&plan->site, place) };
+	bndl__buffer text = bndl__buffer_new(&report->arena);
+	size_t mark = report->diagnostics.count;
+	bndl__list unwanted = { 0 };
+	int error =
+		bndl__read_file(plan->site.fd, place->path, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
+
+	if (error && error != EFBIG && error != EACCES)
+		bndl__fail_os(report, error, place->path, "cannot read");
+	if (!error && found.file)
+		bndl__read_artifact_head(report, &found, place->path, text.data,
+					 bndl__utf8_valid_length(text.data, text.length));
+	bndl__report_divert(report, mark, &unwanted);
+	if (found.safety_critical) {
+		bndl__digest digest = bndl__digest_of(BNDL__HASH_CONTENT, text.data, text.length);
+
+		bndl__plan_digest_files(plan, &(bndl__list){ (void *[]){ artifact->file }, 1, 1 });
+		found.safety_critical = !bndl__digest_equal(&digest, &artifact->file->digest);
+	}
+	bndl__buffer_free(&text);
+	return found.safety_critical ? bndl__clone(&report->arena, &found, sizeof(found)) : NULL;
+}
+
+static void find_occupants_for(bndl_plan *plan, bndl__case *tried, const bndl__provider *writer,
+			       const bndl__map *on_record)
+{
+	bndl__arena *arena = &plan->report.arena;
+	bool has_folder[BNDL__KIND_COUNT] = { false };
+
+	for (size_t kind = 0; kind < BNDL__MARKDOWN_KINDS; kind++) {
+		const char *folder = writer->places[kind].folder;
+		const bndl__place *place = folder ? bndl__site_find(&plan->site, folder) : NULL;
+
+		has_folder[kind] = place && place->stamp.mode;
+	}
+	BNDL__EACH (const bndl_artifact, artifact, &tried->bundle->artifacts) {
+		const char *path =
+			has_folder[artifact->kind] ?
+				bndl__landing(arena, writer, artifact->kind, artifact->name) :
+				NULL;
+
+		if (path && !writer->places[artifact->kind].suffix)
+			path = bndl__path_join(arena, path, BNDL__SKILL_NAME);
+
+		const bndl__place *place = path && !bndl__map_get(on_record, path) ?
+						   bndl__site_find(&plan->site, path) :
+						   NULL;
+
+		if (place && S_ISREG(place->stamp.mode) && bndl__zone_of(place) == BNDL__ZONE_OPEN)
+			bndl__list_add(arena, &tried->occupants,
+				       read_occupant(plan, artifact, place));
+	}
+}
+
+static void add_paths(bndl__arena *arena, bndl__map *paths, const bndl__list *holdings)
+{
+	bndl__map_reserve(arena, paths, paths->count + holdings->count);
+	BNDL__EACH (const bndl__holding, holding, holdings)
+		bndl__map_put(arena, paths, holding->path, holding);
+}
+
+/* A file that another bundle has on record is judged by that bundle's artifacts instead. */
+static void find_occupants(bndl__deployment *deployment)
+{
+	bndl_plan *plan = &deployment->plan;
+	bndl__arena scratch = { 0 };
+	bndl__map on_record = { 0 };
+
+	BNDL__EACH (const bndl__party, party, &plan->parties) {
+		if (party->recorded)
+			add_paths(&scratch, &on_record, &party->recorded->holdings);
+		else if (party->written)
+			add_paths(&scratch, &on_record, &party->written->holdings);
+	}
+	BNDL__EACH (bndl__case, tried, &deployment->cases) {
+		const bndl__party *party = party_of(deployment, tried->bundle);
+
+		BNDL__EACH_SEAT (seat, &plan->state.roster,
+				 party && party->source == tried->bundle ? party->refresh : 0)
+			find_occupants_for(plan, tried, seat->writer, &on_record);
+	}
+	plan->report.arena.failed |= scratch.failed;
+	bndl__arena_free(&scratch);
+}
+
+/* The upstream bundles; one that is deployed and out of reach is known by its receipt. */
+static bndl__list load_holders(bndl__deployment *deployment)
+{
+	bndl__arena *arena = &deployment->plan.report.arena;
+	bndl__list holders = { 0 };
+
+	load(deployment, &deployment->upstream.bundles, BNDL__HEADS);
+	bndl__list_extend(arena, &holders, &deployment->upstream.bundles);
+	BNDL__EACH (const bndl__receipt, receipt, &deployment->plan.state.receipts)
+		if (bndl__is_upstream(receipt->bundle->origin) &&
+		    !bndl__bundle_find(&holders, receipt->bundle->id))
+			bndl__list_add(arena, &holders, receipt->bundle);
+	return holders;
+}
+
+static void open_cases(bndl__deployment *deployment, const bndl__list *bundles,
+		       const bndl__list *holders)
+{
+	BNDL__EACH (const bndl_bundle, bundle, bundles) {
+		const bndl__party *party = party_of(deployment, bundle);
+		bndl__case *tried = NULL;
+
+		if (!bundle->invalid)
+			tried = bndl__list_add_new(&deployment->plan.report.arena,
+						   &deployment->cases, sizeof(*tried));
+		if (!tried)
+			continue;
+		tried->bundle = bundle;
+		prepare_twin(deployment, tried, holders);
+		if (party && party->recorded)
+			find_standing(deployment, tried, party);
+	}
+}
+
+static void judge(bndl__deployment *deployment, const bndl__list *others)
+{
+	bndl__list holders = load_holders(deployment);
+
+	load(deployment, &deployment->local, BNDL__HEADS);
+	open_cases(deployment, &deployment->local, &holders);
+	open_cases(deployment, others, &holders);
+	find_occupants(deployment);
+	if (!bndl__halted(&deployment->plan.report))
+		bndl__judge(&deployment->plan.report.arena, &deployment->cases, &holders);
+}
+
+/* An invalid or refused bundle is never read as empty: it keeps all that it has. */
+static void admit(bndl__deployment *deployment, bndl__party *party)
+{
+	bndl_report *report = &deployment->plan.report;
+	const bndl__case *tried = bndl__case_of(deployment, party->source);
+
+	if (tried && !deployment->plan.inspecting)
+		BNDL__EACH (const bndl_verdict, verdict, &tried->verdicts)
+			bndl__report_verdict(report, verdict);
+	if (tried && tried->twin && !tried->refused)
+		bndl__note(report, "replaces-upstream", party->source->shown,
+			   "takes the place of the upstream bundle %s", party->id)
+			->bundle = party->id;
+	if (tried)
+		party->overrides = tried->verified;
+	party->is_refused = tried && tried->refused;
+	if (!party->source->invalid && !party->is_refused)
+		return;
+	party->refresh = party->drop = 0;
+	if (!deployment->plan.inspecting)
+		party->scope = 0;
+}
+
+static void report_findings(bndl__deployment *deployment)
+{
+	bndl_report *report = &deployment->plan.report;
+
+	BNDL__EACH (const bndl_bundle, bundle, &deployment->local) {
+		bool is_provider = bundle->type == BNDL_TYPE_PROVIDER;
+
+		if (is_provider && deployment->concerns_all_local)
+			bndl__report_include(report, &bundle->findings, false);
+		else if (bundle->invalid && !deployment->concerns_all_local &&
+			 !is_in_scope(deployment, bundle))
+			bndl__warn(report, "invalid-bundle", bundle->shown, "not a valid bundle")
+				->hint = "see bundlectl validate";
+	}
+	BNDL__EACH (bndl__party, party, &deployment->plan.parties) {
+		if (!party->source || !party->scope)
+			continue;
+		/* Renamed since it was deployed, it has been told of under its folder's name. */
+		if (strcmp(party->source->id, party->id) == 0 ||
+		    !is_in_scope(deployment, party->source))
+			bndl__report_include(report, &party->source->findings, false);
+		admit(deployment, party);
+	}
+}
+
+/* A package or a catalog may be the project itself, so its files are guarded one by one. */
+static void guard_files(bndl__site *site, const bndl_bundle *bundle)
+{
+	bndl__list files = { 0 };
+
+	add_files(&site->report->arena, &files, bundle);
+	bndl__list_extend(&site->report->arena, &files, &bundle->hook_files);
+	BNDL__EACH (const bndl__file, file, &files)
+		if (file->location)
+			bndl__site_guard(site, file->location);
+}
+
+static void guard_folders(bndl__site *site, const bndl__list *bundles)
+{
+	BNDL__EACH (const bndl_bundle, bundle, bundles)
+		if (bundle->folder && bundle->origin != BNDL_ORIGIN_CATALOG &&
+		    (site->context->allowed_roots.count ||
+		     bndl__path_below(site->folder, bundle->folder)))
+			bndl__site_guard(site, bundle->folder);
+}
+
+static void guard_sources(bndl__deployment *deployment, const bndl__list *others)
+{
+	bndl__site *site = &deployment->plan.site;
+
+	bndl__site_guard(site, ".aiwg");
+	bndl__site_guard(site, deployment->project.root);
+	guard_folders(site, &deployment->local);
+	guard_folders(site, &deployment->upstream.bundles);
+	guard_folders(site, others);
+	BNDL__EACH (const bndl_bundle, bundle, others)
+		guard_files(site, bundle);
+	/* Looked at, so that a change to one makes the plan stale. */
+	BNDL__EACH (const bndl__party, party, &deployment->plan.parties)
+		if (party->refresh && party->source->folder && !site->exclusive)
+			bndl__site_find(site,
+					bndl__path_join(&site->report->arena, party->source->folder,
+							"manifest.json"));
+}
+
+bool bndl__deployment_judge(bndl__deployment *deployment)
+{
+	bndl__list others = { 0 };
+	bool needs_verdicts = load_sources(deployment, &others);
+
+	guard_sources(deployment, &others);
+	if (needs_verdicts && !bndl__halted(&deployment->plan.report))
+		judge(deployment, &others);
+	if (!bndl__halted(&deployment->plan.report))
+		report_findings(deployment);
+	return !bndl__halted(&deployment->plan.report);
+}

@@ -1,0 +1,253 @@
+/* Which bundles a deployment is about, for which providers, and where their sources are. */
+#include "base/path.h"
+#include "base/str.h"
+#include "ops/call.h"
+#include "ops/deploy.h"
+#include "source/package.h"
+
+static bndl__provider_set select_provider(bndl__deployment *deployment, const char *name)
+{
+	bndl_report *report = &deployment->plan.report;
+	bndl__roster *roster = &deployment->plan.state.roster;
+	bndl__list bundles = { 0 };
+	const char *id;
+
+	bndl__list_extend(&report->arena, &bundles, &deployment->local);
+	bndl__list_extend(&report->arena, &bundles, &deployment->upstream.bundles);
+	/* A custom provider on record can be named after its bundle has gone out of reach. */
+	if (!bndl__provider_bundle(&bundles, name))
+		BNDL__EACH_SEAT (seat, roster, BNDL__ALL_PROVIDERS)
+			if (seat->writer && bndl__equal(seat->name, name))
+				return seat->bit;
+
+	const bndl__provider *writer = bndl__provider_select(report, &bundles, name, &id);
+
+	return writer ? bndl__roster_add(roster, report, id, writer) : 0;
+}
+
+bool bndl__deployment_choose(bndl__deployment *deployment, const char *const *names, size_t count)
+{
+	bndl_report *report = &deployment->plan.report;
+	size_t mark = report->diagnostics.count;
+	bndl__list lists = bndl__read_strings(report, names, count);
+
+	BNDL__EACH (const char, list, &lists) {
+		bndl__list pieces = bndl__split(&report->arena, list, ",");
+
+		bndl__require(report, pieces.items, "a provider's name");
+		BNDL__EACH (const char, name, &pieces)
+			deployment->chosen |= select_provider(deployment, name);
+	}
+	return !bndl__failed_since(report, mark);
+}
+
+bndl__provider_set bndl__configured_providers(bndl__deployment *deployment)
+{
+	bndl_report *report = &deployment->plan.report;
+	size_t mark = report->diagnostics.count;
+	bndl__list findings = { 0 };
+
+	if (deployment->knows_configured)
+		return deployment->configured;
+	deployment->knows_configured = true;
+	BNDL__EACH (const char, name, &deployment->project.providers)
+		deployment->configured |= select_provider(deployment, name);
+	/* Real configs list tools that only AIWG writes for, which must not stop the others. */
+	bndl__report_divert(report, mark, &findings);
+	BNDL__EACH (bndl_diagnostic, finding, &findings) {
+		finding->file = bndl__path_shown(deployment->project.folder,
+						 deployment->project.config_location);
+		finding->field = "providers";
+		finding->status = BNDL_INVALID;
+	}
+	bndl__report_include(report, &findings, deployment->configured != 0);
+	return deployment->configured;
+}
+
+static bndl__provider_set scope_of(const bndl__deployment *deployment)
+{
+	return deployment->chosen ? deployment->chosen : BNDL__ALL_PROVIDERS;
+}
+
+static void refuse_namesake(bndl_report *report, const bndl_bundle *bundle,
+			    const bndl_bundle *first)
+{
+	bndl_diagnostic *error = bndl__error(report, BNDL_REFUSED, "id-taken", bundle->shown,
+					     "not deployed, because %s has the id \"%s\" too",
+					     first->shown, bundle->id);
+
+	error->bundle = bundle->id;
+	error->hint = "give one of them another id";
+}
+
+static void assign_providers(bndl__deployment *deployment, bndl__party *party,
+			     bndl__provider_set set)
+{
+	const bndl_bundle *bundle = party->source;
+
+	BNDL__EACH_SEAT (seat, &deployment->plan.state.roster, set) {
+		if (!seat->writer)
+			continue;
+		if (!bndl__provider_excluded(seat->writer, bundle)) {
+			party->refresh |= seat->bit;
+			continue;
+		}
+		party->drop |= party->recorded ? party->recorded->providers & seat->bit : 0;
+		bndl__warn(&deployment->plan.report, "platform-none", bundle->shown,
+			   "not deployed to %s, for which its platforms say \"none\"", seat->name)
+			->bundle = bundle->id;
+	}
+}
+
+void bndl__deployment_use(bndl__deployment *deployment, bndl_bundle *bundle)
+{
+	bndl_plan *plan = &deployment->plan;
+	bndl__party *party = bndl__plan_party(plan, bundle->id);
+	bndl__provider_set set = deployment->chosen;
+
+	if (!party || (party->source == bundle && party->scope))
+		return;
+	if (party->source && party->scope) {
+		if (bundle->invalid)
+			bndl__report_include(&plan->report, &bundle->findings, false);
+		else
+			refuse_namesake(&plan->report, bundle, party->source);
+		return;
+	}
+	party->source = bundle;
+	party->scope = scope_of(deployment);
+	bndl__map_put(&plan->report.arena, &deployment->sought, party->id, party);
+	if (!set)
+		set = bndl__configured_providers(deployment) |
+		      (party->recorded ? party->recorded->providers : 0);
+	if (!bundle->invalid)
+		assign_providers(deployment, party, set);
+}
+
+bndl_bundle *bndl__source_in(bndl__deployment *deployment, const char *folder)
+{
+	bndl_report *report = &deployment->plan.report;
+
+	BNDL__EACH (bndl_bundle, bundle, &deployment->local)
+		if (bndl__equal(bundle->folder, folder))
+			return bundle;
+
+	bndl_bundle *bundle = bndl__bundle_at(report, &deployment->project, folder);
+
+	return bundle ? bundle : bndl__package_at(report, &deployment->project, folder);
+}
+
+/* A receipt may be forged, so the folder that it names counts only inside the project. */
+static bndl_bundle *source_at_recorded_path(bndl__deployment *deployment,
+					    const bndl_bundle *recorded)
+{
+	bndl__site *site = &deployment->plan.site;
+	const char *path =
+		bndl__path_resolve(&site->report->arena, site->folder, recorded->recorded_path);
+	const bndl__place *place = bndl__site_find(site, path);
+
+	if (place && place->error)
+		bndl__fail_os(site->report, place->error, place->path, "cannot examine");
+	if (!place || !S_ISDIR(place->stamp.mode) || (*place->path == '/' && place != site->root))
+		return NULL;
+
+	bndl_bundle *bundle = bndl__source_in(deployment, bndl__place_location(site, place));
+
+	return bundle && (bundle->invalid || bndl__equal(bundle->id, recorded->id)) ? bundle : NULL;
+}
+
+static bndl_bundle *find_local(const bndl__deployment *deployment, const char *id)
+{
+	BNDL__EACH (bndl_bundle, bundle, &deployment->local)
+		if (bundle->type != BNDL_TYPE_PROVIDER && bndl__equal(bundle->id, id))
+			return bundle;
+	return NULL;
+}
+
+static bndl_bundle *find_source(bndl__deployment *deployment, const bndl_bundle *recorded)
+{
+	bndl_bundle *bundle = NULL;
+
+	if (bndl__is_upstream(recorded->origin))
+		return bndl__bundle_find(&deployment->upstream.bundles, recorded->id);
+	if (recorded->origin == BNDL_ORIGIN_LOCAL || recorded->origin == BNDL_ORIGIN_PERSONAL)
+		bundle = find_local(deployment, recorded->id);
+	return bundle || !recorded->recorded_path ? bundle :
+						    source_at_recorded_path(deployment, recorded);
+}
+
+bndl_bundle *bndl__source_on_record(bndl__deployment *deployment, bndl__party *party)
+{
+	if (party->recorded &&
+	    !bndl__map_claim(&deployment->plan.report.arena, &deployment->sought, party->id, party))
+		party->source = find_source(deployment, party->recorded->bundle);
+	return party->source;
+}
+
+static void warn_gone(bndl_report *report, const bndl_bundle *recorded)
+{
+	bndl_diagnostic *warning =
+		bndl__warn(report, "source-gone", recorded->shown,
+			   "the source of %s is gone; its files stay", recorded->id);
+
+	warning->bundle = recorded->id;
+	warning->hint = bndl__format(&report->arena, "to take them away: bundlectl remove %s",
+				     recorded->id);
+}
+
+void bndl__deployment_refresh(bndl__deployment *deployment, bndl__party *party)
+{
+	const bndl__receipt *recorded = party->recorded;
+
+	if (party->scope)
+		return;
+
+	bndl_bundle *source = bndl__source_on_record(deployment, party);
+
+	/* With no provider left, a removal is unfinished: only its leftovers are looked at. */
+	if (source && !source->invalid && recorded && recorded->providers) {
+		bndl__deployment_use(deployment, source);
+		return;
+	}
+	party->scope = scope_of(deployment);
+	if (source && !source->invalid)
+		party->source = NULL;
+	if (!source && recorded && recorded->providers &&
+	    recorded->bundle->origin <= BNDL_ORIGIN_PERSONAL)
+		warn_gone(&deployment->plan.report, recorded->bundle);
+}
+
+static bool is_local(const bndl__deployment *deployment, const bndl__party *party)
+{
+	if (party->recorded)
+		return party->recorded->bundle->origin <= BNDL_ORIGIN_PERSONAL;
+	return find_local(deployment, party->id) != NULL;
+}
+
+void bndl__deployment_use_all(bndl__deployment *deployment, bool with_local)
+{
+	bndl_plan *plan = &deployment->plan;
+
+	if (with_local)
+		bndl__deployment_use_local(deployment);
+	BNDL__EACH (bndl__party, party, &plan->parties)
+		if (with_local || !is_local(deployment, party))
+			bndl__deployment_refresh(deployment, party);
+	plan->partial = !with_local || deployment->chosen;
+}
+
+void bndl__deployment_use_local(bndl__deployment *deployment)
+{
+	BNDL__EACH (bndl_bundle, bundle, &deployment->local)
+		if (bundle->type != BNDL_TYPE_PROVIDER)
+			bndl__deployment_use(deployment, bundle);
+	deployment->concerns_all_local = true;
+}
+
+void bndl__deployment_drop(bndl__deployment *deployment, bndl__party *party)
+{
+	party->scope = scope_of(deployment);
+	if (party->recorded)
+		party->drop =
+			party->scope & (party->recorded->providers | party->recorded->removing);
+}

@@ -1,0 +1,192 @@
+/* Ownership is per real path: whatever path a party knows a file by, its claim lands on one step.
+ */
+#include "base/str.h"
+#include "plan/step.h"
+
+#include <string.h>
+
+typedef struct want {
+	const bndl__output *output;
+	bndl__provider_set providers;
+} want;
+
+/* A want or a holding on its way to a step. */
+typedef struct stake {
+	bndl__party *party;
+	const char *path;
+	const bndl__entry_key *entry;
+	bndl__place *place;
+	const want *wanted;
+	const bndl__holding *recorded;
+	const bndl__holding *written;
+} stake;
+
+typedef struct gathering {
+	bndl_plan *plan;
+	bndl__buffer stakes;
+	bndl__list unexamined;
+} gathering;
+
+void bndl__plan_want(bndl_plan *plan, bndl__party *party, const bndl__output *output,
+		     bndl__provider_set providers)
+{
+	bndl__arena *arena = &plan->report.arena;
+
+	bndl__list_add(arena, &party->wants,
+		       bndl__clone(arena, &(want){ output, providers }, sizeof(want)));
+}
+
+const bndl__holding *bndl__local_holding(const bndl__claim *claim)
+{
+	return claim->written ? claim->written : claim->recorded;
+}
+
+static void add_stake(gathering *work, stake added)
+{
+	bndl__site *site = &work->plan->site;
+	size_t known = site->all.count;
+
+	added.place = bndl__site_name(site, added.path);
+	if (added.place && site->all.count > known && !added.place->examined)
+		bndl__list_add(&work->plan->report.arena, &work->unexamined, added.place);
+	if (added.place)
+		bndl__put_bytes(&work->stakes, &added, sizeof(added));
+}
+
+static void add_stakes(gathering *work, bndl__party *party)
+{
+	static const bndl__list none;
+
+	BNDL__EACH (const want, each, &party->wants)
+		add_stake(work, (stake){ party, each->output->path, &each->output->entry,
+					 .wanted = each });
+	BNDL__EACH (const bndl__holding, each, party->recorded ? &party->recorded->holdings : &none)
+		add_stake(work, (stake){ party, each->path, &each->entry, .recorded = each });
+	BNDL__EACH (const bndl__holding, each, party->written ? &party->written->holdings : &none)
+		add_stake(work, (stake){ party, each->path, &each->entry, .written = each });
+}
+
+static void examine(bndl_report *worker, size_t index, void *data)
+{
+	const gathering *work = data;
+
+	(void)worker;
+	bndl__site_examine(&work->plan->site, work->unexamined.items[index]);
+}
+
+static bndl__spot *spot_at(bndl_plan *plan, bndl__place *place)
+{
+	if (place && !place->spot) {
+		bndl__spot *spot =
+			bndl__list_add_new(&plan->report.arena, &plan->spots, sizeof(*spot));
+
+		if (spot)
+			*spot = (bndl__spot){ place, { plan, spot, .original = &spot->whole } };
+		place->spot = spot;
+	}
+	return place ? place->spot : NULL;
+}
+
+static bndl_step *entry_step(bndl_plan *plan, bndl__spot *spot, const bndl__entry_key *entry)
+{
+	bndl__arena *arena = &plan->report.arena;
+	const char *key = bndl__format(arena, "%d %u %zu %s%s", entry->form, entry->ordinal,
+				       strlen(entry->container), entry->container, entry->name);
+
+	if (!spot->shared)
+		spot->shared = bndl__clone(arena, &(bndl__shared){ .form = entry->form },
+					   sizeof(bndl__shared));
+	if (!spot->shared)
+		return NULL;
+
+	bndl_step *step = bndl__map_get(&spot->shared->by_key, key);
+
+	if (!step &&
+	    (step = bndl__list_add_new(arena, &spot->shared->steps, sizeof(*step))) != NULL) {
+		*step = (bndl_step){ plan, spot, *entry, step };
+		bndl__map_put(arena, &spot->shared->by_key, key, step);
+	}
+	return step;
+}
+
+static bndl__claim *claim_on(bndl_plan *plan, bndl_step *step, const stake *each)
+{
+	bndl__claim **end = &step->turn.claims;
+
+	for (; *end; end = &(*end)->next)
+		if ((*end)->party == each->party && strcmp((*end)->path, each->path) == 0)
+			return *end;
+	*end = bndl__clone(&plan->report.arena, &(bndl__claim){ NULL, each->party, each->path },
+			   sizeof(**end));
+	if (*end && end == &step->turn.claims)
+		bndl__list_add(&plan->report.arena, &plan->claimed, step);
+	return *end;
+}
+
+static void attach(bndl_plan *plan, const stake *each)
+{
+	bndl__spot *spot = spot_at(plan, bndl__site_follow(&plan->site, each->place));
+	bndl_step *step = NULL;
+
+	if (spot)
+		step = each->entry->form == BNDL__WHOLE_FILE ? &spot->whole :
+							       entry_step(plan, spot, each->entry);
+
+	bndl__claim *claim = step ? claim_on(plan, step, each) : NULL;
+
+	if (!claim)
+		return;
+	if (each->wanted && !claim->output)
+		claim->output = each->wanted->output;
+	claim->wanted |= each->wanted ? each->wanted->providers : 0;
+	claim->recorded = each->recorded ? each->recorded : claim->recorded;
+	claim->written = each->written ? each->written : claim->written;
+}
+
+/* The recorded providers whose claim is decided afresh. */
+static bndl__provider_set open_providers(const bndl__claim *claim)
+{
+	const bndl__party *party = claim->party;
+	const char *part = claim->recorded->part;
+	const bndl__provider_set *reopened = part ? bndl__map_get(&party->reopened, part) : NULL;
+	bndl__provider_set open = reopened ? *reopened : 0;
+
+	if (!party->blocked)
+		open |= party->refresh | party->drop | (party->scope & ~party->recorded->providers);
+	return open;
+}
+
+static void weigh(bndl_step *step, bndl__claim *claim)
+{
+	bndl__provider_set scope = claim->party->blocked ? 0 : claim->party->scope;
+
+	if (claim->recorded) {
+		claim->kept = claim->recorded->providers & ~open_providers(claim);
+		claim->yields = (claim->recorded->providers & ~claim->kept & ~claim->wanted) != 0;
+	} else if (claim->written) {
+		claim->yields = !claim->wanted && !(claim->written->providers & ~scope);
+	}
+	step->turn.in_play |= claim->wanted || claim->yields || (claim->kept & scope);
+}
+
+void bndl__gather_claims(bndl_plan *plan)
+{
+	gathering work = { plan, bndl__buffer_new(&plan->report.arena) };
+
+	BNDL__EACH (bndl_step, step, &plan->claimed)
+		step->turn = (struct bndl__turn){ 0 };
+	plan->claimed = (bndl__list){ 0 };
+	BNDL__EACH (bndl__party, party, &plan->parties)
+		add_stakes(&work, party);
+	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE,
+		       work.unexamined.count, examine, &work);
+
+	const stake *stakes = (const void *)work.stakes.data;
+
+	for (size_t i = 0; i < work.stakes.length / sizeof(*stakes); i++)
+		attach(plan, &stakes[i]);
+	bndl__buffer_free(&work.stakes);
+	BNDL__EACH (bndl_step, step, &plan->claimed)
+		for (bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
+			weigh(step, claim);
+}

@@ -1,0 +1,126 @@
+/* Hashing what is wanted. A source that is copied is hashed once, however many places it goes to.
+ */
+#include "base/path.h"
+#include "base/str.h"
+#include "plan/step.h"
+
+typedef struct task {
+	bndl__file *file; /* one of these two */
+	bndl__claim *claim;
+	bndl__cache_key key;
+	bndl__version version;
+} task;
+
+typedef struct batch {
+	bndl_plan *plan;
+	bndl__buffer tasks;
+} batch;
+
+static void add_file(batch *work, bndl__file *file)
+{
+	if (!file->digested)
+		bndl__put_bytes(&work->tasks, &(task){ .file = file }, sizeof(task));
+	file->digested = true;
+}
+
+static bool was_denied(const bndl_report *worker)
+{
+	const bndl_diagnostic *error = bndl__list_at(&worker->diagnostics, 0);
+
+	return error && bndl__equal(error->code, "permission-denied");
+}
+
+static void run_task(bndl_report *worker, size_t index, void *data)
+{
+	const batch *work = data;
+	task *each = (task *)(void *)work->tasks.data + index;
+	const bndl__recipe copy = { .file = each->file };
+	const bndl__recipe *recipe = each->file ? &copy : &each->claim->output->content;
+
+	each->key = bndl__recipe_key(recipe, work->plan->site.opened);
+	if (bndl__cache_find(&work->plan->cache, each->key, &each->version) ||
+	    bndl__produce(worker, recipe, -1, NULL, &each->version))
+		return;
+	each->key = (bndl__cache_key){ 0 };
+	if (each->file && was_denied(worker)) {
+		each->file->digested = false;
+		worker->diagnostics.count = 0;
+	}
+}
+
+static void run_batch(batch *work)
+{
+	bndl_plan *plan = work->plan;
+	task *tasks = (void *)work->tasks.data;
+	size_t count = work->tasks.length / sizeof(*tasks);
+
+	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE, count,
+		       run_task, work);
+	for (task *each = tasks; each < tasks + count; each++) {
+		if (each->file)
+			each->file->digest = each->version.digest;
+		else
+			each->claim->version = each->version;
+		bndl__cache_add(&plan->cache, each->key, &each->version);
+	}
+	bndl__buffer_free(&work->tasks);
+}
+
+void bndl__plan_digest_files(bndl_plan *plan, const bndl__list *files)
+{
+	batch work = { plan, bndl__buffer_new(&plan->report.arena) };
+
+	BNDL__EACH (bndl__file, file, files)
+		add_file(&work, file);
+	run_batch(&work);
+}
+
+static void measure_entry(bndl_plan *plan, bndl__claim *claim)
+{
+	bndl__arena *arena = &plan->report.arena;
+	bndl__buffer value = bndl__buffer_new(arena);
+
+	bndl__assemble(&plan->report, &claim->output->content, &value);
+	claim->value = bndl__buffer_keep(&value);
+	claim->version.digest = bndl__entry_digest(arena, claim->output->entry.form, claim->value);
+}
+
+static void add_claim(batch *work, const bndl_step *step, bndl__claim *claim)
+{
+	if (bndl__is_entry(step))
+		measure_entry(work->plan, claim);
+	else if (bndl__is_copy(&claim->output->content))
+		add_file(work, claim->output->content.file);
+	else
+		bndl__put_bytes(&work->tasks, &(task){ .claim = claim }, sizeof(task));
+}
+
+static void finish_copy(bndl_plan *plan, bndl__claim *claim)
+{
+	const bndl__file *file = claim->output->content.file;
+	size_t mark = plan->report.diagnostics.count;
+
+	claim->version = (bndl__version){ file->digest, file->stamp.size };
+	if (file->digested || claim->party->blocked)
+		return;
+	bndl__fail_os(&plan->report, EACCES, bndl__path_shown(plan->site.folder, file->location),
+		      "cannot read")
+		->status = BNDL_INVALID;
+	bndl__plan_block(plan, claim->party, mark);
+}
+
+void bndl__measure_wants(bndl_plan *plan)
+{
+	batch work = { plan, bndl__buffer_new(&plan->report.arena) };
+
+	BNDL__EACH (const bndl_step, step, &plan->claimed)
+		for (bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
+			if (claim->output)
+				add_claim(&work, step, claim);
+	run_batch(&work);
+	BNDL__EACH (const bndl_step, step, &plan->claimed)
+		for (bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
+			if (claim->output && !bndl__is_entry(step) &&
+			    bndl__is_copy(&claim->output->content))
+				finish_copy(plan, claim);
+}

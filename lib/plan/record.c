@@ -1,0 +1,208 @@
+/* What the receipts and the ledger say once the steps are carried out. */
+#include "plan/step.h"
+
+/* What all owners of an output share. */
+typedef struct legacy {
+	bool known;
+	bool adopted;
+	const char *displaced;
+} legacy;
+
+static legacy legacy_of(const bndl_step *step)
+{
+	legacy past = { 0 };
+
+	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next) {
+		const bndl__holding *written = claim->written;
+
+		past.known |= claim->recorded || written;
+		past.adopted |= (claim->recorded && claim->recorded->adopted) ||
+				(written && written->adopted);
+		if (written && written->displaced)
+			past.displaced = written->displaced;
+	}
+	if (!past.known && step->turn.overwrites)
+		past.displaced = step->spot->backup;
+	else if (!past.known && step->seen == BNDL__SEEN_CONTENT)
+		past.adopted = true;
+	return past;
+}
+
+/* Adds the holding for those providers, if there are any. */
+static void hold(bndl__arena *arena, bndl__list *list, const bndl__holding *holding,
+		 bndl__provider_set providers)
+{
+	if (!holding || !providers)
+		return;
+	if (holding->providers != providers) {
+		bndl__holding *narrowed = bndl__clone(arena, holding, sizeof(*holding));
+
+		if (narrowed)
+			narrowed->providers = providers;
+		holding = narrowed;
+	}
+	bndl__list_add(arena, list, holding);
+}
+
+static bndl__holding *describe(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim)
+{
+	const bndl__output *output = claim->output;
+	const bndl__claim *winner = step->turn.winner;
+	bndl__holding *holding = bndl__alloc(arena, sizeof(*holding));
+
+	if (!holding)
+		return NULL;
+	if (claim->recorded)
+		*holding = *claim->recorded;
+	if (output) {
+		holding->part =
+			output->artifact ? bndl__part_of(arena, output->artifact) : output->part;
+		holding->source = output->source;
+	}
+	holding->path = claim->path;
+	holding->entry = step->entry;
+	holding->version = winner->version;
+	holding->executable = winner->output->executable;
+	holding->providers = claim->wanted | claim->kept;
+	return holding;
+}
+
+/* A receipt keeps what it first said was made, so that all clones agree. The ledger has the truth.
+ */
+static void record_entry(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
+			 bndl__holding *holding)
+{
+	bndl__holding *here = bndl__clone(arena, holding, sizeof(*holding));
+
+	if (here)
+		here->made = bndl__made_container(arena, step);
+	if (here && !claim->recorded)
+		holding->made = here->made;
+	bndl__list_add(arena, &claim->party->next_written.holdings, here);
+}
+
+static void record_wanted(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
+			  const legacy *past)
+{
+	bndl__holding *holding = describe(arena, step, claim);
+
+	if (!holding)
+		return;
+	holding->adopted = past->adopted;
+	holding->displaced = past->displaced;
+	bndl__list_add(arena, &claim->party->next.holdings, holding);
+	if (bndl__is_entry(step))
+		record_entry(arena, step, claim, holding);
+	else
+		bndl__list_add(arena, &claim->party->next_written.holdings, holding);
+}
+
+/* What stays as it is stays on record as it is, so that a later run can still finish the job. */
+static void record_kept(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
+			const legacy *past)
+{
+	bndl__party *party = claim->party;
+	const bndl__holding *recorded = claim->recorded;
+	bool is_forgotten = !recorded && claim->yields && step->turn.reason == BNDL_REASON_EDITED;
+
+	if (recorded)
+		hold(arena, &party->next.holdings, recorded,
+		     step->turn.winner ? claim->wanted | claim->kept : recorded->providers);
+	else if (claim->wanted && past->known && step->decision != BNDL_DECISION_KEEP)
+		bndl__list_add(arena, &party->next.holdings, describe(arena, step, claim));
+	if (!is_forgotten)
+		bndl__list_add(arena, &party->next_written.holdings, claim->written);
+}
+
+static void record_claim(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
+			 const legacy *past)
+{
+	bndl__party *party = claim->party;
+	bndl_action action = step->turn.action;
+	bool is_deferred = step->turn.winner && action == BNDL_ACTION_NONE &&
+			   step->turn.reason == BNDL_REASON_OTHER_OWNER;
+
+	if (!step->turn.in_play || action == BNDL_ACTION_KEEP || action == BNDL_ACTION_CONFLICT) {
+		record_kept(arena, step, claim, past);
+	} else if (is_deferred && claim->wanted) {
+		bndl__list_add(arena, &party->next.holdings, describe(arena, step, claim));
+	} else if (step->turn.winner && !is_deferred && (claim->wanted || claim->kept)) {
+		record_wanted(arena, step, claim, past);
+	} else {
+		hold(arena, &party->next.holdings, claim->recorded, claim->kept);
+		hold(arena, &party->next_written.holdings, claim->written, claim->kept);
+	}
+}
+
+static void finish_receipt(bndl__party *party)
+{
+	const bndl__receipt *recorded = party->recorded;
+	bndl__receipt *next = &party->next;
+	bndl__provider_set refreshed = bndl__refreshed(party);
+
+	next->providers =
+		((recorded ? recorded->providers : 0) & ~bndl__dropped(party)) | refreshed;
+	BNDL__EACH (const bndl__holding, holding, &next->holdings)
+		next->removing |= holding->providers & ~next->providers;
+	if (refreshed) {
+		next->bundle = party->source;
+		next->overrides = party->overrides;
+	} else if (recorded && (next->providers || next->removing)) {
+		next->bundle = recorded->bundle;
+		next->overrides = recorded->overrides;
+	}
+	if (next->bundle && party->identity)
+		next->bundle = party->identity;
+	bndl__receipt_sort(next);
+}
+
+static bool is_touched(const bndl__party *party)
+{
+	return !party->blocked && (party->refresh || party->drop || party->identity);
+}
+
+static bool receipt_changes(const bndl__party *party)
+{
+	const bndl__receipt *recorded = party->recorded;
+
+	if (!recorded || !party->next.bundle)
+		return recorded || party->next.bundle;
+	/* What AIWG deployed gets a receipt only when we act on it. */
+	return (!recorded->place && is_touched(party)) ||
+	       !bndl__receipt_equal(recorded, &party->next);
+}
+
+static void add_receipt(bndl_plan *plan, const bndl__party *party)
+{
+	const bndl__receipt *next = &party->next;
+	bndl__place *old = party->recorded ? party->recorded->place : NULL;
+	bndl__place *place =
+		next->bundle ? bndl__receipt_place(&plan->state, &plan->site, next->bundle) : NULL;
+
+	if (old != place)
+		bndl__plan_add_record(plan, old, NULL);
+	if (place)
+		bndl__plan_add_record(
+			plan, place,
+			bndl__receipt_text(&plan->report.arena, &plan->state.roster, next));
+}
+
+void bndl__record_outcome(bndl_plan *plan)
+{
+	bndl__arena *arena = &plan->report.arena;
+
+	BNDL__EACH (const bndl_step, step, &plan->claimed) {
+		legacy past = legacy_of(step);
+
+		for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
+			record_claim(arena, step, claim, &past);
+	}
+	BNDL__EACH (bndl__party, party, &plan->parties) {
+		if (arena->failed)
+			return;
+		finish_receipt(party);
+		party->changes = receipt_changes(party);
+		if (party->changes && !plan->inspecting)
+			add_receipt(plan, party);
+	}
+}

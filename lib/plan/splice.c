@@ -1,0 +1,115 @@
+/* Shared files: all of a round's entries go into one new text. */
+#include "base/path.h"
+#include "base/str.h"
+#include "plan/step.h"
+
+#include <string.h>
+
+static bool is_json(const bndl_step *step)
+{
+	return step->entry.form == BNDL__JSON_MEMBER || step->entry.form == BNDL__JSON_ITEM;
+}
+
+/* Whether container lies on the way from what a step's claim made down to its entry. */
+static bool made_by(const bndl_step *step, const char *container)
+{
+	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next) {
+		const bndl__holding *holding = bndl__local_holding(claim);
+
+		if (holding && holding->made && bndl__path_below(holding->made, container) &&
+		    (!*container || bndl__path_below(container, step->entry.container)))
+			return true;
+	}
+	return false;
+}
+
+/* A container that we made is owned by all bundles in it, so it goes with the last of them. */
+static bool is_ours(const bndl__shared *shared, const char *container)
+{
+	if (!bndl__document_has(shared->document, container))
+		return true;
+	BNDL__EACH (const bndl_step, step, &shared->steps)
+		if (made_by(step, container))
+			return true;
+	return false;
+}
+
+const char *bndl__made_container(bndl__arena *arena, const bndl_step *step)
+{
+	bndl__shared *shared = step->spot->shared;
+	const char *pointer = is_json(step) ? step->entry.container : "";
+
+	for (size_t length = 0;; length += 1 + strcspn(pointer + length + 1, "/")) {
+		const char *container = bndl__copy_bytes(arena, pointer, length);
+		const char *answer = bndl__map_get(&shared->ours, container);
+
+		if (!answer) {
+			answer = is_ours(shared, container) ? "yes" : "";
+			bndl__map_put(arena, &shared->ours, container, answer);
+		}
+		if (*answer)
+			return container;
+		if (!pointer[length])
+			return NULL;
+	}
+}
+
+static void prune_containers(bndl__arena *arena, const bndl_step *step)
+{
+	const char *made = bndl__made_container(arena, step);
+	const char *pointer = is_json(step) ? step->entry.container : "";
+
+	for (size_t length = strlen(pointer); made && length >= strlen(made); length--) {
+		if (pointer[length] == '/' || !pointer[length] || !length)
+			bndl__document_prune(step->spot->shared->document,
+					     bndl__copy_bytes(arena, pointer, length));
+		if (!length)
+			break;
+	}
+}
+
+static void edit(bndl__arena *arena, const bndl_step *step)
+{
+	bndl__document *document = step->spot->shared->document;
+
+	if (step->turn.action == BNDL_ACTION_RESTORE) {
+		bndl__document_restore(document, &step->entry, step->turn.restored_value);
+	} else if (step->turn.action == BNDL_ACTION_DELETE) {
+		bndl__document_remove(document, &step->entry);
+		prune_containers(arena, step);
+	} else {
+		bndl__document_set(document, &step->entry, step->turn.winner->value);
+	}
+}
+
+static void splice(bndl_plan *plan, bndl__shared *shared)
+{
+	bndl__arena *arena = &plan->report.arena;
+	bndl__buffer text = bndl__buffer_new(arena);
+
+	bndl__document_reset(shared->document);
+	BNDL__EACH (const bndl_step, step, &shared->steps) {
+		if (bndl__step_writes(step)) {
+			edit(arena, step);
+			shared->changes = true;
+		}
+	}
+	if (shared->changes &&
+	    bndl__document_render(shared->document, &text) == BNDL__RENDERED_TEXT)
+		shared->text = bndl__buffer_keep(&text);
+	bndl__buffer_free(&text);
+}
+
+void bndl__splice_shared_files(bndl_plan *plan)
+{
+	BNDL__EACH (const bndl__spot, spot, &plan->spots) {
+		bndl__shared *shared = spot->shared;
+
+		if (!shared)
+			continue;
+		shared->changes = false;
+		shared->text = NULL;
+		if (shared->document)
+			splice(plan, shared);
+	}
+}

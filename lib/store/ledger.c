@@ -1,0 +1,184 @@
+#include "store/ledger.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "store/rows.h"
+#include "text/text_file.h"
+
+#include <string.h>
+
+#define HEAD "bundlelife-ledger"
+#define FORMAT "1"
+
+/* The fields of an output's row; those from CONTAINER on are only in an entry's. */
+enum {
+	FORM,
+	PATH,
+	VERSION,
+	FLAGS = VERSION + 2,
+	PROVIDERS,
+	DISPLACED,
+	CONTAINER,
+	NAME,
+	ORDINAL,
+	MADE
+};
+
+static void put_holding(bndl__buffer *out, const bndl__roster *roster, const bndl__holding *holding)
+{
+	const char *separator = "\t";
+
+	bndl__put(out, bndl__form_names[holding->entry.form]);
+	bndl__put_field(out, holding->path);
+	bndl__put_version_fields(out, &holding->version);
+	bndl__put_field(out, holding->executable ? "x" : "");
+	bndl__put(out, holding->adopted ? "a" : "");
+	BNDL__EACH_SEAT (seat, roster, holding->providers) {
+		bndl__put(out, separator);
+		bndl__put(out, bndl__has_control(seat->name) ? "?" : seat->name);
+		separator = ",";
+	}
+	bndl__put_field(out, holding->displaced);
+	if (holding->entry.form != BNDL__WHOLE_FILE) {
+		bndl__put_field(out, holding->entry.container);
+		bndl__put_field(out, holding->entry.name);
+		bndl__put_number_field(out, holding->entry.ordinal);
+		bndl__put_field(out, holding->made);
+	}
+	bndl__put_char(out, '\n');
+}
+
+static void put_pair(bndl__buffer *out, const char *tag, const char *value)
+{
+	bndl__put(out, tag);
+	bndl__put_field(out, value);
+	bndl__put_char(out, '\n');
+}
+
+const char *bndl__ledger_text(bndl__arena *arena, const bndl__roster *roster,
+			      const bndl__ledger *ledger)
+{
+	bndl__buffer text = bndl__buffer_new(arena);
+
+	if (!ledger->accounts.count)
+		return NULL;
+	put_pair(&text, HEAD, FORMAT);
+	BNDL__EACH (const char, folder, &ledger->users_folders)
+		put_pair(&text, "folder", folder);
+	BNDL__EACH (const bndl__account, account, &ledger->accounts) {
+		put_pair(&text, "bundle", account->id);
+		BNDL__EACH (const bndl__holding, holding, &account->holdings)
+			put_holding(&text, roster, holding);
+	}
+	return bndl__buffer_keep(&text);
+}
+
+typedef struct reader {
+	bndl__ledger *ledger;
+	bndl__site *site;
+	bndl__arena *arena;
+	bndl__roster *roster;
+	bndl__account *account;
+} reader;
+
+static bndl__provider_set read_set(reader *in, char *names)
+{
+	bndl__provider_set set = 0;
+	char *rest = NULL;
+
+	for (char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
+		set |= bndl__roster_add(in->roster, in->site->report, name, NULL);
+	return set;
+}
+
+static bool read_entry(reader *in, bndl__holding *holding, const bndl__row *row)
+{
+	uint64_t ordinal;
+
+	if (!bndl__parse_number(&ordinal, row->fields[ORDINAL]) || ordinal > BNDL__MAX_BUNDLE_FILES)
+		return false;
+	holding->entry.container = bndl__copy(in->arena, row->fields[CONTAINER]);
+	holding->entry.name = bndl__copy(in->arena, row->fields[NAME]);
+	holding->entry.ordinal = (unsigned)ordinal;
+	holding->made = bndl__copy(in->arena, row->fields[MADE]);
+	return true;
+}
+
+static bool read_holding(reader *in, const bndl__row *row)
+{
+	int form = bndl__index_of(bndl__form_names, row->fields[FORM]);
+
+	if (form < 0 || !in->account || !row->fields[FLAGS] || !row->fields[PROVIDERS])
+		return false;
+
+	bndl__holding *holding =
+		bndl__list_add_new(in->arena, &in->account->holdings, sizeof(*holding));
+
+	if (!holding)
+		return false;
+	holding->path = bndl__copy(in->arena, row->fields[PATH]);
+	holding->entry.form = (bndl__entry_form)form;
+	holding->executable = strchr(row->fields[FLAGS], 'x') != NULL;
+	holding->adopted = strchr(row->fields[FLAGS], 'a') != NULL;
+	holding->providers = read_set(in, (char *)row->fields[PROVIDERS]);
+	holding->displaced = bndl__copy(in->arena, row->fields[DISPLACED]);
+	return holding->providers &&
+	       bndl__parse_version(&holding->version, &row->fields[VERSION]) &&
+	       (form == BNDL__WHOLE_FILE || read_entry(in, holding, row)) &&
+	       bndl__holding_is_trusted(in->site, holding);
+}
+
+static bool read_row(reader *in, const bndl__row *row)
+{
+	const char *tag = row->fields[0];
+	const char *value = row->fields[1];
+
+	if (!value || row->line == 1)
+		return bndl__equal(tag, HEAD) && bndl__equal(value, FORMAT);
+	if (bndl__equal(tag, "folder")) {
+		bndl__list_add(in->arena, &in->ledger->users_folders, bndl__copy(in->arena, value));
+		return true;
+	}
+	if (!bndl__equal(tag, "bundle"))
+		return read_holding(in, row);
+	in->account = bndl__list_add_new(in->arena, &in->ledger->accounts, sizeof(*in->account));
+	if (in->account)
+		in->account->id = bndl__copy(in->arena, value);
+	return in->account != NULL;
+}
+
+static void read_rows(reader *in, char *text)
+{
+	bndl__row row = { 0 };
+	bool ok = *text != '\0';
+
+	while (ok && bndl__next_row(&text, &row))
+		ok = read_row(in, &row);
+	if (ok || in->arena->failed)
+		return;
+
+	bndl_diagnostic *error = bndl__error(
+		in->site->report, BNDL_INVALID, "state-unreadable", in->ledger->place->path,
+		"damaged, written by a newer release, or names a path that is not ours");
+
+	error->position.line = row.line ? row.line : 1;
+	error->hint =
+		"upgrade libbundlelife, or delete the file: outputs that are behind their receipts then count as edited";
+}
+
+bool bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster)
+{
+	bndl_report *report = site->report;
+	size_t mark = report->diagnostics.count;
+	reader in = { ledger, site, &report->arena, roster };
+	bndl__buffer text = bndl__buffer_new(in.arena);
+
+	ledger->place = bndl__site_reach(site, bndl__path_join(in.arena, site->local, "ledger"));
+	if (ledger->place && ledger->place->stamp.mode &&
+	    bndl__read_text(report, bndl__place_location(site, ledger->place), ledger->place->path,
+			    BNDL__MAX_JSON_SIZE, &text, NULL) == BNDL__READ_OK)
+		read_rows(&in, text.data);
+	bndl__buffer_free(&text);
+	return !bndl__failed_since(report, mark);
+}

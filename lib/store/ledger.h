@@ -1,0 +1,28 @@
+/* The ledger: what this checkout last wrote. After a pull the receipts can be ahead of outputs that
+ * git ignores, and only the ledger tells those from edits.
+ */
+#ifndef BNDL_STORE_LEDGER_H
+#define BNDL_STORE_LEDGER_H
+
+#include "store/receipt.h"
+
+typedef struct bndl__account {
+	const char *id;
+	bndl__list holdings;
+} bndl__account;
+
+/* Zero is an empty ledger. */
+typedef struct bndl__ledger {
+	bndl__list accounts;
+	bndl__list users_folders; /* paths of folders that were there before our first output in
+				     them */
+	bndl__place *place;
+} bndl__ledger;
+
+/* Reads the site's ledger, if it has one. False after an error. */
+bool bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster);
+/* NULL if there is nothing to say. */
+const char *bndl__ledger_text(bndl__arena *arena, const bndl__roster *roster,
+			      const bndl__ledger *ledger);
+
+#endif

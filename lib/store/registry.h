@@ -1,0 +1,29 @@
+/* AIWG's registry, the "installed" member of aiwg.config. It is derived from the receipts, so that
+ * AIWG sees what we deployed. Only members that differ are spliced; all other bytes stay.
+ */
+#ifndef BNDL_STORE_REGISTRY_H
+#define BNDL_STORE_REGISTRY_H
+
+#include "store/receipt.h"
+#include "text/json.h"
+
+/* What a new aiwg.config holds. */
+#define BNDL__NEW_CONFIG                                                                           \
+	"{\n  \"version\": \"1\",\n  \"providers\": [\n    \"claude\"\n  ],\n"                     \
+	"  \"installed\": {},\n  \"scripts\": {}\n}\n"
+
+/* Start it as { report, roster, config }. */
+typedef struct bndl__registry {
+	bndl_report *report;
+	const bndl__roster *roster;
+	const bndl__json_file *config; /* its root is NULL if there is no file */
+	bndl__document *document;      /* once there is an edit */
+	bool failed;
+} bndl__registry;
+
+/* Brings the entry of id in line with the receipt, or with NULL takes away what we put there. */
+void bndl__registry_update(bndl__registry *registry, const char *id, const bndl__receipt *receipt);
+/* The new text; NULL if nothing changes, or after an error. */
+const char *bndl__registry_text(bndl__registry *registry);
+
+#endif
