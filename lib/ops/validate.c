@@ -8,6 +8,7 @@
 #include "source/hooks.h"
 #include "source/load.h"
 #include "source/manifest.h"
+#include "source/package.h"
 #include "source/servers.h"
 
 #include <bundlelife/validate.h>
@@ -136,13 +137,17 @@ static void check_folder(bndl_report *report, selection *chosen, const char *rea
 
 	if (!bundle)
 		bundle = bndl__bundle_at(report, chosen->project, real);
+	if (!bundle && check_file(report, chosen->project,
+				  bndl__path_join(&report->arena, real, BNDL__SKILL_NAME)))
+		return;
+	if (!bundle)
+		bundle = bndl__package_at(report, chosen->project, real);
 	BNDL__EACH (const bndl_bundle, earlier, &chosen->bundles)
 		if (bundle && bndl__equal(earlier->folder, bundle->folder))
 			return;
 	if (bundle)
 		bndl__list_add(&report->arena, &chosen->bundles, bundle);
-	else if (!check_file(report, chosen->project,
-			     bndl__path_join(&report->arena, real, BNDL__SKILL_NAME)))
+	else
 		bndl__error(report, BNDL_NOT_FOUND, "manifest-missing", shown,
 			    "not a bundle: it has no " BNDL__MANIFEST_NAME)
 			->hint = "name a bundle's folder, or no path to check all of the project's";

@@ -194,6 +194,20 @@ static bool check_no_nul(bndl_report *report, const char *shown, const char *tex
 	return !nul;
 }
 
+/* No provider finds frontmatter in a file whose lines end in CR alone. */
+static bool check_line_ends(bndl_report *report, const char *shown, const char *text, size_t length)
+{
+	size_t bom = bndl__bom_length(text, length);
+	const line start = { text + bom, length - bom };
+	bool ends_in_return = opens_with(start, "---\r") && !opens_with(start, "---\r\n");
+
+	if (ends_in_return)
+		bndl__error(report, BNDL_INVALID, "frontmatter-broken", shown,
+			    "the frontmatter cannot be read: its lines end in CR alone")
+			->hint = "save the file with LF or CRLF line ends";
+	return !ends_in_return;
+}
+
 bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, const char *shown,
 			      const char *text, size_t length)
 {
@@ -201,7 +215,8 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, cons
 	const bndl__frontmatter *head = &artifact->frontmatter;
 
 	artifact->id = artifact->description = artifact->name;
-	if (!check_no_nul(report, shown, text, length)) {
+	if (!check_no_nul(report, shown, text, length) ||
+	    !check_line_ends(report, shown, text, length)) {
 		artifact->safety_critical = true;
 		return false;
 	}

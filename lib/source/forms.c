@@ -50,8 +50,7 @@ static const char *after_path(const char *string)
 
 static bool is_hex(const char *string, size_t digits)
 {
-	return bndl__equal(after_run(string, DIGITS "abcdefABCDEF"), "") &&
-	       strlen(string) == digits;
+	return strspn(string, DIGITS "abcdefABCDEF") == digits && !string[digits];
 }
 
 bool bndl__matches_name(const char *string)

@@ -1,6 +1,7 @@
 #include "source/hidden_text.h"
 
 #include "base/limits.h"
+#include "base/map.h"
 #include "base/str.h"
 #include "source/findings.h"
 #include "source/manifest.h"
@@ -87,6 +88,7 @@ typedef struct inspection {
 	const bndl_bundle *bundle;
 	bndl__walk walk;
 	bndl__list locations;
+	bndl__map seen;
 } inspection;
 
 static void inspect_job(bndl_report *worker, size_t index, void *data)
@@ -105,37 +107,37 @@ static void inspect_job(bndl_report *worker, size_t index, void *data)
 	bndl__buffer_free(&text);
 }
 
-static bndl__list locations_of(bndl__arena *arena, const bndl_bundle *bundle)
+/* Hooks share their file, and so do servers, and links lead to one file many times. */
+static void add_once(bndl__arena *arena, inspection *work, const char *location)
 {
-	bndl__list locations = { 0 };
-	const bndl__file *last = NULL; /* hooks share their file, and so do servers */
+	if (!bndl__map_claim(arena, &work->seen, location, location))
+		bndl__list_add(arena, &work->locations, location);
+}
 
+static void add_files(bndl__arena *arena, inspection *work, const bndl_bundle *bundle)
+{
 	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts) {
-		if (artifact->file != last)
-			bndl__list_add(arena, &locations, artifact->file->location);
-		last = artifact->file;
+		add_once(arena, work, artifact->file->location);
 		BNDL__EACH (const bndl__support_file, support, &artifact->support)
-			bndl__list_add(arena, &locations, support->file->location);
+			add_once(arena, work, support->file->location);
 	}
 	BNDL__EACH (const bndl__file, file, &bundle->hook_files)
-		bndl__list_add(arena, &locations, file->location);
-	return locations;
+		add_once(arena, work, file->location);
 }
 
 void bndl__check_bundle_text(bndl_report *report, const bndl_context *context, bndl_bundle *bundle)
 {
 	size_t mark = report->diagnostics.count;
 	const bndl__found top = bndl__walk_start(bundle->folder);
-	inspection work = { bundle,
-			    { .fence = bundle->folder, .shown = bundle->shown },
-			    locations_of(&report->arena, bundle) };
+	inspection work = { bundle, { .fence = bundle->folder, .shown = bundle->shown } };
 	const bndl__found *manifest =
 		bundle->manifest_digest ?
 			bndl__walk_find(report, &work.walk, &top, BNDL__MANIFEST_NAME) :
 			NULL;
 
 	if (manifest && manifest->type == BNDL__FOUND_FILE)
-		bndl__list_add(&report->arena, &work.locations, manifest->location);
+		add_once(&report->arena, &work, manifest->location);
+	add_files(&report->arena, &work, bundle);
 	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, work.locations.count, inspect_job,
 		       &work);
 	bndl__blame_bundle(report, mark, bundle);

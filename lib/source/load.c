@@ -20,19 +20,21 @@ static void survey_job(bndl_report *worker, size_t index, void *surveys)
 
 static void read_markdown(bndl_report *report, bndl__candidate *candidate, const bndl__found *found)
 {
-	const bndl__survey *survey = candidate->survey;
+	bndl__survey *survey = candidate->survey;
 	bndl_artifact *artifact = &candidate->artifact;
 	bndl__arena scratch = { 0 };
 	const char *shown = bndl__walk_shown(&scratch, &survey->walk, found->location);
 	bndl__buffer text = bndl__buffer_new(&report->arena);
 	bndl__file file = { .path = found->path, .location = found->location };
 
-	if (!bndl__walk_read(report, found, shown, BNDL__MAX_MARKDOWN_SIZE, &text, &file.stamp))
+	if (bndl__walk_overflowed(&survey->walk) ||
+	    !bndl__walk_read(report, found, shown, BNDL__MAX_MARKDOWN_SIZE, &text, &file.stamp))
 		artifact->safety_critical = true; /* for all that we can tell */
 	else if (survey->bundle->depth == BNDL__CONTENT)
 		bndl__read_artifact(report, artifact, shown, text.data, text.length);
 	else
 		bndl__read_artifact_head(report, artifact, shown, text.data, text.length);
+	bndl__walk_count_text(report, &survey->walk, found, text.length);
 	artifact->file = bndl__clone(&report->arena, &file, sizeof(file));
 	report->arena.failed |= scratch.failed;
 	bndl__buffer_free(&text);

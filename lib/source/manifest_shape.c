@@ -13,8 +13,8 @@ enum { LONGEST_ID = 64 };
 #define ONE_OF(...) \
 	(&(const bndl__shape){ BNDL__STRING, .choices = (const char *const[]){ __VA_ARGS__, NULL } })
 #define ARRAY(least, most, item) (&(const bndl__shape){ BNDL__ARRAY, least, most, .items = (item) })
-#define MEMBERS(...) .members = (const bndl__member[]){ __VA_ARGS__, { NULL } }
-#define LOOSE .items = &bndl__any_shape
+#define MEMBERS(...) .members = ((const bndl__member[]){ __VA_ARGS__, { NULL } })
+#define ANYTHING (&bndl__any_shape)
 #define BOOLEAN (&bndl__boolean_shape)
 #define REQUIRED true
 
@@ -71,22 +71,22 @@ static const bndl__shape platforms = { BNDL__OBJECT, .min = 1, MEMBERS(
 	{ "grokbot", &support }, { "hermes", &support }, { "muse", &support }, { "omp", &support },
 	{ "openclaw", &support }, { "openhuman", &support }, { "pi", &support }) };
 
-static const bndl__shape deployment = { BNDL__OBJECT, LOOSE, MEMBERS(
+static const bndl__shape deployment = { BNDL__OBJECT, .items = ANYTHING, MEMBERS(
 	{ "pathTemplate", TEXT(1, 0), REQUIRED },
 	{ "pathOverrides", &bndl__string_map_shape },
 	{ "additionalFiles", &bndl__strings_shape },
 	{ "autoInstall", BOOLEAN },
 	{ "core", BOOLEAN }) };
 
-static const bndl__shape deprecation = { BNDL__OBJECT, LOOSE, MEMBERS(
+static const bndl__shape deprecation = { BNDL__OBJECT, .items = ANYTHING, MEMBERS(
 	{ "date", &date_time, REQUIRED },
 	{ "reason", TEXT(1, 0), REQUIRED },
 	{ "successor", &bndl__string_shape }) };
 
-static const bndl__shape memory_file = { BNDL__OBJECT, LOOSE, MEMBERS(
+static const bndl__shape memory_file = { BNDL__OBJECT, .items = ANYTHING, MEMBERS(
 	{ "path", TEXT(1, 0), REQUIRED },
 	{ "description", TEXT(1, 0), REQUIRED }) };
-static const bndl__shape memory = { BNDL__OBJECT, LOOSE, MEMBERS(
+static const bndl__shape memory = { BNDL__OBJECT, .items = ANYTHING, MEMBERS(
 	{ "creates", ARRAY(0, 0, &memory_file) },
 	{ "normalizedFiles", ARRAY(0, 0, &memory_file) }) };
 

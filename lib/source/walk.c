@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define MOST_LINKED_TEXT (64 * BNDL__MIB)
+
 enum { LONGEST_NAME = 255 };
 
 static const char *const never_content[] = { ".git", ".DS_Store", "__pycache__", NULL };
@@ -32,7 +34,8 @@ const char *bndl__walk_shown(bndl__arena *arena, const bndl__walk *walk, const c
 
 bool bndl__walk_overflowed(const bndl__walk *walk)
 {
-	return walk->files > BNDL__MAX_BUNDLE_FILES || walk->folders > BNDL__MAX_BUNDLE_FILES;
+	return walk->files > BNDL__MAX_BUNDLE_FILES || walk->folders > BNDL__MAX_BUNDLE_FILES ||
+	       walk->linked_bytes > MOST_LINKED_TEXT;
 }
 
 static bndl_diagnostic *refuse(bndl_report *report, const bndl__walk *walk, bndl__found *found,
@@ -295,6 +298,23 @@ bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *
 	if (reading == BNDL__READ_ABSENT)
 		bndl__fail_os(report, ENOENT, shown, "cannot read");
 	return reading == BNDL__READ_OK;
+}
+
+void bndl__walk_count_text(bndl_report *report, bndl__walk *walk, const bndl__found *found,
+			   size_t length)
+{
+	while (found && !found->linked)
+		found = found->parent;
+	if (!found)
+		return;
+
+	size_t before = atomic_fetch_add(&walk->linked_bytes, length);
+
+	if (before <= MOST_LINKED_TEXT && before + length > MOST_LINKED_TEXT)
+		bndl__error(report, BNDL_LIMIT, "too-much-linked", walk->shown,
+			    "its links lead to more than the limit of %zu MiB of Markdown",
+			    MOST_LINKED_TEXT / BNDL__MIB)
+			->hint = "use fewer links";
 }
 
 bool bndl__walk_folder(bndl_report *report, const char *folder, const char *shown,

@@ -12,11 +12,12 @@
 
 /* Start it as { .fence = ..., .shown = ... }. Threads may share one. */
 typedef struct bndl__walk {
-	const char *fence; /* absolute and free of links */
-	const char *shown; /* the fence as users see it */
+	const char *fence;       /* absolute and free of links */
+	const char *shown;       /* the fence as users see it */
 	const bndl__map *hidden; /* locations that no listing has; or NULL */
 	atomic_size_t files;
 	atomic_size_t folders;
+	atomic_size_t linked_bytes;
 } bndl__walk;
 
 typedef enum bndl__found_type {
@@ -55,7 +56,11 @@ void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *
  * a refused or vanished file gives. */
 bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *shown, size_t limit,
 		     bndl__buffer *text, bndl__stamp *stamp);
-/* Whether the walk has met more files or folders than a bundle may have, and so has stopped. */
+/* Counts the length of a text that was read, if it was reached through a link. Links take no room,
+ * so a small tree could otherwise have one large file read without end. */
+void bndl__walk_count_text(bndl_report *report, bndl__walk *walk, const bndl__found *found,
+			   size_t length);
+/* Whether the walk has met more than a bundle may have, and so has stopped. */
 bool bndl__walk_overflowed(const bndl__walk *walk);
 /* A location inside the fence as users see it. */
 const char *bndl__walk_shown(bndl__arena *arena, const bndl__walk *walk, const char *location);

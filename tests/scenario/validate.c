@@ -67,6 +67,7 @@ TEST(paths_name_bundles_skills_and_files)
 	static const char *const faulty[][2] = {
 		{ "loose loose/", "loose/rules/bad.md:" },
 		{ "loose/rules/bad.md", "loose/rules/bad.md:" },
+		{ "package", "package/commands/bad.md:" },
 		{ "skill", "skill/SKILL.md:" },
 		{ ".aiwg/addons/bad/manifest.json", "manifest.json:1:" },
 		{ ".aiwg/addons/link", "not a link" },
@@ -80,6 +81,8 @@ TEST(paths_name_bundles_skills_and_files)
 	add_bundle("kit", NULL);
 	write_manifest("loose", "loose", "extension", NULL);
 	write_file("loose/rules/bad.md", "---\n- a\n---\n");
+	write_file("package/package.json", requoted("{'name': 'p', 'version': '1.0.0'}"));
+	write_file("package/commands/bad.md", "\xff");
 	write_file("skill/SKILL.md", "\xff");
 	write_file(".aiwg/addons/bad/manifest.json", "{");
 	write_file(

@@ -343,6 +343,17 @@ TEST(links_that_multiply_folders_are_stopped)
 	bndl_report_free(report);
 }
 
+TEST(links_that_multiply_text_are_stopped)
+{
+	put("rules/small.md", "x");
+	sh("cd " KIT "; head -c %zu /dev/zero | tr '\\0' x >big;"
+	   "for i in $(seq 8); do ln -s ../big rules/$i.md; done",
+	   BNDL__MAX_MARKDOWN_SIZE);
+	ck_assert(!load_kit(BNDL__HEADS)->invalid);
+	sh("ln -s small.md " KIT "/rules/9.md");
+	ck_assert_str_eq(codes_of(&load_kit(BNDL__HEADS)->findings), "too-much-linked:kit");
+}
+
 TEST(hooks_keep_their_order_and_bring_their_files)
 {
 	put("hooks/policy.json",

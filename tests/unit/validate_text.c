@@ -192,6 +192,7 @@ TEST(markdown_is_checked_for_frontmatter_and_hidden_text)
 		{ "---\n- a\n---\n", "frontmatter-broken" },
 		{ "\n---\nname: a\n---\n", "frontmatter-displaced" },
 		{ "\n---\nA rule above prose.\n", "" },
+		{ "---\rname: a\r---\r", "frontmatter-broken" },
 		{ "caf\xe9", "not-utf8" },
 		{ "\xf0\x9f\x91\xa9\xe2\x80\x8d\xf0\x9f\x92\xbb \xe2\x80\x94 \xe2\x80\x8f", "" },
 		{ FLAG SCOTLAND CANCEL " and " FLAG, "" },
