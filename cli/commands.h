@@ -28,6 +28,6 @@ extern const command capabilities_command;
 extern const command plugin_validate_command;
 
 /* catalog */
-extern const command catalog_resolve_command, catalog_validate_command;
+extern const command catalog_resolve_command, catalog_validate_command, catalog_use_command;
 
 #endif

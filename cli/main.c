@@ -31,6 +31,7 @@ static const command *const commands[] = {
 	/* catalog */
 	&catalog_resolve_command,
 	&catalog_validate_command,
+	&catalog_use_command,
 
 	NULL,
 };

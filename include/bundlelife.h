@@ -23,6 +23,7 @@
 #include <bundlelife/bundle.h>
 #include <bundlelife/capabilities.h>
 #include <bundlelife/catalog.h>
+#include <bundlelife/catalog_use.h>
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
 #include <bundlelife/deploy.h>

@@ -15,11 +15,11 @@
 typedef struct bndl__catalog bndl__catalog;
 
 /* What a path or a URI stands for. */
-typedef struct bndl__place {
+typedef struct bndl__locus {
 	const char *location; /* absolute */
 	const char *scope;    /* "local", or "OWNER/REPO" */
 	const char *clone;    /* the working tree that holds it; NULL if it is local */
-} bndl__place;
+} bndl__locus;
 
 typedef struct bndl__catalog_file {
 	bndl__json_file json;
@@ -31,7 +31,7 @@ typedef struct bndl__index {
 	bndl__catalog *catalog;
 	bndl__catalog_file *file;
 	bndl_catalog_type type;
-	bndl__place place;
+	bndl__locus place;
 	const char *folder;
 	const char *prefix; /* "@<scope>/" */
 } bndl__index;

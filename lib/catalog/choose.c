@@ -2,6 +2,7 @@
 #include "catalog/pack.h"
 
 #include "base/str.h"
+#include "catalog/select.h"
 
 #include <string.h>
 

@@ -15,7 +15,7 @@ enum { DEEPEST_READ = 3, NO_TYPE = -1 };
 
 typedef struct walk {
 	bndl__catalog *catalog;
-	const bndl__place *top;
+	const bndl__locus *top;
 	bndl__arena *scratch;
 	bndl__list ignored;
 	bndl__list candidates; /* paths below the top */
@@ -179,7 +179,7 @@ static bndl__index *examine(walk *state, const char *path)
 {
 	bndl__catalog *catalog = state->catalog;
 	size_t mark = catalog->report->diagnostics.count;
-	bndl__place place = *state->top;
+	bndl__locus place = *state->top;
 	bndl__index *index = NULL;
 
 	place.location = bndl__path_join(&catalog->report->arena, place.location, path);
@@ -199,7 +199,7 @@ static bndl__index *examine(walk *state, const char *path)
 	return index;
 }
 
-bool bndl__discover_indexes(bndl__catalog *catalog, const bndl__place *folder, bndl__list *indexes)
+bool bndl__discover_indexes(bndl__catalog *catalog, const bndl__locus *folder, bndl__list *indexes)
 {
 	bndl__arena scratch = { 0 };
 	walk state = { .catalog = catalog, .top = folder, .scratch = &scratch };

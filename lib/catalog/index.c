@@ -7,7 +7,7 @@
 #include "catalog/uri.h"
 
 bndl__index *bndl__index_new(bndl__catalog *catalog, bndl__catalog_file *file,
-			     bndl_catalog_type type, const bndl__place *place)
+			     bndl_catalog_type type, const bndl__locus *place)
 {
 	bndl__arena *arena = &catalog->report->arena;
 	const bndl__index index = {
@@ -31,13 +31,13 @@ bndl__index *bndl__index_new(bndl__catalog *catalog, bndl__catalog_file *file,
 static void resolve_path(bndl_catalog_entry *entry)
 {
 	const char *written = json_string_value(json_object_get(entry->written, "path"));
-	bndl__place place;
+	bndl__locus place;
 
 	if (!written)
 		return;
 
 	const bndl__miss *miss =
-		bndl__place_find(&place, entry->index->catalog, entry->index->folder, written);
+		bndl__locus_find(&place, entry->index->catalog, entry->index->folder, written);
 
 	if (miss)
 		bndl__miss_explain(bndl__entry_finding(BNDL__SPOT(entry, "path", 0),

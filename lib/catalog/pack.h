@@ -22,8 +22,6 @@ typedef struct bndl__packer {
 /* Fills chosen with the skills, servers and hooks that a selection brings, each once. */
 void bndl__choose(bndl__catalog *catalog, const bndl__list *selection,
 		  bndl__list chosen[BNDL__CATALOG_TYPES]);
-/* The item of a selection that stands for an entry of that type. */
-const char *bndl__selector(bndl__arena *arena, bndl_catalog_type type, const char *name);
 
 /* origin.c */
 /* The root that the project's git origin belongs to; or NULL, with a warning. */

@@ -15,10 +15,10 @@ static bndl__reading open_at(bndl__catalog *catalog, const char *base, const cha
 	return bndl__catalog_file_load(catalog, catalog->config);
 }
 
-static const char *named_config(const bndl__catalog *catalog, const char *config)
+static const char *named_config(bndl_report *report, const bndl_context *context,
+				const char *config)
 {
-	return config ? config :
-			bndl__getenv(&catalog->report->arena, catalog->context, "AIR_CONFIG");
+	return config ? config : bndl__getenv(&report->arena, context, "AIR_CONFIG");
 }
 
 static bndl__reading search(bndl__catalog *catalog)
@@ -37,7 +37,7 @@ static bndl__reading search(bndl__catalog *catalog)
 
 bndl__reading bndl__catalog_open(bndl__catalog *catalog, const char *config)
 {
-	const char *named = named_config(catalog, config);
+	const char *named = named_config(catalog->report, catalog->context, config);
 	bndl__reading reading =
 		named ? open_at(catalog, catalog->context->folder, named) : search(catalog);
 
@@ -49,11 +49,12 @@ bndl__reading bndl__catalog_open(bndl__catalog *catalog, const char *config)
 	return BNDL__READ_FAILED;
 }
 
-void bndl__catalog_report_absent(const bndl__catalog *catalog, const char *config)
+void bndl__catalog_report_absent(bndl_report *report, const bndl_context *context,
+				 const char *config)
 {
-	const char *named = named_config(catalog, config);
+	const char *named = named_config(report, context, config);
 	bndl_diagnostic *error =
-		bndl__error(catalog->report, BNDL_NOT_FOUND, "catalog-missing", named, "%s",
+		bndl__error(report, BNDL_NOT_FOUND, "catalog-missing", named, "%s",
 			    named ? "no such file" : "there is no air.json here or in ~/.air");
 
 	error->hint = named && !config ? "correct or unset AIR_CONFIG" :
@@ -72,11 +73,11 @@ static json_t *strings_of(bndl__catalog *catalog, const char *key)
 }
 
 /* Finds what an item of air.json's lists names. False after an error. */
-static bool find_listed(bndl__place *place, bndl__catalog *catalog, const bndl__json_path *at,
+static bool find_listed(bndl__locus *place, bndl__catalog *catalog, const bndl__json_path *at,
 			const char *written)
 {
 	const char *base = bndl__path_parent(&catalog->report->arena, catalog->config->location);
-	const bndl__miss *miss = bndl__place_find(place, catalog, base, written);
+	const bndl__miss *miss = bndl__locus_find(place, catalog, base, written);
 
 	catalog->has_gaps |= miss != NULL;
 	if (miss)
@@ -88,7 +89,7 @@ static bool find_listed(bndl__place *place, bndl__catalog *catalog, const bndl__
 }
 
 static void report_missing(bndl__catalog *catalog, const bndl__json_path *at, const char *what,
-			   const bndl__place *place)
+			   const bndl__locus *place)
 {
 	bndl__json_finding(&catalog->config->json, at, bndl__tolerated(catalog), "path-missing",
 			   "there is no %s at %s", what,
@@ -104,7 +105,7 @@ static bndl__list walk_catalogs(bndl__catalog *catalog)
 	for (size_t i = 0; i < json_array_size(folders); i++) {
 		const bndl__json_path *at = BNDL__ELEMENT(BNDL__MEMBER(NULL, "catalogs"), i);
 		const char *written = json_string_value(json_array_get(folders, i));
-		bndl__place place;
+		bndl__locus place;
 
 		if (!written || !find_listed(&place, catalog, at, written))
 			continue;
@@ -117,7 +118,7 @@ static bndl__list walk_catalogs(bndl__catalog *catalog)
 }
 
 static void load_listed(bndl__catalog *catalog, bndl_catalog_type type, const bndl__json_path *at,
-			const bndl__place *place)
+			const bndl__locus *place)
 {
 	if (bndl__equal(place->location, place->clone)) {
 		bndl__json_finding(&catalog->config->json, at, BNDL_SEVERITY_ERROR, "uri-invalid",
@@ -152,7 +153,7 @@ static void load_type(bndl__catalog *catalog, bndl_catalog_type type, const bndl
 	for (size_t i = 0; i < json_array_size(files); i++) {
 		const bndl__json_path *at = BNDL__ELEMENT(BNDL__MEMBER(NULL, key), i);
 		const char *written = json_string_value(json_array_get(files, i));
-		bndl__place place;
+		bndl__locus place;
 
 		if (written && find_listed(&place, catalog, at, written))
 			load_listed(catalog, type, at, &place);

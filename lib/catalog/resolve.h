@@ -11,19 +11,20 @@
 /* Reads the air.json that is named, or else the first of the default search. */
 bndl__reading bndl__catalog_open(bndl__catalog *catalog, const char *config);
 /* Says that there was none. */
-void bndl__catalog_report_absent(const bndl__catalog *catalog, const char *config);
+void bndl__catalog_report_absent(bndl_report *report, const bndl_context *context,
+				 const char *config);
 /* All the steps below, for a catalog that is open. */
 void bndl__catalog_resolve(bndl__catalog *catalog);
 
 /* discover.c */
 /* Adds to indexes the bndl__index of each index file in a catalog folder, in AIR's order. False if
  * there is no such folder. */
-bool bndl__discover_indexes(bndl__catalog *catalog, const bndl__place *folder, bndl__list *indexes);
+bool bndl__discover_indexes(bndl__catalog *catalog, const bndl__locus *folder, bndl__list *indexes);
 
 /* index.c */
 /* NULL if the file is not an object, which is an error, or if memory ran out. */
 bndl__index *bndl__index_new(bndl__catalog *catalog, bndl__catalog_file *file,
-			     bndl_catalog_type type, const bndl__place *place);
+			     bndl_catalog_type type, const bndl__locus *place);
 /* Shelves the entries of an index, or the one with the key `only`, and hydrates its plugins. */
 void bndl__index_load(bndl__index *index, const char *only);
 /* Makes the shelved entries of a type known by name. */

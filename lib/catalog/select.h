@@ -10,6 +10,11 @@
 #include "model/bundle.h"
 #include "source/project.h"
 
+#include <bundlelife/catalog.h>
+
+/* The item of a selection that stands for an entry of that type. */
+const char *bndl__selector(bndl__arena *arena, bndl_catalog_type type, const char *name);
+
 /* config is what the user named, or NULL for the default search. An empty selection stands for the
  * root that the project's git origin belongs to, which bundle->selection then names. */
 bndl_bundle *bndl__catalog_bundle(bndl_report *report, const bndl__project *project,

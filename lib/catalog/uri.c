@@ -139,7 +139,7 @@ static const char *clone_command(const bndl__catalog *catalog, const bndl__githu
 	return bndl__format(arena, "run: git clone --depth 1 --branch=%s %s", uri->ref, operands);
 }
 
-static const bndl__miss *find_clone(bndl__place *place, bndl__catalog *catalog,
+static const bndl__miss *find_clone(bndl__locus *place, bndl__catalog *catalog,
 				    const bndl__github_uri *uri)
 {
 	bndl__arena *arena = &catalog->report->arena;
@@ -173,7 +173,7 @@ static const bndl__miss *find_clone(bndl__place *place, bndl__catalog *catalog,
 					 "set HOME to the folder that holds .air" });
 }
 
-static const bndl__miss *find_remote(bndl__place *place, bndl__catalog *catalog,
+static const bndl__miss *find_remote(bndl__locus *place, bndl__catalog *catalog,
 				     const char *written)
 {
 	bndl__arena *arena = &catalog->report->arena;
@@ -202,10 +202,10 @@ static const bndl__miss *find_remote(bndl__place *place, bndl__catalog *catalog,
 					   "correct the path, or update the clone with git pull" });
 }
 
-const bndl__miss *bndl__place_find(bndl__place *place, bndl__catalog *catalog, const char *base,
+const bndl__miss *bndl__locus_find(bndl__locus *place, bndl__catalog *catalog, const char *base,
 				   const char *written)
 {
-	*place = (bndl__place){ .scope = "local" };
+	*place = (bndl__locus){ .scope = "local" };
 	if (bndl__is_catalog_uri(written))
 		return find_remote(place, catalog, written);
 	place->location = bndl__path_resolve(&catalog->report->arena, base, written);

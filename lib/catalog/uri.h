@@ -26,7 +26,7 @@ typedef struct bndl__miss {
 
 /* Finds a path, which need not exist, from the absolute base; or a URI, which must. Returns NULL on
  * success. */
-const bndl__miss *bndl__place_find(bndl__place *place, bndl__catalog *catalog, const char *base,
+const bndl__miss *bndl__locus_find(bndl__locus *place, bndl__catalog *catalog, const char *base,
 				   const char *written);
 /* Completes the error that was made for a miss. */
 void bndl__miss_explain(bndl_diagnostic *error, const bndl__miss *miss);

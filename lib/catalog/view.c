@@ -34,7 +34,7 @@ static bndl__field config_field(const bndl_catalog_entry *hook, bndl__field writ
 
 	if (!json_is_object(merged))
 		return absent;
-	return (bndl__field){ written.value ? BNDL_PROVENANCE_INDEX : BNDL_PROVENANCE_MANIFEST,
+	return (bndl__field){ written.provenance ? written.provenance : BNDL_PROVENANCE_MANIFEST,
 			      .value = merged };
 }
 
@@ -90,32 +90,40 @@ static void write_inline(void *data, const char *key, json_t *value)
 	write_field(writer->json, key, settle(writer->entry, key, written));
 }
 
-static void write_if_from(const entry_writer *writer, const char *key, bndl_provenance provenance)
+static void write_hydrated(const entry_writer *writer, const char *key)
 {
-	if (!key || json_object_get(writer->entry->written, key))
-		return;
+	const bndl_catalog_entry *entry = writer->entry;
+	const bndl__field written = { BNDL_PROVENANCE_MANIFEST,
+				      .value = json_object_get(entry->manifest->json.root, key) };
 
-	bndl__field field = bndl__entry_field(writer->entry, key);
+	if (written.value && !json_object_get(entry->written, key))
+		write_field(writer->json, key, settle(entry, key, written));
+}
 
-	if (field.provenance == provenance)
-		write_field(writer->json, key, field);
+static void write_derived(const entry_writer *writer, bndl_catalog_type type)
+{
+	const bndl_catalog_entry *entry = writer->entry;
+	const char *key = bndl__list_key(entry->index->type, type);
+	const bndl__list *members = bndl__members(entry, type);
+
+	if (members->count && !bndl__entry_value(entry, key))
+		write_field(writer->json, key, (bndl__field){ .members = members });
 }
 
 void bndl__write_catalog_entry(bndl__json_writer *json, const char *key,
 			       const bndl_catalog_entry *entry)
 {
-	bndl_catalog_type type = entry->index->type;
+	static const char *const from_hook_file[] = { X_CONFIG, NULL };
+	const char *const *hydrated =
+		entry->index->type == BNDL_CATALOG_HOOKS ? from_hook_file : bndl__body_fields;
 	entry_writer writer = { json, entry };
 
 	bndl__json_open_object(json, key);
 	bndl__each_member(json->out->arena, entry->written, write_inline, &writer);
-	for (size_t i = 0; type == BNDL_CATALOG_PLUGINS && bndl__body_fields[i]; i++)
-		write_if_from(&writer, bndl__body_fields[i], BNDL_PROVENANCE_MANIFEST);
+	for (; entry->manifest && *hydrated; hydrated++)
+		write_hydrated(&writer, *hydrated);
 	for (size_t i = 0; entry->members && i < BNDL__CATALOG_TYPES; i++)
-		write_if_from(&writer, bndl__list_key(type, bndl__list_order[i]),
-			      BNDL_PROVENANCE_DERIVED);
-	if (type == BNDL_CATALOG_HOOKS)
-		write_if_from(&writer, X_CONFIG, BNDL_PROVENANCE_MANIFEST);
+		write_derived(&writer, bndl__list_order[i]);
 	bndl__json_close_object(json);
 }
 

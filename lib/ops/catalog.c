@@ -79,7 +79,7 @@ static bndl_status resolve(bndl_catalog **out, const bndl_context *context,
 	bndl__reading reading = bndl__catalog_open(content, options.config);
 
 	if (reading == BNDL__READ_ABSENT)
-		bndl__catalog_report_absent(content, options.config);
+		bndl__catalog_report_absent(content->report, context, options.config);
 	if (reading == BNDL__READ_OK) {
 		(*out)->config = content->config->location;
 		bndl__catalog_resolve(content);
@@ -99,7 +99,7 @@ bndl_status bndl_catalog_validate(bndl_catalog **out, bndl_context *context,
 	return resolve(out, context, options, true);
 }
 
-static bndl__index *read_lone_index(bndl__catalog *content, const bndl__place *place,
+static bndl__index *read_lone_index(bndl__catalog *content, const bndl__locus *place,
 				    const bndl_hydrate_options *options)
 {
 	bndl__catalog_file *file = bndl__catalog_file_new(content, place->location);
@@ -118,9 +118,9 @@ static bndl__index *read_lone_index(bndl__catalog *content, const bndl__place *p
 
 static void hydrate(bndl__catalog *content, const bndl_hydrate_options *options)
 {
-	bndl__place place;
+	bndl__locus place;
 	const bndl__miss *miss =
-		bndl__place_find(&place, content, content->context->folder, options->index);
+		bndl__locus_find(&place, content, content->context->folder, options->index);
 	bndl__index *index = miss ? NULL : read_lone_index(content, &place, options);
 
 	if (miss)

@@ -1,6 +1,7 @@
 /* Which bundles a deployment is about, for which providers, and where their sources are. */
 #include "base/path.h"
 #include "base/str.h"
+#include "catalog/select.h"
 #include "ops/call.h"
 #include "ops/deploy.h"
 #include "source/package.h"
@@ -168,6 +169,10 @@ static bndl_bundle *find_source(bndl__deployment *deployment, const bndl_bundle 
 {
 	bndl_bundle *bundle = NULL;
 
+	if (recorded->origin == BNDL_ORIGIN_CATALOG)
+		return bndl__catalog_on_record(&deployment->plan.report, &deployment->project,
+					       recorded->id, recorded->recorded_path,
+					       &recorded->selection);
 	if (bndl__is_upstream(recorded->origin))
 		return bndl__bundle_find(&deployment->upstream.bundles, recorded->id);
 	if (recorded->origin == BNDL_ORIGIN_LOCAL || recorded->origin == BNDL_ORIGIN_PERSONAL)
