@@ -13,7 +13,9 @@ extern const option_spec validation_options[];
 int finish_validation(const invocation *call, bndl_status status, bndl_report *report);
 
 /* use, diff, doctor, remove */
-extern const command use_command, remove_command;
+extern const command use_command, diff_command, doctor_command, remove_command;
+/* list --shadows, which is the first half of doctor. */
+int list_shadows(const invocation *call);
 
 /* promote */
 

@@ -55,7 +55,7 @@ static void print_bundles(const invocation *call, const bndl_listing *listing)
 	}
 }
 
-static int run_list(const invocation *call)
+static int list_bundles(const invocation *call)
 {
 	const bndl_list_options options = {
 		.size = sizeof(options),
@@ -74,7 +74,13 @@ static int run_list(const invocation *call)
 	return code;
 }
 
+static int run_list(const invocation *call)
+{
+	return has_option(call, "shadows") ? list_shadows(call) : list_bundles(call);
+}
+
 static const option_spec list_options[] = {
+	{ "shadows", NULL, "list what local bundles shadow instead" },
 	{ "all", NULL, "also list the bundles of upstream, corpora and the git cache" },
 	{ NULL },
 };
@@ -84,7 +90,7 @@ const command list_command = {
 	.summary = "List the project's bundles",
 	.examples = "bundlectl list\n"
 		    "bundlectl list --all --upstream ~/src/aiwg\n"
-		    "bundlectl list --json\n",
+		    "bundlectl list --shadows --json\n",
 	.options = list_options,
 	.run = run_list,
 };

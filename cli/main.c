@@ -14,6 +14,8 @@ static const command *const commands[] = {
 
 	/* use, diff, doctor, remove */
 	&use_command,
+	&diff_command,
+	&doctor_command,
 	&remove_command,
 
 	/* promote */

@@ -7,6 +7,7 @@
 /* Rows for a command's table of options. */
 /* clang-format off */
 #define PROVIDER_OPTION { "provider", "P[,P...]", "only for these providers" }
+#define NO_PROJECT_LOCAL_OPTION { "no-project-local", NULL, "deploy no local bundle that is not named" }
 #define FORCE_OPTION { "force", NULL, "overwrite edits and files of yours, after saving a backup" }
 #define DRY_RUN_OPTION { "dry-run", NULL, "show the plan and write nothing" }
 #define CHECK_OPTION { "check", NULL, "write nothing; exit 1 if anything would change" }

@@ -27,6 +27,7 @@
 #include <bundlelife/common.h>
 #include <bundlelife/context.h>
 #include <bundlelife/deploy.h>
+#include <bundlelife/doctor.h>
 #include <bundlelife/plan.h>
 #include <bundlelife/plugin.h>
 #include <bundlelife/report.h>

@@ -200,7 +200,7 @@ static size_t distance(const char *word, size_t length, const char *other)
 const char *bndl__closest(const bndl__list *candidates, const char *word)
 {
 	size_t length = strlen(word);
-	size_t too_far = length < 3 ? 2 : 3 + length / 8;
+	size_t too_far = length < 3 ? length : 3 + length / 8;
 	const char *best = NULL;
 
 	if (length >= LONGEST_COMPARED)

@@ -18,6 +18,8 @@ static const char *entry_name(bndl__arena *arena, const bndl__entry_key *entry)
 {
 	bndl__list parts = bndl__split(arena, entry->container, "/");
 
+	if (entry->form == BNDL__JSON_ITEM)
+		return bndl__format(arena, "%s[%s]", bndl__join(arena, &parts, "."), entry->name);
 	bndl__list_add(arena, &parts, entry->name);
 	return bndl__join(arena, &parts, ".");
 }

@@ -1,0 +1,187 @@
+#include "commands.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 10, MARK_WIDTH = 2, NAME_WIDTH = 24, LINE_SIZE = 4096 };
+
+/* Appends to a line, which is cut when it is full. */
+static void append(char *line, const char *text, int width)
+{
+	size_t used = strlen(line);
+
+	(void)snprintf(line + used, LINE_SIZE - used, "%-*s", width, text);
+}
+
+static void print_type(const invocation *call, const bndl_checkup *checkup, bndl_bundle_type type)
+{
+	char label[NAME_WIDTH];
+	char ids[LINE_SIZE] = "";
+	size_t count = 0;
+
+	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++) {
+		const bndl_bundle *bundle = bndl_checkup_bundle(checkup, i);
+
+		if (bndl_bundle_get_type(bundle) != type || !bndl_bundle_is_valid(bundle))
+			continue;
+		append(ids, count++ ? ", " : "", 0);
+		append(ids, bndl_bundle_id(bundle), 0);
+	}
+	(void)snprintf(label, sizeof(label), "%zu %s%s", count, bndl_bundle_type_name(type),
+		       plural(count));
+	if (count)
+		say_labelled(call, PLAIN, label, (int)strlen("200 extensions"), "%s", ids);
+}
+
+static void print_bundles(const invocation *call, const bndl_checkup *checkup)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++)
+		count += bndl_bundle_is_valid(bndl_checkup_bundle(checkup, i)) != 0;
+	say(call, "Discovered: %zu bundle%s", count, plural(count));
+	for (bndl_bundle_type type = BNDL_TYPE_EXTENSION; type <= BNDL_TYPE_PROVIDER; type++)
+		print_type(call, checkup, type);
+}
+
+static void print_finding(const invocation *call, const bndl_diagnostic *finding, bndl_topic topic)
+{
+	const char *parts[] = { bndl_diagnostic_file(finding), bndl_diagnostic_field(finding) };
+	const char *mark = topic == BNDL_TOPIC_NOTICE ? "-" : "✗";
+	tone colour = topic == BNDL_TOPIC_NOTICE ? FAINT : BAD;
+	char place[LINE_SIZE] = "";
+	char line[NAME_WIDTH];
+
+	if (topic == BNDL_TOPIC_SHADOW) {
+		mark = strcmp(bndl_diagnostic_code(finding),
+			      bndl_ruling_name(BNDL_RULING_SHADOWS)) ?
+			       "!!" :
+			       "⚠";
+		colour = CAUTION;
+	}
+	(void)snprintf(line, sizeof(line), ":%zu", bndl_diagnostic_line(finding));
+	for (size_t i = 0; i < 2; i++) {
+		append(place, parts[i] ? parts[i] : "", 0);
+		append(place, i == 0 && bndl_diagnostic_line(finding) ? line : "", 0);
+		append(place, parts[i] ? ": " : "", 0);
+	}
+	say_labelled(call, colour, mark, MARK_WIDTH, "%s%s", place,
+		     bndl_diagnostic_message(finding));
+}
+
+static void print_topic(const invocation *call, const bndl_checkup *checkup, bndl_topic topic)
+{
+	static const char *const titles[] = { "Validation errors", "Shadows", "Violations", "Drift",
+					      "Pending",           "Notices" };
+	size_t count = bndl_checkup_finding_count(checkup, topic);
+	bool is_capped = topic == BNDL_TOPIC_VALIDATION || topic == BNDL_TOPIC_NOTICE;
+	size_t shown = is_capped && count > MOST_LISTED ? MOST_LISTED : count;
+
+	if (count)
+		say(call, "%s (%zu)", titles[topic], count);
+	for (size_t i = 0; i < shown; i++) {
+		const char *hint = bndl_diagnostic_hint(bndl_checkup_finding(checkup, topic, i));
+		const char *next =
+			i + 1 < shown ?
+				bndl_diagnostic_hint(bndl_checkup_finding(checkup, topic, i + 1)) :
+				NULL;
+
+		print_finding(call, bndl_checkup_finding(checkup, topic, i), topic);
+		if (hint && (!next || strcmp(hint, next) != 0))
+			say_labelled(call, PLAIN, "", MARK_WIDTH, "  next: %s", hint);
+	}
+	if (shown < count)
+		say_labelled(call, PLAIN, "", MARK_WIDTH, "+%zu more; --json lists them all",
+			     count - shown);
+}
+
+static void print_row(const invocation *call, const bndl_checkup *checkup, size_t row,
+		      int name_width)
+{
+	const char *id = bndl_checkup_row(checkup, row);
+	size_t columns = bndl_checkup_column_count(checkup);
+	char line[LINE_SIZE] = "";
+
+	for (size_t column = 0; column < columns; column++) {
+		const char *provider = bndl_checkup_column(checkup, column);
+		size_t width =
+			strlen(provider) > strlen("v 99999") ? strlen(provider) : strlen("v 99999");
+		char cell[NAME_WIDTH] = "-";
+		size_t artifacts;
+
+		if (bndl_checkup_cell(checkup, row, column, &artifacts)) {
+			(void)snprintf(cell, sizeof(cell), "✓ %zu", artifacts);
+			width += strlen("✓") - 1;
+		}
+		append(line, id ? cell : provider, column + 1 < columns ? (int)width + 2 : 0);
+	}
+	say_labelled(call, PLAIN, id ? id : "", name_width + 1, "%s", line);
+}
+
+static void print_matrix(const invocation *call, const bndl_checkup *checkup)
+{
+	size_t rows = bndl_checkup_row_count(checkup);
+	size_t width = 0;
+
+	if (!bndl_checkup_column_count(checkup))
+		return;
+	for (size_t row = 0; row < rows; row++)
+		if (strlen(bndl_checkup_row(checkup, row)) > width)
+			width = strlen(bndl_checkup_row(checkup, row));
+	say(call, "Deployed artifacts");
+	print_row(call, checkup, rows, (int)width);
+	for (size_t row = 0; row < rows; row++)
+		print_row(call, checkup, row, (int)width);
+}
+
+static void print_checkup(const invocation *call, const bndl_checkup *checkup, bndl_status status)
+{
+	print_bundles(call, checkup);
+	for (bndl_topic topic = BNDL_TOPIC_VALIDATION; topic <= BNDL_TOPIC_NOTICE; topic++)
+		print_topic(call, checkup, topic);
+	print_matrix(call, checkup);
+	if (status == BNDL_OK)
+		say(call, "No validation errors, violations or drift.");
+}
+
+static void print_shadows(const invocation *call, const bndl_checkup *checkup, bndl_status status)
+{
+	for (bndl_topic topic = BNDL_TOPIC_VALIDATION; topic <= BNDL_TOPIC_PENDING; topic++)
+		print_topic(call, checkup, topic);
+	if (status == BNDL_OK && !bndl_checkup_verdict_count(checkup))
+		say(call, "No local bundle shadows anything.");
+}
+
+static int examine(const invocation *call, uint64_t flags,
+		   void (*print)(const invocation *, const bndl_checkup *, bndl_status))
+{
+	const bndl_doctor_options options = { sizeof(options), flags };
+	bndl_checkup *checkup;
+	bndl_status status = bndl_doctor(&checkup, call->context, &options);
+	int code = exit_code(status);
+
+	/* The findings are the result here, so they go to stdout, and only there. */
+	if (bndl_checkup_is_complete(checkup) && !call->json && !call->quiet)
+		print(call, checkup, status);
+	else
+		code = finish(call, status, bndl_checkup_report(checkup));
+	bndl_checkup_free(checkup);
+	return code;
+}
+
+int list_shadows(const invocation *call)
+{
+	return examine(call, BNDL_DOCTOR_VERDICTS_ONLY, print_shadows);
+}
+
+static int run_doctor(const invocation *call)
+{
+	return examine(call, 0, print_checkup);
+}
+
+const command doctor_command = {
+	.name = "doctor",
+	.summary = "Check bundles, shadows and deployed files, and say what to do",
+	.examples = "bundlectl doctor\n"
+		    "bundlectl doctor --upstream ~/src/aiwg --json\n",
+	.run = run_doctor,
+};
