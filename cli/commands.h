@@ -27,7 +27,7 @@ int list_shadows(const invocation *call);
 extern const command capabilities_command;
 
 /* plugin */
-extern const command plugin_validate_command;
+extern const command plugin_build_command, plugin_validate_command;
 
 /* catalog */
 extern const command catalog_resolve_command, catalog_validate_command, catalog_use_command;

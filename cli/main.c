@@ -28,6 +28,7 @@ static const command *const commands[] = {
 	&capabilities_command,
 
 	/* plugin */
+	&plugin_build_command,
 	&plugin_validate_command,
 
 	/* catalog */

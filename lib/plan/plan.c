@@ -216,6 +216,8 @@ void bndl__plan_settle(bndl_plan *plan)
 		return;
 	bndl__explain(plan);
 	bndl__sum_up_losses(plan);
+	if (plan->planner->explained)
+		plan->planner->explained(plan);
 	if (!bndl__halted(&plan->report))
 		plan->digest = digest_of(plan);
 }

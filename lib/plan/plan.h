@@ -68,6 +68,8 @@ typedef struct bndl__planner {
 	/* After an attempt to apply, with the lock still held. It must leave the report's arena
 	 * alone. */
 	void (*applied)(bndl_plan *plan, bool succeeded);
+	/* Once the steps are listed and their findings are in the report. */
+	void (*explained)(bndl_plan *plan);
 } bndl__planner;
 
 /* An operation with more to keep starts its own struct with this one. */

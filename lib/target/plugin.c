@@ -180,12 +180,9 @@ static void render(bndl__writer *writer, const bndl__plugin_form *form)
 		copy_hook_files(writer);
 }
 
-bool bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
+void bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
 			 const bndl__plugin_form *form)
 {
-	if (!bndl__check_plugin_identity(report, rendering->bundle, form->source_file))
-		return false;
-
 	bndl__arena scratch = { 0 };
 	bndl__writer writer = {
 		.report = report,
@@ -202,5 +199,4 @@ bool bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
 	report->arena.failed |= scratch.failed;
 	bndl__arena_free(&scratch);
 	bndl__buffer_free(&writer.head);
-	return !report->arena.failed;
 }

@@ -8,17 +8,19 @@
 #define BNDL__PLUGIN_ROOT "${CLAUDE_PLUGIN_ROOT}"
 
 typedef struct bndl__plugin_form {
-	const char *source_file; /* where its identity comes from, as users see it */
-	bool in_place;           /* the sources are in the plugin already, and are not copied */
+	bool in_place; /* the sources are in the plugin already, and are not copied */
 	bool marketplace;
 } bndl__plugin_form;
 
 /* What the bundle's plugin is called. */
 const char *bndl__plugin_name(bndl__arena *arena, const bndl_bundle *bundle);
 
-/* Fills in the outputs, relative to the plugin's root, and the losses of the rendering's bundle.
- * False after an error: the bundle cannot be a plugin. */
-bool bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
+/* Reports what the bundle lacks to be a plugin, as findings about the file shown. */
+void bndl__check_plugin_identity(bndl_report *report, const bndl_bundle *bundle, const char *shown);
+
+/* Fills in the outputs, relative to the plugin's root, and the losses of the rendering's bundle,
+ * which has passed that check. */
+void bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
 			 const bndl__plugin_form *form);
 
 /* Whether the hook is wired in a plugin. */

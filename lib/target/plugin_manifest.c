@@ -23,9 +23,8 @@ static bool is_blank(const char *text)
 	return !text || !*text;
 }
 
-bool bndl__check_plugin_identity(bndl_report *report, const bndl_bundle *bundle, const char *shown)
+void bndl__check_plugin_identity(bndl_report *report, const bndl_bundle *bundle, const char *shown)
 {
-	size_t mark = report->diagnostics.count;
 	const char *name = bndl__plugin_name(&report->arena, bundle);
 	bndl__name_standing standing = bndl__plugin_name_standing(&report->arena, name);
 	bool is_package = bundle->origin == BNDL_ORIGIN_PACKAGE;
@@ -55,7 +54,6 @@ bool bndl__check_plugin_identity(bndl_report *report, const bndl_bundle *bundle,
 		point(bndl__warn(report, "plugin-incomplete", shown,
 				 "without an author the plugin fails a strict validation"),
 		      "author", "add \"author\": \"Name <email> (url)\"");
-	return !bndl__failed_since(report, mark);
 }
 
 static void write_filled(bndl__json_writer *json, const char *key, const char *text)

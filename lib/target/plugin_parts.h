@@ -6,9 +6,6 @@
 #include "target/writer.h"
 
 /* plugin_manifest.c. Each put leaves its text in the writer's head. */
-
-/* Reports what the bundle lacks to be a plugin. False after an error. */
-bool bndl__check_plugin_identity(bndl_report *report, const bndl_bundle *bundle, const char *shown);
 void bndl__put_plugin_manifest(bndl__writer *writer, bool has_skills);
 void bndl__put_plugin_marketplace(bndl__writer *writer);
 

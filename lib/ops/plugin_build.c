@@ -1,0 +1,280 @@
+#include "ops/plugin_build.h"
+
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "ops/call.h"
+#include "plugin/identity.h"
+#include "plugin/validate.h"
+#include "source/discover.h"
+#include "source/hooks.h"
+#include "source/load.h"
+#include "source/manifest.h"
+#include "source/package.h"
+
+#include <bundlelife/plugin.h>
+
+#define LOCAL_FOLDER BNDL__PLUGIN_FOLDER "/.local"
+
+enum { KNOWN_FLAGS = BNDL__PLAN_FLAGS | BNDL_PLUGIN_MARKETPLACE };
+
+/* A hook may need a file from anywhere in its bundle. */
+static bool trusts_any_file(const char *path, bndl__entry_form form)
+{
+	return form == BNDL__WHOLE_FILE && !bndl__path_below(".git", path);
+}
+
+static bool trusts_generated(const char *path, bndl__entry_form form)
+{
+	return form == BNDL__WHOLE_FILE &&
+	       (bndl__is_generated_in_place(path) || bndl__equal(path, BNDL__PLUGIN_RECEIPT));
+}
+
+static void compose(bndl_plan *plan)
+{
+	const bndl__plugin_build *build = (bndl__plugin_build *)plan;
+	bndl__arena *arena = &plan->report.arena;
+	bndl__party *party = build->party;
+
+	if (party->blocked) {
+		if (party->recorded)
+			bndl__list_extend(arena, &party->next.placements,
+					  &party->recorded->placements);
+		return;
+	}
+	BNDL__EACH (const bndl__output, output, &build->rendering.outputs)
+		bndl__plan_want(plan, party, output, party->refresh);
+	BNDL__EACH (const bndl_artifact, content, &build->contents)
+		bndl__list_add(arena, &party->next.placements,
+			       bndl__clone(arena, &(bndl__placement){ content, party->refresh },
+					   sizeof(bndl__placement)));
+	BNDL__EACH (const bndl__loss, loss, &build->rendering.losses)
+		bndl__list_add(arena, &plan->losses,
+			       bndl__clone(arena,
+					   &(bndl_loss){ *loss, build->rendering.provider->id },
+					   sizeof(bndl_loss)));
+}
+
+/* The planner names files from the site, and users know them from the project. */
+static void show_from_project(bndl__plugin_build *build, size_t mark)
+{
+	bndl_report *report = &build->plan.report;
+
+	for (size_t i = mark; i < report->diagnostics.count; i++) {
+		bndl_diagnostic *finding = report->diagnostics.items[i];
+
+		if (finding->file && *finding->file != '/')
+			finding->file =
+				bndl__path_join(&report->arena, build->shown, finding->file);
+	}
+}
+
+/* A marketplace lists the plugin, and is no part of it. */
+static bndl__receipt without_marketplace(bndl__arena *arena, const bndl__receipt *receipt)
+{
+	bndl__receipt rest = *receipt;
+
+	rest.holdings = (bndl__list){ 0 };
+	BNDL__EACH (const bndl__holding, holding, &receipt->holdings)
+		if (!bndl__equal(holding->path, BNDL__PLUGIN_MARKETPLACE))
+			bndl__list_add(arena, &rest.holdings, holding);
+	return rest;
+}
+
+static void explained(bndl_plan *plan)
+{
+	bndl__plugin_build *build = (bndl__plugin_build *)plan;
+	const bndl__party *party = build->party;
+	const char *version = build->bundle->version;
+
+	show_from_project(build, plan->settled_from);
+	if (!party->changes || !party->recorded ||
+	    !bndl__equal(party->recorded->bundle->version, version) ||
+	    !bndl__equal(party->recorded->bundle->id, party->id))
+		return;
+
+	bndl__receipt before = without_marketplace(&plan->report.arena, party->recorded);
+	bndl__receipt after = without_marketplace(&plan->report.arena, &party->next);
+
+	if (!bndl__receipt_equal(&before, &after))
+		bndl__warn(&plan->report, "plugin-version-unchanged", build->source_file,
+			   "the plugin's content changes, but the version stays %s", version)
+			->hint =
+			"raise the version before you publish: users get no update until then";
+}
+
+static void release(bndl_report *report)
+{
+	bndl__project_close(&((bndl__plugin_build *)report)->project);
+	bndl__plan_release(report);
+}
+
+static const bndl__planner planner = { compose, .explained = explained };
+static const bndl__result_type build_type = { sizeof(bndl__plugin_build), bndl__plan_write_json,
+					      release };
+
+static bool open_site(bndl__plugin_build *build, const char *out)
+{
+	bndl_plan *plan = &build->plan;
+	bndl__arena *arena = &plan->report.arena;
+	const bndl_context *context = build->project.context;
+	const bndl_bundle *bundle = build->bundle;
+	bool is_package = bundle->origin == BNDL_ORIGIN_PACKAGE;
+	const char *folder = out ? bndl__path_resolve(arena, context->folder, out) : bundle->folder;
+	const char *real = bndl__existing_folder(&plan->report, &build->project, folder);
+	size_t mark = plan->report.diagnostics.count;
+
+	if (!out && !is_package) {
+		bndl__error(&plan->report, BNDL_MISUSE, "usage", NULL,
+			    "a bundle's plugin needs a folder of its own")
+			->hint = "name one with --out, such as dist/plugin";
+		return false;
+	}
+	build->form.in_place = is_package && bndl__equal(real, bundle->folder);
+	build->source_file = bndl__path_shown(
+		build->project.folder,
+		bndl__path_join(arena, bundle->folder,
+				is_package ? BNDL__PACKAGE_FILE : BNDL__MANIFEST_NAME));
+	build->shown = bndl__path_below(build->project.folder, folder);
+	build->shown = build->shown ? build->shown : folder;
+	plan->state.sole_receipt = BNDL__PLUGIN_RECEIPT;
+	if (!bndl__halted(&plan->report) &&
+	    bndl__plan_open(plan, context, folder, LOCAL_FOLDER,
+			    build->form.in_place ? trusts_generated : trusts_any_file))
+		bndl__plan_read_state(plan);
+	show_from_project(build, mark);
+	return !bndl__failed_since(&plan->report, 0);
+}
+
+/* The folder holds one plugin, whatever it was called before. The receipt says nothing of where
+ * the source is, or of fields that the plugin lacks, so neither is ever drift. */
+static bool enrol(bndl__plugin_build *build)
+{
+	bndl_plan *plan = &build->plan;
+	const bndl_bundle *bundle = build->bundle;
+	const bndl_bundle identity = { bundle->id, BNDL_TYPE_PLUGIN, BNDL_ORIGIN_GENERATED,
+				       .version = bundle->version };
+	bndl__party *party =
+		plan->parties.count ? plan->parties.items[0] : bndl__plan_party(plan, bundle->id);
+
+	build->party = party;
+	if (!party)
+		return false;
+	party->id = bundle->id;
+	party->source = bndl__clone(&plan->report.arena, &identity, sizeof(identity));
+	party->refresh = bndl__roster_add(&plan->state.roster, &plan->report, "claude", NULL);
+	party->scope = party->refresh;
+	return party->source;
+}
+
+/* A marketplace that was once asked for is kept up to date until it is deleted. */
+static bool has_marketplace(bndl__plugin_build *build)
+{
+	const bndl__receipt *recorded = build->party->recorded;
+	const bndl__place *place = bndl__site_find(&build->plan.site, BNDL__PLUGIN_MARKETPLACE);
+
+	if (!recorded || !place || (!place->stamp.mode && !place->error))
+		return false;
+	return without_marketplace(&build->plan.report.arena, recorded).holdings.count <
+	       recorded->holdings.count;
+}
+
+/* A file that does not parse says nothing here: the planner reports it as edited, or as the user's.
+ */
+static void compare(bndl__plugin_build *build, const char *path,
+		    void (*with)(bndl__json_file *file, const bndl_bundle *bundle))
+{
+	bndl_report *report = &build->plan.report;
+	const bndl__place *place = bndl__site_find(&build->plan.site, path);
+	size_t mark = report->diagnostics.count;
+	bndl__list ignored = { 0 };
+	bndl__json_file file;
+
+	if (!place || !S_ISREG(place->stamp.mode) || bndl__zone_of(place) != BNDL__ZONE_OPEN)
+		return;
+	if (bndl__json_load(&file, report, bndl__place_location(&build->plan.site, place),
+			    bndl__path_join(&report->arena, build->shown, path),
+			    BNDL__MAX_JSON_SIZE) == BNDL__READ_OK)
+		with(&file, build->bundle);
+	else
+		bndl__report_divert(report, mark, &ignored);
+	bndl__json_close(&file);
+}
+
+static bool load(bndl__plugin_build *build)
+{
+	bndl_report *report = &build->plan.report;
+	bndl_bundle *bundle = build->bundle;
+	bool has_identity = !bundle->invalid;
+	bndl__list bundles = { 0 };
+
+	bndl__list_add(&report->arena, &bundles, bundle);
+	bndl__load_bundles(report, build->project.context, &bundles, BNDL__CONTENT);
+	bndl__report_include(report, &bundle->findings, false);
+	if (has_identity)
+		bndl__check_plugin_identity(report, bundle, build->source_file);
+	return !bndl__failed_since(report, 0);
+}
+
+static void digest_contents(bndl__plugin_build *build)
+{
+	bndl_report *report = &build->plan.report;
+	bndl__list files = { 0 };
+
+	BNDL__EACH (const bndl_artifact, content, &build->contents)
+		bndl__list_add(&report->arena, &files, content->file);
+	bndl__plan_digest_files(&build->plan, &files);
+	BNDL__EACH (const bndl__file, file, &files)
+		if (!file->digested && !bndl__halted(report))
+			bndl__fail_os(report, EACCES,
+				      bndl__path_shown(build->project.folder, file->location),
+				      "cannot read");
+}
+
+static void plan_build(bndl__plugin_build *build, const bndl_plugin_build_options *options)
+{
+	bndl_report *report = &build->plan.report;
+
+	build->bundle = bndl__plugin_source(report, &build->project,
+					    options->source ? options->source : ".");
+	if (!build->bundle || !open_site(build, options->out) || !load(build) || !enrol(build) ||
+	    !bndl__survey_plugin_source(build))
+		return;
+	build->form.marketplace =
+		(options->flags & BNDL_PLUGIN_MARKETPLACE) || has_marketplace(build);
+	build->rendering.bundle = build->bundle;
+	bndl__render_plugin(report, &build->rendering, &build->form);
+	if (build->form.in_place)
+		bndl__validate_plugin_sources(report, build->project.folder, build->bundle->folder);
+	compare(build, BNDL__PLUGIN_MANIFEST, bndl__compare_plugin_manifest);
+	compare(build, BNDL__WIRING_PATH, bndl__compare_plugin_hooks);
+	digest_contents(build);
+	bndl__plan_settle(&build->plan);
+}
+
+bndl_status bndl_plan_plugin_build(bndl_plan **out, bndl_context *context,
+				   const bndl_plugin_build_options *options)
+{
+	bndl_plugin_build_options chosen;
+
+	if (out)
+		*out = NULL;
+	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
+	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
+		return BNDL_MISUSE;
+
+	bndl__plugin_build *build = bndl__result_new(&build_type);
+
+	if (!build)
+		return BNDL_NO_MEMORY;
+	*out = &build->plan;
+	build->plan.planner = &planner;
+	build->plan.flags = chosen.flags;
+
+	bndl_report *report = &build->plan.report;
+	const char *folder = bndl__project_find(report, context);
+
+	if (folder && bndl__project_open(&build->project, report, context, folder))
+		plan_build(build, &chosen);
+	return bndl__plan_hand_over(*out);
+}

@@ -1,0 +1,397 @@
+#include "support/harness.h"
+
+#include <string.h>
+
+#define MANIFEST ".claude-plugin/plugin.json"
+#define MARKETPLACE ".claude-plugin/marketplace.json"
+#define RECEIPT ".claude-plugin/bundlelife.json"
+#define HOOKS "hooks/hooks.json"
+#define SHOW_SKILL "skills/tide-show/SKILL.md"
+
+#define IDENTITY "\"name\": \"@sea/Tide_Tools\", \"description\": \"Tides.\", \"author\": \"Ann\""
+
+static void write_package(const char *members)
+{
+	write_file("p/package.json", text("{%s}", members));
+}
+
+static void write_policy(const char *timeout)
+{
+	write_file(
+		"p/hooks/policy.json",
+		text("{\"files\": [\"runtime/\"], \"hooks\": ["
+		     "{\"id\": \"guard\", \"event\": \"PreToolUse\", \"matcher\": \"Write\", "
+		     "\"run\": [\"sh\", \"./hooks/it's.sh\", \"a $b\"], \"timeout\": %s},"
+		     "{\"id\": \"last\", \"event\": \"Stop\", \"run\": [\"./hooks/run.sh\"]},"
+		     "{\"id\": \"second\", \"event\": \"PreToolUse\", \"matcher\": \"Write\", "
+		     "\"run\": [\"./hooks/run.sh\"]},"
+		     "{\"id\": \"other\", \"event\": \"PreToolUse\", \"run\": [\"./hooks/run.sh\"]},"
+		     "{\"id\": \"shy\", \"event\": \"Stop\", \"run\": [\"./hooks/run.sh\", \"shy\"], "
+		     "\"optIn\": true},"
+		     "{\"id\": \"copy\", \"event\": \"Setup\", \"run\": [\"./hooks/run.sh\"], "
+		     "\"only\": \"copy\"},"
+		     "{\"id\": \"plug\", \"event\": \"SessionEnd\", \"run\": [\"./hooks/run.sh\"], "
+		     "\"only\": \"plugin\"}]}",
+		     timeout));
+}
+
+static void add_package(void)
+{
+	write_package(IDENTITY ", \"version\": \"1.0.0\"");
+	write_file("p/commands/tide/show.md",
+		   "---\nname: tide:show\ndescription: \"Show \\\"the\\\" tide\"\n"
+		   "argument-hint: [port]\nallowed-tools: Read, Grep\neffort: max\n"
+		   "disable-model-invocation: true\nrequires: [log]\n---\n"
+		   "Run /tide:log, not xtide:log, tide:logs or tide:none. a:tide:show");
+	write_file("p/commands/tide/log.md", "---\ndescription: Log it\n---\nLog.\n");
+	write_file("p/agents/pilot.md", "---\nname: pilot\ndescription: Steers.\n---\nSteer.\n");
+	write_file("p/hooks/it's.sh", "cat \"${0%/*}/../runtime/words\"; echo \"$1\"\n");
+	write_file("p/hooks/run.sh", "#!/bin/sh\n");
+	write_file("p/runtime/words", "from the runtime\n");
+	sh("chmod +x p/hooks/run.sh");
+	write_policy("5");
+}
+
+static void add_built_package(void)
+{
+	add_package();
+	ctl(0, "plugin build p");
+	ctl(0, "plugin build p --check");
+}
+
+/* Runs --check, which must fail without writing, and returns all that it says. */
+static const char *drift(void)
+{
+	const char *before = snapshot(".", NULL);
+	outcome checked = ctl(1, "plugin build p --check");
+
+	ck_assert_str_eq(snapshot(".", NULL), before);
+	return text("%s%s", checked.out, checked.err);
+}
+
+TEST(identity_is_derived)
+{
+	add_package();
+	write_package(
+		"\"name\": \"x\", \"bin\": {\"Tide.CLI\": \"a\", \"b\": \"b\"}, "
+		"\"version\": \"2.0.0\", \"description\": \"Tides.\", \"keywords\": [\"sea\"], "
+		"\"author\": {\"name\": \"Ann\", \"email\": \"a@example.com\", "
+		"\"url\": \"https://example.com\"}, \"license\": {\"type\": \"MIT\"}, "
+		"\"repository\": {\"url\": \"git@github.com:o/r.git\"}, \"homepage\": \"no\", "
+		"\"bundlelife\": {\"displayName\": \"Tides\"}");
+	ctl(0, "plugin build p --marketplace");
+	ck_assert_str_eq(
+		json_at(text("[%s]", read_file("p/" MANIFEST)), "0"),
+		"{\"name\":\"tide-cli\",\"displayName\":\"Tides\",\"version\":\"2.0.0\","
+		"\"description\":\"Tides.\",\"author\":{\"name\":\"Ann\",\"email\":\"a@example.com\","
+		"\"url\":\"https://example.com\"},\"homepage\":\"https://github.com/o/r\","
+		"\"repository\":\"https://github.com/o/r\",\"license\":\"MIT\",\"keywords\":[\"sea\"],"
+		"\"commands\":\"./commands/tide/\",\"skills\":\"./skills/\"}");
+	ck_assert_str_eq(json_at(read_file("p/" MARKETPLACE), "plugins.0.name"), "tide-cli");
+	ck_assert_str_eq(ctl(0, "plugin validate --strict p").err, "");
+}
+
+TEST(a_command_becomes_a_skill)
+{
+	add_built_package();
+	assert_file("p/" SHOW_SKILL,
+		    "---\nname: tide-show\ndescription: \"Show \\\"the\\\" tide\"\n"
+		    "argument-hint: \"[port]\"\nallowed-tools: \"Read, Grep\"\neffort: high\n"
+		    "disable-model-invocation: true\n---\n\n"
+		    "Run /tide-log, not xtide:log, tide:logs or tide:none. a:tide-show");
+}
+
+TEST(a_command_gives_way_or_goes_without)
+{
+	add_package();
+	write_file("p/skills/tide-log/SKILL.md", "---\nname: tide-log\ndescription: Mine.\n---\n");
+	write_file("p/commands/flat.md", text("---\ndescription: x%01100d\n---\n", 0));
+	write_file(text("p/commands/tide/%064d.md", 0), "Long.\n");
+
+	const char *said = ctl(0, "plugin build p --out o").err;
+
+	assert_contains(said, "its name is taken (tide/log)");
+	assert_contains(said, "its name would not load");
+	assert_contains(said, "description is shortened (flat)");
+	assert_contains(read_file("o/skills/tide-log/SKILL.md"), "Mine.");
+	assert_exists("o/skills/tide-tools-flat/SKILL.md");
+	ck_assert_str_eq(json_at(read_file("o/" MANIFEST), "commands"), "(absent)");
+	ctl(0, "plugin validate --strict o");
+	assert_contains(ctl(0, "plugin build p").err, "0.md:1: warning: the command has no front");
+}
+
+TEST(command_skills_can_be_turned_off)
+{
+	add_built_package();
+	write_file("p/skills/tide-show/notes.txt", "mine\n");
+	write_package(IDENTITY ", \"version\": \"2\", \"bundlelife\": {\"commandSkills\": false}");
+	ctl(0, "plugin build p");
+	assert_absent("p/" SHOW_SKILL);
+	assert_absent("p/skills/tide-log");
+	assert_file("p/skills/tide-show/notes.txt", "mine\n");
+	ck_assert_str_eq(json_at(read_file("p/" MANIFEST), "skills"), "(absent)");
+}
+
+TEST(a_second_build_and_a_dry_run_write_nothing)
+{
+	add_package();
+
+	const char *before = snapshot(".", NULL);
+
+	assert_contains(ctl(0, "plugin build p --dry-run --out o").out, SHOW_SKILL);
+	ck_assert_str_eq(snapshot(".", NULL), before);
+	ctl(0, "plugin build p --marketplace");
+	before = snapshot(".", NULL);
+	ck_assert_str_eq(json_at(ctl(0, "-C p plugin build . --json").out, "hasChanges"), "false");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+	assert_absent(".aiwg");
+	sh("rm p/" MARKETPLACE);
+	ctl(0, "plugin build p");
+	assert_absent("p/" MARKETPLACE);
+}
+
+TEST(a_bumped_version_is_drift)
+{
+	add_built_package();
+	write_package(IDENTITY ", \"version\": \"1.0.0\", \"scripts\": {}");
+	ctl(0, "plugin build p --check");
+	write_package(IDENTITY ", \"version\": \"1.1.0\"");
+	assert_contains(drift(), "version: changes from 1.0.0 to 1.1.0");
+	assert_lacks(ctl(0, "plugin build p").err, "warning");
+	ctl(0, "plugin build p --check");
+}
+
+TEST(a_changed_hook_is_drift)
+{
+	add_built_package();
+	write_policy("6");
+
+	const char *said = drift();
+
+	assert_contains(said, "the hook guard is not");
+	assert_lacks(said, "the hook second");
+}
+
+TEST(an_opt_in_hook_in_the_plugin_is_drift)
+{
+	add_built_package();
+	sh("sed 's|run.sh\\\\\"\"|run.sh\\\\\" shy\"|' p/" HOOKS " >x && mv x p/" HOOKS);
+	assert_contains(drift(), "the opt-in hook shy is wired here");
+	ctl(1, "plugin build p");
+	ctl(0, "plugin build p --force");
+	assert_lacks(read_file("p/" HOOKS), "shy");
+}
+
+TEST(stale_missing_and_orphaned_skills_are_drift)
+{
+	add_built_package();
+	write_file("p/commands/tide/log.md", "---\ndescription: Log it\n---\nLog more.\n");
+	assert_contains(drift(), "skills/tide-log/SKILL.md");
+	assert_contains(ctl(0, "plugin build p").err,
+			"content changes, but the version stays 1.0.0");
+	sh("rm -r p/skills/tide-show");
+	assert_contains(drift(), SHOW_SKILL);
+	assert_lacks(ctl(0, "plugin build p").err, "version stays");
+	sh("rm p/commands/tide/show.md");
+	assert_contains(drift(), SHOW_SKILL);
+	ctl(0, "plugin build p");
+	assert_absent("p/skills/tide-show");
+}
+
+TEST(a_changed_script_or_name_warns)
+{
+	add_built_package();
+	assert_lacks(ctl(0, "plugin build p --marketplace").err, "warning");
+	write_file("p/runtime/words", "other\n");
+	assert_contains(ctl(0, "plugin build p").err, "version stays");
+	write_package(IDENTITY ", \"version\": \"2\", \"bundlelife\": {\"name\": \"ebb\"}");
+	assert_contains(ctl(0, "plugin build p").err,
+			"changes from tide-tools to ebb, which renames");
+	ck_assert_str_eq(json_at(read_file("p/" RECEIPT), "id"), "ebb");
+	ctl(0, "plugin build p --check");
+}
+
+TEST(a_hand_kept_file_is_never_lost)
+{
+	add_package();
+	write_file("p/" MANIFEST, "{ mine\n");
+	assert_contains(ctl(1, "plugin build p").err, "p/" MANIFEST ": error: is yours");
+	assert_absent("p/skills");
+	ctl(0, "plugin build p --force");
+	assert_contains(sh("grep -r mine p/.claude-plugin"), "backups");
+}
+
+TEST(a_receipt_cannot_claim_a_source)
+{
+	add_built_package();
+	sh("sed 's|" HOOKS "|hooks/run.sh|' p/" RECEIPT " >x && mv x p/" RECEIPT);
+	assert_contains(ctl(1, "plugin build p --force").err, "hooks/run.sh is not a place");
+	write_file("p/" RECEIPT, "<<<<<<< HEAD\n");
+	assert_contains(ctl(1, "use p").err, RECEIPT ":1:");
+}
+
+static const char *const bad_packages[][2] = {
+	{ IDENTITY, "hint: add \"version\"" },
+	{ "\"name\": \"claude-tide\", \"version\": \"1\"", "\"bundlelife\": { \"name\"" },
+	{ "\"name\": \"a\",", "p/package.json:1:" },
+	{ "\"version\": \"1\"", "the package has no name" },
+	{ "\"name\": \"\xe6\xbd\xae\", \"version\": \"1\"", "gives no name" },
+	{ IDENTITY ", \"version\": 1", "version: must be a string" },
+	{ IDENTITY ", \"version\": \"1\", \"bundlelife\": {\"commandSkill\": false}",
+	  "did you mean" },
+};
+
+TEST_EACH(bad_input_writes_nothing, COUNT(bad_packages))
+{
+	add_package();
+	write_package(bad_packages[_i][0]);
+
+	const char *before = snapshot(".", NULL);
+
+	assert_contains(ctl(1, "plugin build p").err, bad_packages[_i][1]);
+	ctl(1, "plugin build p --out o");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+}
+
+TEST(all_errors_come_at_once)
+{
+	add_package();
+	write_package("\"name\": \"x-claude\"");
+	sh("rm p/hooks/run.sh");
+
+	const char *said = ctl(1, "plugin build p").err;
+
+	assert_contains(said, "./hooks/run.sh is not among");
+	assert_contains(said, "needs a version");
+	assert_contains(said, "without an author");
+	assert_contains(said, "reads as one of Anthropic's");
+	assert_absent("p/.claude-plugin");
+}
+
+TEST(a_bundle_becomes_a_whole_plugin)
+{
+	add_bundle("knots", "\"author\": \"Ann\"");
+	add_to_bundle("knots", "skills/tie/SKILL.md", "\xef\xbb\xbfTie a knot.\n");
+	add_to_bundle("knots", "skills/tie/tie.sh", "#!/bin/sh\n");
+	add_to_bundle("knots", "commands/go.md", "---\nargument-hint: \"a \"b\"\"\n---\nGo.\n");
+	add_to_bundle("knots", "agents/a.md", "---\ndescription: d\npermissionMode: plan\n---\n");
+	add_to_bundle("knots", "rules/r.md", "Be neat.\n");
+	add_to_bundle("knots", ".mcp.json",
+		      "\xef\xbb\xbf{\"mcpServers\": {\"s\": {\"command\": \"s\", "
+		      "\"env\": {\"H\": \"${HOME}\"}}}}");
+	sh("cd .aiwg/extensions/knots && chmod +x skills/tie/tie.sh && "
+	   "printf '\\0\\377\\r\\n' >skills/tie/data");
+
+	const char *said = ctl(0, "plugin build knots --out dist/k").err;
+
+	assert_contains(said, "cannot carry rules (r)");
+	assert_contains(said, "warning: plugin agents: permissionMode has no effect");
+	ctl(0, "plugin validate --strict dist/k");
+	sh("test -x dist/k/skills/tie/tie.sh && "
+	   "cmp dist/k/skills/tie/data .aiwg/extensions/knots/skills/tie/data");
+	ck_assert_str_eq(json_at(read_file("dist/k/.mcp.json"), "mcpServers.s.env.H"), "${HOME}");
+	ck_assert_str_eq(sh("ls dist/k/skills"), "tie\n");
+	assert_absent("dist/k/rules");
+	ctl(0, "plugin build .aiwg/extensions/knots --out dist/k --check");
+}
+
+TEST(the_source_and_the_folder_must_be_usable)
+{
+	add_bundle("knots", NULL);
+	add_package();
+	write_file("file", "");
+	assert_contains(ctl(2, "plugin build knots").err, "--out");
+	assert_contains(ctl(1, "plugin build knot --out o").err, "knots");
+	assert_contains(ctl(1, "plugin build knots --out .aiwg/extensions/knots/o").err, "source");
+	assert_contains(ctl(1, "plugin build p --out p/skills/o").err, "source");
+	assert_contains(ctl(1, "plugin build p --out p/runtime").err, "source");
+	ctl(1, "plugin build p --out file");
+	ctl(1, "plugin build p/hooks --out o");
+	assert_absent("o");
+	ctl(0, "plugin build p --out p/dist");
+	ctl(0, "plugin build p --out p/dist --check");
+}
+
+/* A sorted line for each wired hook, with root taken out of its command. */
+static const char *wiring(const char *path, const char *root)
+{
+	json_t *settings = json_load_file(path, 0, NULL);
+	const char *lines = "";
+	const char *event;
+	json_t *groups;
+
+	json_object_foreach (json_object_get(settings, "hooks"), event, groups) {
+		for (size_t i = 0; i < json_array_size(groups); i++) {
+			const json_t *group = json_array_get(groups, i);
+			const json_t *hook;
+
+			for (size_t j = 0;
+			     (hook = json_array_get(json_object_get(group, "hooks"), j)); j++) {
+				const char *matcher =
+					json_string_value(json_object_get(group, "matcher"));
+				const char *command =
+					json_string_value(json_object_get(hook, "command"));
+
+				assert_contains(command, root);
+				lines = text("%s%s %s %s %g\n", lines, event,
+					     matcher ? matcher : "*",
+					     strstr(command, root) + strlen(root),
+					     json_number_value(json_object_get(hook, "timeout")));
+			}
+		}
+	}
+	json_decref(settings);
+	write_file("../lines", lines);
+	return sh("LC_ALL=C sort ../lines");
+}
+
+static const char *run_first_hook(const char *path, const char *environment)
+{
+	write_file("../hook", json_at(read_file(path), "hooks.PreToolUse.0.hooks.0.command"));
+	return sh("%s sh ../hook", environment);
+}
+
+TEST(both_routes_wire_and_run_the_same_hooks)
+{
+	const char *guards = "PreToolUse * /hooks/run.sh\" 0\n"
+			     "PreToolUse Write /hooks/it's.sh\" 'a $b' 5\n"
+			     "PreToolUse Write /hooks/run.sh\" 0\n";
+	const char *stop = "Stop * /hooks/run.sh\" 0\n";
+
+	add_built_package();
+	ctl(0, "use p");
+	ctl(0, "plugin build p --out 'my plugin'");
+	ck_assert_str_eq(
+		wiring(".claude/settings.json", "$CLAUDE_PROJECT_DIR/.claude/hooks/tide-tools"),
+		text("%sSetup * /hooks/run.sh\" 0\n%s", guards, stop));
+	ck_assert_str_eq(wiring("p/" HOOKS, "${CLAUDE_PLUGIN_ROOT}"),
+			 text("%sSessionEnd * /hooks/run.sh\" 0\n%s", guards, stop));
+	assert_file("my plugin/" HOOKS, read_file("p/" HOOKS));
+	assert_exists(".claude/commands/tide/show.md");
+	assert_absent(".claude/skills");
+	sh("rm -r p");
+	ck_assert_str_eq(run_first_hook(".claude/settings.json", "CLAUDE_PROJECT_DIR=$PWD"),
+			 "from the runtime\na $b\n");
+	ck_assert_str_eq(
+		run_first_hook("my plugin/" HOOKS, "CLAUDE_PLUGIN_ROOT=\"$PWD/my plugin\""),
+		"from the runtime\na $b\n");
+}
+
+TEST(a_host_inspects_and_applies_the_plan)
+{
+	bndl_plugin_build_options options = { sizeof(options), .flags = 1 << 30 };
+	bndl_context *context = test_context();
+	bndl_plan *plan;
+
+	add_package();
+	ck_assert_int_eq(bndl_plan_plugin_build(&plan, context, &options), BNDL_MISUSE);
+	ck_assert_ptr_null(plan);
+	options = (bndl_plugin_build_options){ sizeof(options), "p" };
+	ck_assert_int_eq(bndl_plan_plugin_build(&plan, context, &options), BNDL_OK);
+	ck_assert_uint_eq(bndl_plan_count(plan), 4);
+	ck_assert_str_eq(bndl_step_path(bndl_plan_step(plan, 0)), MANIFEST);
+	assert_absent("p/.claude-plugin");
+	ck_assert_int_eq(bndl_plan_apply(plan), BNDL_OK);
+	assert_exists("p/" MANIFEST);
+	bndl_plan_free(plan);
+}
