@@ -17,12 +17,11 @@ static void report_cycle(descent *state, const bndl_catalog_entry *again)
 	bndl__buffer loop = bndl__buffer_new(&state->catalog->report->arena);
 	size_t start = 0;
 
-	while (state->chain[start] != again)
+	while (start < state->depth && state->chain[start] != again)
 		start++;
 	for (size_t i = start; i < state->depth; i++)
 		bndl__put_format(&loop, "%s" ARROW, state->chain[i]->id);
-	bndl__entry_finding(BNDL__SPOT(state->chain[state->depth - 1], "plugins", 0),
-			    BNDL_SEVERITY_ERROR, "plugin-cycle",
+	bndl__entry_finding(BNDL__SPOT(again, "plugins", 0), BNDL_SEVERITY_ERROR, "plugin-cycle",
 			    ": Circular plugin dependency: %s%s", loop.data, again->id)
 		->hint = "remove one of these plugins from the \"plugins\" of the one before it";
 	bndl__buffer_free(&loop);

@@ -54,10 +54,11 @@ static bndl_status begin(bndl_catalog **out, const bndl_context *context, bool o
 
 	bndl_catalog *catalog = *out = bndl__result_new(&type);
 
-	if (catalog)
-		catalog->content = (bndl__catalog){ &catalog->report, context,
-						    bndl__project_find(&catalog->report, context) };
-	return bndl_report_status(bndl_catalog_report(catalog));
+	if (!catalog)
+		return BNDL_NO_MEMORY;
+	catalog->content = (bndl__catalog){ &catalog->report, context,
+					    bndl__project_find(&catalog->report, context) };
+	return bndl_report_status(&catalog->report);
 }
 
 static bndl_status resolve(bndl_catalog **out, const bndl_context *context,

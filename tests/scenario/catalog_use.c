@@ -55,6 +55,33 @@ TEST(a_nested_plugin_deploys_to_two_providers_and_leaves_no_trace)
 	ck_assert_str_eq(deployed_skills(), "knead\n");
 	assert_contains(ctl(0, "catalog use").err, "no git origin, so nothing is selected");
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
+	assert_absent(".aiwg/receipts/kitchen.json");
+	ck_assert_int_ne(run("grep kitchen .aiwg/aiwg.config").code, 0);
+}
+
+TEST(an_empty_selection_writes_nothing_in_a_fresh_project)
+{
+	copy_catalog(".");
+
+	const char *before = snapshot(".", NULL);
+
+	ctl(0, "catalog use");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+}
+
+TEST(doctor_finds_drift_and_a_broken_catalog)
+{
+	copy_catalog(".");
+	ctl(0, "catalog use --root shop --provider claude,codex");
+	assert_contains(ctl(0, "doctor").out, "kitchen");
+	sh("echo edit >>.agents/skills/bake/references/temperatures.md");
+	assert_contains(ctl(1, "doctor").out, ".agents/skills/bake/references/temperatures.md");
+	ctl(1, "catalog use");
+	assert_contains(read_file(".agents/skills/bake/references/temperatures.md"), "edit");
+	ctl(0, "catalog use --root shop --force");
+	ctl(0, "doctor");
+	sh("rm plugins/bakery/.plugin/plugin.json");
+	assert_contains(ctl(1, "doctor --json").out, "no manifest was found");
 }
 
 TEST(a_users_own_skill_or_server_is_a_conflict)
