@@ -13,6 +13,7 @@
 #include "source/package.h"
 
 #include <bundlelife/plugin.h>
+#include <string.h>
 
 #define LOCAL_FOLDER BNDL__PLUGIN_FOLDER "/.local"
 
@@ -55,9 +56,16 @@ static void compose(bndl_plan *plan)
 					   sizeof(bndl_loss)));
 }
 
-/* The planner names files from the site, and users know them from the project. */
-static void show_from_project(bndl__plugin_build *build, size_t mark)
+/* The planner names files from the site, and its hints name the commands of a deployment. */
+static void reword(bndl__plugin_build *build, size_t mark)
 {
+	static const bndl__pair hints[] = {
+		{ "bundlectl diff",
+		  "it is generated: make the change in its source, then use --force, which saves a backup" },
+		{ "on remove", "move it away, or use --force, which saves a backup" },
+		{ "bundlectl use",
+		  "restore it from version control (after a merge, take either side), then build again" },
+	};
 	bndl_report *report = &build->plan.report;
 
 	for (size_t i = mark; i < report->diagnostics.count; i++) {
@@ -66,6 +74,9 @@ static void show_from_project(bndl__plugin_build *build, size_t mark)
 		if (finding->file && *finding->file != '/')
 			finding->file =
 				bndl__path_join(&report->arena, build->shown, finding->file);
+		for (size_t j = 0; finding->hint && j < BNDL__COUNT(hints); j++)
+			if (strstr(finding->hint, hints[j].name))
+				finding->hint = hints[j].value;
 	}
 }
 
@@ -87,7 +98,7 @@ static void explained(bndl_plan *plan)
 	const bndl__party *party = build->party;
 	const char *version = build->bundle->version;
 
-	show_from_project(build, plan->settled_from);
+	reword(build, plan->settled_from);
 	if (!party->changes || !party->recorded ||
 	    !bndl__equal(party->recorded->bundle->version, version) ||
 	    !bndl__equal(party->recorded->bundle->id, party->id))
@@ -142,7 +153,7 @@ static bool open_site(bndl__plugin_build *build, const char *out)
 	    bndl__plan_open(plan, context, folder, LOCAL_FOLDER,
 			    build->form.in_place ? trusts_generated : trusts_any_file))
 		bndl__plan_read_state(plan);
-	show_from_project(build, mark);
+	reword(build, mark);
 	return !bndl__failed_since(&plan->report, 0);
 }
 

@@ -175,6 +175,7 @@ static bool survey_declared(bndl_report *report, bndl__survey *survey, const cha
 	bndl__file *file = found ? bndl__alloc(&report->arena, sizeof(*file)) : NULL;
 	bndl__json_file json = { 0 };
 	bndl__list artifacts = { 0 };
+	size_t mark = report->diagnostics.count;
 
 	if (!file)
 		return false;
@@ -183,7 +184,7 @@ static bool survey_declared(bndl_report *report, bndl__survey *survey, const cha
 				  &file->stamp))
 		artifacts = kind == BNDL_KIND_HOOK ? bndl__read_policy(&json) :
 						     bndl__read_servers(&json);
-	if (kind == BNDL_KIND_HOOK && artifacts.count &&
+	if (kind == BNDL_KIND_HOOK && json.root && !bndl__failed_since(report, mark) &&
 	    !bndl__gather_hook_files(&json, &survey->walk, &survey->content,
 				     &survey->bundle->hook_files))
 		artifacts.count = survey->bundle->hook_files.count = 0;

@@ -1,3 +1,4 @@
+#include "base/path.h"
 #include "base/str.h"
 #include "plugin/identity.h"
 #include "source/hooks.h"
@@ -5,6 +6,10 @@
 #include "target/hooks.h"
 #include "target/plugin_parts.h"
 #include "target/servers.h"
+
+#include <string.h>
+
+#define TOOL_PREFIX "mcp__"
 
 /* A plugin is laid out as a project's .claude folder is. */
 static const bndl__provider plugin_layout = {
@@ -61,9 +66,8 @@ static void write_event(bndl__writer *writer, bndl__json_writer *json, const bnd
 	bndl__json_close_array(json);
 }
 
-/* The file is written even with no hook in it, so that one added by hand is drift. Returns whether
- * any is wired. */
-static bool render_wiring(bndl__writer *writer)
+/* The file is written even with no hook in it, so that one added by hand is drift. */
+static void render_wiring(bndl__writer *writer)
 {
 	bndl__list declared = of_kind(writer, BNDL_KIND_HOOK);
 	bndl__json_writer json = { .out = &writer->head };
@@ -71,7 +75,7 @@ static bool render_wiring(bndl__writer *writer)
 	bndl__map events = { 0 };
 
 	if (!declared.count)
-		return false;
+		return;
 	BNDL__EACH (const bndl_artifact, artifact, &declared) {
 		if (bndl__is_plugin_hook(artifact->hook))
 			bndl__list_add(writer->scratch, &wired, artifact->hook);
@@ -89,16 +93,25 @@ static bool render_wiring(bndl__writer *writer)
 	bndl__json_close_object(&json);
 	bndl__json_close_object(&json);
 	emit_head(writer, BNDL__WIRING_PATH);
-	return wired.count;
 }
 
-/* "files" may name what is in the plugin for another reason, such as a skill's script. */
-static void copy_hook_files(bndl__writer *writer)
+/* The outputs' paths, and the folders above them. */
+static bndl__map paths_of(const bndl__writer *writer)
 {
-	bndl__map present = { 0 };
+	bndl__map paths = { 0 };
 
 	BNDL__EACH (const bndl__output, output, &writer->rendering->outputs)
-		bndl__map_put(writer->scratch, &present, output->path, output);
+		for (const char *path = output->path;
+		     *path && !bndl__map_claim(writer->scratch, &paths, path, output);)
+			path = bndl__path_parent(writer->scratch, path);
+	return paths;
+}
+
+/* What the policy lists may be in the plugin already, such as a skill's script. */
+static void copy_listed_files(bndl__writer *writer)
+{
+	bndl__map present = paths_of(writer);
+
 	BNDL__EACH (bndl__file, file, &writer->rendering->bundle->hook_files)
 		if (!bndl__map_get(&present, file->path))
 			bndl__emit(writer, &(bndl__output){
@@ -108,6 +121,31 @@ static void copy_hook_files(bndl__writer *writer)
 						   .content.file = file,
 						   .executable = bndl__is_executable(&file->stamp),
 					   });
+}
+
+static void check_server_word(bndl__writer *writer, const bndl__map *paths,
+			      const bndl_artifact *server, const char *word)
+{
+	const char *path = word ? bndl__path_below(BNDL__PLUGIN_ROOT, word) : NULL;
+
+	if (path && bndl__path_is_plain(path) && !strchr(path, '$') && !bndl__map_get(paths, path))
+		bndl__warn(writer->report, "plugin-script-missing",
+			   bndl__artifact_shown(writer->scratch, server),
+			   "the server %s needs %s, which the plugin will not have", server->name,
+			   path)
+			->hint = "list it under \"files\" in " BNDL__POLICY_PATH;
+}
+
+static void check_server_files(bndl__writer *writer)
+{
+	bndl__list servers = of_kind(writer, BNDL_KIND_SERVER);
+	bndl__map paths = servers.count ? paths_of(writer) : (bndl__map){ 0 };
+
+	BNDL__EACH (const bndl_artifact, artifact, &servers) {
+		check_server_word(writer, &paths, artifact, artifact->server->command);
+		BNDL__EACH (const char, word, &artifact->server->args)
+			check_server_word(writer, &paths, artifact, word);
+	}
 }
 
 static void render_servers(bndl__writer *writer)
@@ -141,9 +179,37 @@ static void copy_markdown(bndl__writer *writer)
 	}
 }
 
+/* In a plugin, the tools of its server S are mcp__plugin_<name>_S__*, not mcp__S__*. */
+static bool matches_own_server(const bndl__writer *writer, const bndl__map *servers,
+			       const char *matcher)
+{
+	for (const char *name = matcher; name && (name = strstr(name, TOOL_PREFIX));) {
+		name += strlen(TOOL_PREFIX);
+
+		const char *end = strstr(name, "__");
+
+		if (end && bndl__map_get(servers, bndl__copy_bytes(writer->scratch, name,
+								   (size_t)(end - name))))
+			return true;
+	}
+	return false;
+}
+
 static void lose_what_plugins_lack(bndl__writer *writer)
 {
+	bndl__map servers = { 0 };
+
+	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts)
+		if (artifact->server)
+			bndl__map_put(writer->scratch, &servers, artifact->name, artifact);
 	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts) {
+		if (artifact->hook && bndl__is_plugin_hook(artifact->hook) &&
+		    matches_own_server(writer, &servers, artifact->hook->matcher) &&
+		    !strstr(artifact->hook->matcher, TOOL_PREFIX "plugin_"))
+			bndl__weaken(
+				writer, artifact,
+				"the matcher misses the plugin's own tools, which are named " TOOL_PREFIX
+				"plugin_<plugin>_<server>__<tool>");
 		if (artifact->kind == BNDL_KIND_RULE)
 			(artifact->safety_critical ? bndl__weaken : bndl__lose)(
 				writer, artifact, "left out, as a plugin cannot carry rules");
@@ -169,15 +235,13 @@ static void render(bndl__writer *writer, const bndl__plugin_form *form)
 		bndl__put_plugin_marketplace(writer);
 		emit_head(writer, BNDL__PLUGIN_MARKETPLACE);
 	}
-
-	bool has_hooks = render_wiring(writer);
-
+	render_wiring(writer);
 	if (form->in_place)
 		return;
 	copy_markdown(writer);
 	render_servers(writer);
-	if (has_hooks)
-		copy_hook_files(writer);
+	copy_listed_files(writer);
+	check_server_files(writer);
 }
 
 void bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,

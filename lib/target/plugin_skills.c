@@ -79,6 +79,8 @@ static void put_keys(bndl__writer *writer, const bndl_artifact *command)
 		bool is_extreme =
 			bndl__equal(member->text, "max") || bndl__equal(member->text, "xhigh");
 
+		if (bndl__equal(member->key, "argument-hint") && bndl__equal(member->text, ""))
+			continue;
 		if (bndl__equal(member->key, "effort") && is_extreme) {
 			/* The model's API can refuse these when thinking is off. */
 			bndl__put_yaml_string(&writer->head, "effort", "high");

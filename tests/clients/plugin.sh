@@ -3,16 +3,21 @@
 # and load once they are installed. gsd-core's agrees with the one that the package ships.
 set -eu
 
+quietly() {
+	"$@" >../log 2>&1 || { cat ../log && return 1; }
+}
+
+# An install succeeds even for a plugin that cannot load: only the list tells.
 installs() {
-	claude plugin validate --strict "$1"
-	bundlectl plugin validate --strict "$1"
 	name=$(node -p 'require(process.argv[1]).name' "$1/.claude-plugin/plugin.json")
-	claude plugin marketplace add "$1"
-	claude plugin install "$name@$name"
-	claude plugin list | tee ../list
-	grep -q 'enabled' ../list
-	if grep -i 'fail\|error\|partly' ../list; then return 1; fi
-	claude plugin marketplace remove "$name"
+	quietly claude plugin validate --strict "$1"
+	quietly bundlectl plugin validate --strict "$1"
+	quietly claude plugin marketplace add "$1"
+	quietly claude plugin install "$name@$name"
+	status=$(claude plugin list | sed -n "/ $name@$name\$/,/^\$/s/.*Status: //p")
+	echo "$name: $status"
+	quietly claude plugin marketplace remove "$name"
+	[ "${status#* }" = enabled ]
 }
 
 cp -R "$GSD_CORE" gsd-core
@@ -29,6 +34,6 @@ installs "$PWD/plugins/gsd-core"
 
 for bundle in "$SRCDIR"/examples/bundles/*/; do
 	out=$PWD/plugins/$(basename "$bundle")
-	bundlectl plugin build "$bundle" --marketplace --out "$out"
+	bundlectl --quiet plugin build "$bundle" --marketplace --out "$out"
 	installs "$out"
 done

@@ -43,7 +43,8 @@ static void add_package(void)
 		   "argument-hint: [port]\nallowed-tools: Read, Grep\neffort: max\n"
 		   "disable-model-invocation: true\nrequires: [log]\n---\n"
 		   "Run /tide:log, not xtide:log, tide:logs or tide:none. a:tide:show");
-	write_file("p/commands/tide/log.md", "---\ndescription: Log it\n---\nLog.\n");
+	write_file("p/commands/tide/log.md",
+		   "---\ndescription: Log it\nargument-hint: \"\"\n---\nLog.\n");
 	write_file("p/agents/pilot.md", "---\nname: pilot\ndescription: Steers.\n---\nSteer.\n");
 	write_file("p/hooks/it's.sh", "cat \"${0%/*}/../runtime/words\"; echo \"$1\"\n");
 	write_file("p/hooks/run.sh", "#!/bin/sh\n");
@@ -94,6 +95,7 @@ TEST(identity_is_derived)
 TEST(a_command_becomes_a_skill)
 {
 	add_built_package();
+	assert_lacks(read_file("p/skills/tide-log/SKILL.md"), "argument-hint");
 	assert_file("p/" SHOW_SKILL,
 		    "---\nname: tide-show\ndescription: \"Show \\\"the\\\" tide\"\n"
 		    "argument-hint: \"[port]\"\nallowed-tools: \"Read, Grep\"\neffort: high\n"
@@ -177,7 +179,7 @@ TEST(an_opt_in_hook_in_the_plugin_is_drift)
 	add_built_package();
 	sh("sed 's|run.sh\\\\\"\"|run.sh\\\\\" shy\"|' p/" HOOKS " >x && mv x p/" HOOKS);
 	assert_contains(drift(), "the opt-in hook shy is wired here");
-	ctl(1, "plugin build p");
+	assert_contains(ctl(1, "plugin build p").err, "hint: it is generated");
 	ctl(0, "plugin build p --force");
 	assert_lacks(read_file("p/" HOOKS), "shy");
 }
@@ -293,6 +295,23 @@ TEST(a_bundle_becomes_a_whole_plugin)
 	ck_assert_str_eq(sh("ls dist/k/skills"), "tie\n");
 	assert_absent("dist/k/rules");
 	ctl(0, "plugin build .aiwg/extensions/knots --out dist/k --check");
+}
+
+TEST(a_server_keeps_its_files_and_its_guards)
+{
+	write_package(IDENTITY ", \"version\": \"1\"");
+	write_file("p/.mcp.json",
+		   "{\"mcpServers\": {\"s\": {\"command\": \"node\", \"args\": "
+		   "[\"${CLAUDE_PLUGIN_ROOT}/lib/s.js\", \"${CLAUDE_PLUGIN_ROOT}/lib\"]}}}");
+	write_file("p/lib/s.js", "");
+	assert_contains(ctl(0, "plugin build p --out o").err, "the server s needs lib/s.js");
+	write_file("p/hooks/policy.json", "{\"hooks\": [], \"files\": [\"lib\"]}");
+	assert_lacks(ctl(0, "plugin build p --out o").err, "the server s needs");
+	assert_exists("o/lib/s.js");
+	write_file("p/hooks/policy.json",
+		   "{\"hooks\": [{\"id\": \"g\", \"event\": \"PreToolUse\", \"run\": [\"false\"], "
+		   "\"matcher\": \"mcp__t__a|mcp__s__.*\"}]}");
+	assert_contains(ctl(0, "plugin build p").err, "warning: plugin hooks: the matcher misses");
 }
 
 TEST(the_source_and_the_folder_must_be_usable)
