@@ -1,0 +1,220 @@
+/* Receipts, the ledger and the registry, and how they travel through git. */
+#include "support/projects.h"
+
+#include <unistd.h>
+
+#define RULE_BODY_HASH "2ac59ff6469589641c0c9ba3e61a15f69ccd3b3aade24444a39d9e8c15f57013"
+
+static const char *registry(const char *path)
+{
+	return json_at(read_file(".aiwg/aiwg.config"), path);
+}
+
+TEST(the_registry_has_aiwgs_shape)
+{
+	deploy_tidy("rule body");
+	ck_assert_str_eq(registry("installed.tidy.source"), "project-local");
+	ck_assert_str_eq(registry("installed.tidy.localPath"), ".aiwg/extensions/tidy/");
+	ck_assert_str_eq(registry("installed.tidy.localType"), "extension");
+	ck_assert_str_eq(registry("installed.tidy.deployedTo"),
+			 "{\"claude\":{\"agents\":0,\"commands\":0,\"skills\":0,\"rules\":1}}");
+	ck_assert_str_eq(registry("installed.tidy.artifactHashes.[rules/short.md]"),
+			 RULE_BODY_HASH);
+	ck_assert_str_eq(
+		registry("installed.tidy.manifestHash"),
+		sh("printf sha256:; sha256sum <.aiwg/extensions/tidy/manifest.json | head -c 64"));
+	ctl(0, "use --provider cursor");
+	ck_assert_str_eq(registry("installed.tidy.deployedArtifactHashes.cursor.[rules/short.md]"),
+			 sh("sha256sum <.cursor/rules/short.mdc | head -c 64"));
+}
+
+TEST(the_users_other_settings_keep_their_bytes)
+{
+	static const char config[] =
+		"\xef\xbb\xbf{\r\n\t\"big\": 12345678901234567890123, \"e\": \"\\u00e9\",\r\n"
+		"\t\"installed\": {\"other\":  {\"version\": \"1.0\"}}\r\n}";
+
+	write_file(".aiwg/aiwg.config", config);
+	deploy_tidy("rule\n");
+	ctl(0, "remove tidy");
+	assert_file(".aiwg/aiwg.config", config);
+}
+
+TEST(what_aiwg_added_to_our_entry_stays)
+{
+	deploy_tidy("one\n");
+	sh("sed -i 's/\"rules\": 1/\"rules\": 1, \"copy\": true}, \"openclaw\": {\"rules\": 1/; "
+	   "s/\"localType\"/\"note\": 1.0, &/' .aiwg/aiwg.config");
+	ctl(0, "use --check");
+	deploy_tidy("two\n");
+	ck_assert_str_eq(registry("installed.tidy.deployedTo.claude.copy"), "true");
+	assert_contains(read_file(".aiwg/aiwg.config"), "\"note\": 1.0,");
+	ctl(0, "remove tidy");
+	ck_assert_str_eq(registry("installed.tidy.deployedTo"), "{\"openclaw\":{\"rules\":1}}");
+}
+
+TEST(the_time_of_install_changes_only_with_the_version)
+{
+	deploy_tidy("one\n");
+	sh("sed -i 's/\"installedAt\": \".*\"/\"installedAt\": \"then\"/' .aiwg/aiwg.config");
+	deploy_tidy("two\n");
+	ck_assert_str_eq(registry("installed.tidy.installedAt"), "then");
+	sh("sed -i s/1.0.0/1.1.0/ .aiwg/extensions/tidy/manifest.json");
+	ctl(0, "use");
+	ck_assert_str_ne(registry("installed.tidy.installedAt"), "then");
+}
+
+TEST(a_relocated_root_gets_the_log_and_a_copy_of_the_registry)
+{
+	add_tidy("rule\n");
+	sh("mv .aiwg ../root && echo ../root >.aiwg-location && echo '{\"mine\": 1}' >../root/aiwg.config");
+	ctl(0, "use");
+	assert_file("../root/aiwg.config", read_file(".aiwg/aiwg.config"));
+	ck_assert_str_eq(registry("mine"), "1");
+	ck_assert_str_eq(registry("installed.tidy.localPath"), ".aiwg/extensions/tidy/");
+	assert_contains(read_file("../root/activity.log"), "deploy: tidy");
+
+	write_file("../root/aiwg.config", "{\"mine\": 2}");
+	ctl(0, "remove tidy");
+	assert_file("../root/aiwg.config", read_file(".aiwg/aiwg.config"));
+	sh("grep -rq '\"mine\": 2' .aiwg/.local/backups");
+}
+
+TEST(a_personal_bundle_is_recorded_only_locally)
+{
+	add_tidy("rule\n");
+	sh("mv .aiwg ../home/bundles && git init -q && AIWG_PROJECT_LOCAL_PATHS=~/bundles bundlectl use");
+	assert_file(RULE, "rule\n");
+	ck_assert_str_eq(sh("git status --porcelain -uall"), "?? " RULE "\n");
+	ctl(0, "remove tidy");
+	assert_absent(".claude");
+}
+
+TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
+{
+	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions && chmod -R u+w .");
+	ctl(0, "use --provider claude,codex,opencode");
+	commit_all();
+	sh("git clone -q . ../other && cd ../other && bundlectl use --check && "
+	   "rm -r .claude .agents AGENTS.md && bundlectl use");
+	ck_assert_str_eq(sh("cd ../other && git status --porcelain -- . ':!*.log'"), "");
+	ck_assert_str_eq(sh("grep -rlF \"$PWD\" .aiwg .claude; true"), "");
+}
+
+TEST(a_checkout_with_crlf_is_no_drift)
+{
+	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions && chmod -R u+w .");
+	ctl(0, "use --provider claude,codex,cursor,gemini");
+	commit_all();
+	sh("git clone -q -c core.autocrlf=true . ../other");
+	ck_assert(chdir("../other") == 0);
+	assert_contains(read_file(".claude/rules/no-secrets.md"), "\r\n");
+	ctl(0, "doctor");
+	ctl(0, "use --check");
+}
+
+TEST(with_ignored_outputs_a_pull_and_use_update_and_prune)
+{
+	write_file(".gitignore", ".claude/\n.cursor/\n");
+	add_to_bundle("tidy", "rules/stale.md", "stale\n");
+	add_tidy("one\n");
+	add_bundle("doomed", NULL);
+	add_to_bundle("doomed", "rules/doomed.md", "doomed\n");
+	ctl(0, "use --provider claude,cursor");
+	commit_all();
+	sh("git clone -q . ../mate && cd ../mate && bundlectl doctor && bundlectl use && git checkout -q .");
+
+	add_tidy("two\n");
+	sh("bundlectl remove doomed && bundlectl remove --all --provider cursor && "
+	   "rm -r .aiwg/extensions/doomed .aiwg/extensions/tidy/rules/stale.md && bundlectl use");
+	commit_all();
+	ck_assert(chdir("../mate") == 0);
+	sh("git pull -q");
+	assert_contains(ctl(0, "doctor").out, "tidy has changed");
+	ctl(0, "use");
+	ck_assert_str_eq(sh("ls .claude/rules"), "short.md\n");
+	assert_file(RULE, "two\n");
+	assert_absent(".cursor");
+	ck_assert_str_eq(sh("git status --porcelain -- . ':!*.log'"), "");
+}
+
+TEST(two_branches_that_each_change_another_bundle_merge_cleanly)
+{
+	add_bundle("other", NULL);
+	add_to_bundle("other", "rules/other.md", "one\n");
+	deploy_tidy("one\n");
+	commit_all();
+	sh("git checkout -q -b side");
+	deploy_tidy("two\n");
+	commit_all();
+	sh("git checkout -q main");
+	add_to_bundle("other", "rules/other.md", "two\n");
+	ctl(0, "use");
+	commit_all();
+	sh("git merge -q side");
+	ctl(0, "use --check");
+}
+
+TEST(conflict_markers_are_an_error_and_either_side_is_repaired)
+{
+	deploy_tidy("one\n");
+	commit_all();
+	sh("git checkout -q -b side");
+	deploy_tidy("side\n");
+	commit_all();
+	sh("git checkout -q main");
+	add_to_bundle("tidy", "rules/more.md", "more\n");
+	deploy_tidy("one\n");
+	commit_all();
+	ck_assert_int_ne(run("git merge -q side").code, 0);
+	sh("git checkout --ours .aiwg/aiwg.config");
+
+	const char *message = ctl(1, "use").err;
+
+	assert_contains(message, ".aiwg/receipts/tidy.json:");
+	assert_contains(message, "conflict marker");
+	sh("git checkout --theirs .aiwg/receipts");
+	ctl(0, "use");
+	ctl(0, "use --check");
+	ctl(0, "remove tidy");
+	assert_absent(".claude");
+}
+
+static const struct {
+	const char *edit;
+	const char *message;
+} damages[] = {
+	{ "sed -i 's/\"format\": 1/\"format\": 2/' receipts/tidy.json",
+	  "tidy.json:2:13: error: format: written by a newer" },
+	{ ": >receipts/tidy.json", "tidy.json:1:" },
+	{ "sed -i 's|.claude/rules/short|.claude/rules/../../x|' receipts/tidy.json",
+	  "without . or .." },
+	{ "sed -i 's|.claude/rules/short|src/main|' receipts/tidy.json", "not a place" },
+	{ "cp receipts/tidy.json receipts/other.json", "must be other" },
+	{ "sed -i 's|.claude/rules/short|src/main|' .local/ledger", ".local/ledger:" },
+	{ "echo '{' >aiwg.config", "aiwg.config:" },
+};
+
+TEST_EACH(state_that_cannot_be_read_is_never_taken_for_empty, COUNT(damages))
+{
+	deploy_tidy("rule\n");
+	write_file("src/main.md", "rule\n");
+	sh("cd .aiwg && %s", damages[_i].edit);
+
+	const char *before = snapshot(".", NULL);
+
+	assert_contains(ctl(1, "use --force").err, damages[_i].message);
+	ctl(1, "remove --all");
+	ctl(1, "doctor");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+}
+
+TEST(a_bundle_in_any_folder_of_the_project_can_be_named_and_is_found_again)
+{
+	add_tidy("one\n");
+	sh("mkdir tools && mv .aiwg/extensions/tidy tools");
+	ctl(0, "use tools/tidy");
+	write_file("tools/tidy/rules/short.md", "two\n");
+	ctl(0, "use");
+	assert_file(RULE, "two\n");
+}

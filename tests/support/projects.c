@@ -1,0 +1,40 @@
+#include "support/projects.h"
+
+#include <string.h>
+#include <unistd.h>
+
+void add_tidy(const char *rule)
+{
+	add_bundle("tidy", NULL);
+	add_to_bundle("tidy", "rules/short.md", rule);
+}
+
+void deploy_tidy(const char *rule)
+{
+	add_tidy(rule);
+	ctl(0, "use");
+}
+
+const char *step_at(const char *json, const char *path)
+{
+	for (int i = 0; strcmp(json_at(json, text("steps.%d", i)), "(absent)") != 0; i++)
+		if (strcmp(json_at(json, text("steps.%d.path", i)), path) == 0)
+			return text("%s/%s", json_at(json, text("steps.%d.action", i)),
+				    json_at(json, text("steps.%d.reason", i)));
+	return "none";
+}
+
+void commit_all(void)
+{
+	sh("{ test -d .git || git init -q -b main; } && git add -A && git commit -q -m change");
+}
+
+const char *as_ordinary_user(void)
+{
+	/* A copy, because that user may not be able to reach the build folder. */
+	sh("mkdir -p ../bin && cp \"$BUNDLECTL\" ../bin");
+	if (geteuid() != 0)
+		return "../bin/";
+	sh("chown -R 65534:65534 ..");
+	return "setpriv --reuid=65534 --regid=65534 --clear-groups ../bin/";
+}
