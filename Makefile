@@ -3,6 +3,8 @@
 BUILD ?= build
 CONFIGURE_FLAGS ?=
 
+# Several goals run one after the other; the real make is parallel within each.
+.NOTPARALLEL:
 .PHONY: all FORCE
 all: $(BUILD)/GNUmakefile
 	@$(MAKE) --no-print-directory -C $(BUILD) $@

@@ -46,7 +46,12 @@ uint32_t random_below(uint64_t *state, uint32_t bound);
 outcome run(const char *format, ...) PRINTF_LIKE(1, 2);
 outcome expect_code_at(const char *file, int line, int code, const char *command);
 /* Runs a shell command that must succeed, and returns its stdout. */
-#define sh(...) (expect_code_at(__FILE__, __LINE__, 0, text(__VA_ARGS__)).out)
+#define sh(...) output_of(expect_code_at(__FILE__, __LINE__, 0, text(__VA_ARGS__)))
+static inline const char *output_of(outcome result)
+{
+	return result.out;
+}
+
 /* Runs bundlectl with these arguments, as the shell splits them; it must exit with code. */
 #define ctl(code, ...)                                                                             \
 	expect_code_at(__FILE__, __LINE__, code, text("bundlectl %s", text(__VA_ARGS__)))
