@@ -67,7 +67,9 @@ static bool read_marker(const bndl__document *document, size_t start, marker *fo
 	found->name_length = bndl__take_any(&line, PLAIN_NAME "%");
 	if (!found->name_length || !bndl__take(&line, closer_of(document->form)))
 		return false;
-	bndl__take_any(&line, " \t");
+	/* A stray CR is a blank, or a line end put after it would make a marker of other text. */
+	bndl__take_any(&line, " \t\r");
+	line.at -= bndl__peek(&line, 0) == '\n' && line.text[line.at - 1] == '\r';
 	found->end = line.at;
 	if (!bndl__take_line_end(&line) && line.at < line.length)
 		return false;

@@ -230,6 +230,9 @@ TEST(markers_must_pair_and_cannot_be_forged)
 	assert_contains(edited("<!-- bundlelife:end x -->", BLOCK("x"), ""), "no begin marker");
 	assert_contains(edited(MARKED("x", "") "\n" MARKED("x", ""), BLOCK("x"), ""),
 			"there twice");
+	ck_assert_str_eq(found("<!-- bundlelife:begin x -->\r\r\na\n<!-- bundlelife:end x -->\r",
+			       BLOCK("x")),
+			 "a\n");
 	assert_contains(edited("", BLOCK("x"), forged), "splice-failed");
 	ck_assert_ptr_null(bndl__document_open(report, "f", BNDL__MARKDOWN_BLOCK, "a\0", 2));
 
