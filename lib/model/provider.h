@@ -69,6 +69,7 @@ typedef struct bndl__tool_syntax {
 	const char *names[BNDL__TOOL_COUNT];
 	const char *server_prefix; /* an MCP tool is <prefix><server><separator><tool> */
 	const char *server_separator;
+	bool splits_at_first; /* so "all tools" cannot be said of a server with one in its name */
 } bndl__tool_syntax;
 
 /* The frontmatter that says when a rule applies. */

@@ -129,7 +129,7 @@ const bndl__provider bndl__providers[BNDL__PROVIDER_COUNT] = {
 			.names = { "read_file", "write_file", "replace", "run_shell_command",
 				   "grep_search", "glob", "web_fetch", "google_web_search", NULL,
 				   "write_todos", "activate_skill", "ask_user" },
-			.server_prefix = "mcp_", .server_separator = "_",
+			.server_prefix = "mcp_", .server_separator = "_", .splits_at_first = true,
 		},
 		.servers = {
 			{ { ".gemini/settings.json", NULL, "/mcpServers" }, BNDL__SERVER_GEMINI },

@@ -49,10 +49,12 @@ static const char *served_name(bndl__arena *arena, const bndl__tool_syntax *synt
 	const char *end = strstr(server, "__");
 	const char *tool = end && end[2] ? end + 2 : "*";
 	size_t length = end ? (size_t)(end - server) : strlen(server);
+	bool ambiguous =
+		syntax->splits_at_first && memchr(server, *syntax->server_separator, length);
 
 	/* Gemini refuses the whole agent for one name that it cannot parse. */
 	if (!is_identifier(server, length) ||
-	    (!bndl__equal(tool, "*") && !is_identifier(tool, strlen(tool))))
+	    (bndl__equal(tool, "*") ? ambiguous : !is_identifier(tool, strlen(tool))))
 		return NULL;
 	return bndl__format(arena, "%s%.*s%s%s", syntax->server_prefix, (int)length, server,
 			    syntax->server_separator, tool);

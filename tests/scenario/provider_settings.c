@@ -1,0 +1,235 @@
+/* MCP servers and hooks: entries in the providers' settings. */
+#include "support/harness.h"
+
+#define SETTINGS ".claude/settings.json"
+#define ALL "claude,codex,copilot,cursor,opencode,gemini,factory,windsurf,warp,generic"
+
+static void add_servers(const char *servers)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", ".mcp.json", text("{\"mcpServers\": {%s}}", servers));
+}
+
+#define LOCAL                                                                                      \
+	"\"local\": {\"command\": \"run\", \"args\": [\"a b\"], \"env\": {\"TOKEN\": \"${TOKEN}\"}}"
+#define REMOTE                                                                                     \
+	"\"remote\": {\"type\": \"http\", \"url\": \"https://example.test/\", "                    \
+	"\"headers\": {\"Authorization\": \"Bearer ${TOKEN:-none}\"}}"
+
+static const struct {
+	const char *provider;
+	const char *file;
+	const char *container;
+	const char *local;
+	const char *remote;
+} forms[] = {
+#define ARGS "\"command\":\"run\",\"args\":[\"a b\"],\"env\":{\"TOKEN\":\""
+#define HEADERS "\"https://example.test/\",\"headers\":{\"Authorization\":\"Bearer "
+#define HTTP "{\"type\":\"http\",\"url\":" HEADERS
+#define STDIO "{\"type\":\"stdio\"," ARGS
+	{ "claude", ".mcp.json", "mcpServers", "{" ARGS "${TOKEN}", HTTP "${TOKEN:-none}" },
+	{ "copilot", ".mcp.json", "mcpServers", "{" ARGS "${TOKEN}", HTTP "${TOKEN:-none}" },
+	{ "copilot", ".vscode/mcp.json", "servers", STDIO "${env:TOKEN}", HTTP "${env:TOKEN}" },
+	{ "cursor", ".cursor/mcp.json", "mcpServers", STDIO "${env:TOKEN}", HTTP "${env:TOKEN}" },
+	{ "factory", ".factory/mcp.json", "mcpServers", STDIO "${TOKEN}", HTTP "${TOKEN}" },
+	{ "windsurf", ".devin/mcp_config.json", "mcpServers", "{" ARGS "${env:TOKEN}",
+	  HTTP "${env:TOKEN}" },
+	{ "warp", ".warp/.mcp.json", "mcpServers", "{" ARGS "${TOKEN}",
+	  "{\"url\":" HEADERS "${TOKEN}" },
+	{ "gemini", ".gemini/settings.json", "mcpServers", "{" ARGS "${TOKEN}",
+	  "{\"httpUrl\":" HEADERS "${TOKEN:-none}" },
+	{ "opencode", "opencode.json", "mcp",
+	  "{\"type\":\"local\",\"command\":[\"run\",\"a b\"],\"environment\":{\"TOKEN\":\"{env:TOKEN}",
+	  "{\"type\":\"remote\",\"url\":" HEADERS "{env:TOKEN}" },
+};
+
+TEST_EACH(a_server_takes_the_providers_form, COUNT(forms))
+{
+	add_servers(LOCAL "," REMOTE);
+	assert_contains(ctl(0, "use --provider %s", forms[_i].provider).out, "run 'a b'");
+
+	const char *json = read_file(forms[_i].file);
+
+	ck_assert_str_eq(json_at(json, text("%s.local", forms[_i].container)),
+			 text("%s\"}}", forms[_i].local));
+	ck_assert_str_eq(json_at(json, text("%s.remote", forms[_i].container)),
+			 text("%s\"}}", forms[_i].remote));
+}
+
+TEST(codex_names_variables_and_keeps_foreign_keys)
+{
+	const char *mine = "model = \"x\"\n";
+
+	write_file(".codex/config.toml", mine);
+	add_servers(
+		"\"a.b\": {\"command\": \"run\", \"args\": [\"1\", \"2\"], \"env\": "
+		"{\"A\": \"${A}\", \"B\": \"${OTHER}\", \"C\": \"${ c\", \"D E\": \"${D:-\"}},"
+		"\"web\": {\"type\": \"http\", \"url\": \"https://example.test/\", \"headers\": "
+		"{\"authorization\": \"Bearer ${T}\", \"X-A\": \"${A:-a}\", \"X-B\": \"b\"}}");
+
+	const char *said = ctl(0, "use --provider codex").err;
+	const char *toml = read_file(".codex/config.toml");
+
+	assert_contains(said, "set the key itself in the environment");
+	assert_contains(said, "default is dropped");
+	ck_assert_str_eq(sh("head -n 1 .codex/config.toml"), mine);
+	assert_contains(toml,
+			"[mcp_servers.\"a.b\"]\ncommand = \"run\"\nargs = [\"1\", \"2\"]\n"
+			"env = { C = \"${ c\", \"D E\" = \"${D:-\" }\nenv_vars = [\"A\", \"B\"]\n");
+	assert_contains(toml, "[mcp_servers.web]\nurl = \"https://example.test/\"\n"
+			      "bearer_token_env_var = \"T\"\nhttp_headers = { X-B = \"b\" }\n"
+			      "env_http_headers = { X-A = \"A\" }\n");
+	ctl(0, "remove kit");
+	assert_file(".codex/config.toml", mine);
+}
+
+static const struct {
+	const char *provider;
+	const char *server;
+	const char *said;
+} misfits[] = {
+	{ "codex", "\"command\": \"run\", \"args\": [\"--key=${KEY}\"]",
+	  "a variable cannot stand" },
+	{ "codex",
+	  "\"type\": \"http\", \"url\": \"https://example.test/\", \"headers\": {\"A\": \"x${B}\"}",
+	  "a variable cannot stand" },
+	{ "codex", "\"type\": \"sse\", \"url\": \"https://example.test/\"", "lacks the transport" },
+	{ "generic", "\"command\": \"run\"", "has no MCP settings" },
+	{ "claude", "\"command\": \"${CLAUDE_PLUGIN_ROOT}/run\"", "only a plugin has the folder" },
+};
+
+TEST_EACH(a_server_that_would_not_work_is_a_loss, COUNT(misfits))
+{
+	add_servers(text("\"s\": {%s}", misfits[_i].server));
+	assert_contains(ctl(0, "use --provider %s", misfits[_i].provider).err, misfits[_i].said);
+	assert_absent(".codex/config.toml");
+	assert_absent(".mcp.json");
+}
+
+TEST(only_claudes_file_keeps_further_keys)
+{
+	add_servers("\"s\": {\"command\": \"run\", \"oauth\": {\"clientId\": \"x\"}}");
+	assert_contains(ctl(0, "use --provider claude,copilot,gemini").err,
+			"only Claude Code reads");
+	ck_assert_str_eq(json_at(read_file(".mcp.json"), "mcpServers.s.oauth.clientId"), "x");
+	assert_lacks(read_file(".gemini/settings.json"), "oauth");
+}
+
+TEST(no_secret_is_written_or_shown)
+{
+	add_servers(LOCAL "," REMOTE);
+	sh("export TOKEN=hunter2; bundlectl use --provider " ALL " --dry-run --json >plan && "
+	   "bundlectl use --provider " ALL " >said 2>&1");
+	assert_contains(read_file(".mcp.json"), "TOKEN");
+	ck_assert_int_eq(run("grep -r hunter2 .").code, 1);
+}
+
+TEST(copilots_own_file_is_not_hidden)
+{
+	const char *mine = "{\"mcpServers\": {\"mine\": {\"command\": \"x\"}}}\n";
+
+	write_file(".github/mcp.json", mine);
+	add_servers(LOCAL);
+	ctl(0, "use --provider copilot");
+	ctl(0, "use --provider copilot --check");
+	assert_absent(".mcp.json");
+	assert_contains(read_file(".github/mcp.json"), "\"local\"");
+
+	assert_contains(ctl(0, "use --provider claude,copilot").err,
+			"in place of .github/mcp.json");
+	assert_file(".github/mcp.json", mine);
+	ctl(0, "use --check");
+}
+
+static void add_hooks(const char *hooks)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "hooks/policy.json", text("{\"hooks\": [%s]}", hooks));
+	add_to_bundle("kit", "hooks/say $it.sh", "#!/bin/sh\nprintf '[%s]' \"$@\"\n");
+	sh("chmod +x .aiwg/extensions/kit/hooks/*.sh");
+}
+
+#define HOOK(id, more) "{\"id\": \"" id "\", \"event\": \"PreToolUse\", " more "}"
+#define SCRIPT "\"run\": [\"./hooks/say $it.sh\"]"
+
+TEST(a_hook_runs_from_an_awkward_folder)
+{
+	const char *project = "../it's a \"$HOME\"";
+
+	add_hooks(HOOK("say",
+		       "\"matcher\": \"Bash\", \"timeout\": 2.5, \"run\": [\"./hooks/say $it.sh\", "
+		       "\"\", \"a b\", \"it's\", \"$HOME\", \"`x`;*\", \"#\", \"if\", \"~\"]"));
+	write_file("../name", project);
+	sh("mkdir \"$(cat ../name)\" && mv .aiwg \"$(cat ../name)\"");
+
+	const char *said = ctl(0, "-C \"$(cat ../name)\" use").out;
+	const char *json = read_file(text("%s/" SETTINGS, project));
+	const char *command = json_at(json, "hooks.PreToolUse.0.hooks.0.command");
+
+	assert_contains(said, command);
+	ck_assert_str_eq(json_at(json, "hooks.PreToolUse.0.matcher"), "Bash");
+	ck_assert_str_eq(json_at(json, "hooks.PreToolUse.0.hooks.0.timeout"), "2.5");
+	write_file("../command", command);
+	ck_assert_str_eq(
+		sh("CLAUDE_PROJECT_DIR=\"$PWD/$(cat ../name)\" sh -c \"$(cat ../command)\""),
+		"[][a b][it's][$HOME][`x`;*][#][if][~]");
+}
+
+TEST(an_opt_in_hook_waits_to_be_enabled)
+{
+	add_hooks(HOOK("ask", SCRIPT ", \"optIn\": true") "," HOOK("other", SCRIPT
+								   ", \"only\": \"plugin\""));
+
+	const char *said = ctl(0, "use --provider claude,codex").err;
+
+	assert_contains(said, "not in bundlelife.enableHooks");
+	assert_contains(said, "for the plugin only");
+	assert_contains(said, "for claude only");
+	assert_absent(SETTINGS);
+	assert_absent(".claude/hooks");
+
+	write_file(".aiwg/aiwg.config",
+		   "{\"bundlelife\": {\"enableHooks\": [\"kit/ask\", \"kit/othr\"]}}\n");
+	assert_contains(ctl(0, "use").err, "did you mean \"other\"?");
+	ck_assert_str_eq(sh("grep -c say " SETTINGS), "1\n");
+}
+
+TEST(hooks_leave_the_users_settings_alone)
+{
+	const char *mine = "{\n  // mine\n  \"hooks\": {\n    \"PreToolUse\": [\n      7,\n"
+			   "      {\"hooks\": [{\"type\": \"command\", \"command\": \"true\"}]}\n"
+			   "    ]\n  },\n  \"big\": 1e400\n}\n";
+
+	write_file(SETTINGS, mine);
+	add_hooks(HOOK("a", SCRIPT) "," HOOK("b", SCRIPT ", \"matcher\": \"Edit\"") "," HOOK(
+		"c", "\"run\": [\"true\"], \"timeout\": 5"));
+	ctl(0, "use");
+	ctl(0, "use --check");
+	ck_assert_str_eq(sh("grep -c say " SETTINGS), "2\n");
+	assert_contains(read_file(SETTINGS), "\"true # bundlelife:kit:c\"");
+	ctl(0, "remove kit");
+	assert_file(SETTINGS, mine);
+	assert_absent(".claude/hooks");
+}
+
+TEST_EACH(an_edited_hook_is_drift_and_is_not_added_twice, 2)
+{
+	add_hooks(text(HOOK("a", "%s, \"timeout\": 5"), _i ? SCRIPT : "\"run\": [\"true\"]"));
+	ctl(0, "use");
+	write_file(SETTINGS, sh("sed 's/\"timeout\": 5/\"timeout\": 9/' " SETTINGS));
+
+	const char *edited = read_file(SETTINGS);
+
+	ctl(1, "doctor");
+	ctl(1, "use");
+	assert_file(SETTINGS, edited);
+}
+
+TEST(a_clone_under_another_name_has_the_same_hook)
+{
+	add_hooks(HOOK("a", SCRIPT));
+	ctl(0, "use");
+	sh("cp -R . ../clone && rm -r ../clone/.aiwg/.local");
+	ctl(0, "-C ../clone use");
+	assert_file("../clone/" SETTINGS, read_file(SETTINGS));
+}
