@@ -18,6 +18,7 @@ extern const command use_command, diff_command, doctor_command, remove_command;
 int list_shadows(const invocation *call);
 
 /* promote */
+extern const command promote_command;
 
 /* activity-log, config */
 

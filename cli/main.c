@@ -19,6 +19,7 @@ static const command *const commands[] = {
 	&remove_command,
 
 	/* promote */
+	&promote_command,
 
 	/* activity-log, config */
 

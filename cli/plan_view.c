@@ -99,27 +99,37 @@ static void print_totals(const invocation *call, const bndl_plan *plan, const si
 		say(call, "Nothing to do.");
 }
 
-static void print_plan(const invocation *call, const bndl_plan *plan)
+void print_steps(const invocation *call, const bndl_plan *plan)
 {
-	size_t totals[ACTIONS] = { 0 };
 	size_t routine = 0;
 
-	for (size_t i = 0; i < bndl_plan_count(plan); i++) {
-		totals[bndl_step_action(bndl_plan_step(plan, i))]++;
+	for (size_t i = 0; i < bndl_plan_count(plan); i++)
 		routine += is_routine(bndl_plan_step(plan, i));
-	}
 	for (size_t i = 0; i < bndl_plan_count(plan); i++)
 		if (is_preview(call) || routine <= MOST_ROUTINE_STEPS ||
 		    !is_routine(bndl_plan_step(plan, i)))
 			print_step(call, bndl_plan_step(plan, i));
+}
+
+static void print_plan(const invocation *call, const bndl_plan *plan)
+{
+	size_t totals[ACTIONS] = { 0 };
+
+	for (size_t i = 0; i < bndl_plan_count(plan); i++)
+		totals[bndl_step_action(bndl_plan_step(plan, i))]++;
+	print_steps(call, plan);
 	for (size_t i = 0; !bndl_plan_count(plan) && i < bndl_plan_record_count(plan); i++)
 		say_labelled(call, FAINT, "record", LABEL_WIDTH, "%s", bndl_plan_record(plan, i));
 	print_totals(call, plan, totals);
-	if (has_option(call, "dry-run") && bndl_plan_has_changes(plan))
-		say(call, "Digest: %s", bndl_plan_digest(plan));
 }
 
 int run_plan(const invocation *call, bndl_status status, bndl_plan *plan)
+{
+	return run_plan_with(call, status, plan, print_plan);
+}
+
+int run_plan_with(const invocation *call, bndl_status status, bndl_plan *plan,
+		  void (*print)(const invocation *, const bndl_plan *))
 {
 	const char *expected = option_value(call, "expect");
 	bool is_approved = bndl_plan_digest(plan) &&
@@ -131,7 +141,9 @@ int run_plan(const invocation *call, bndl_status status, bndl_plan *plan)
 		bndl_plan_apply(plan);
 	if (is_approved &&
 	    (is_preview(call) || bndl_plan_is_applied(plan) || !bndl_plan_has_changes(plan)))
-		print_plan(call, plan);
+		print(call, plan);
+	if (is_approved && has_option(call, "dry-run") && bndl_plan_has_changes(plan))
+		say(call, "Digest: %s", bndl_plan_digest(plan));
 
 	int code = finish(call, plan ? bndl_report_status(bndl_plan_report(plan)) : status,
 			  bndl_plan_report(plan));

@@ -22,5 +22,9 @@ bndl_plan_options plan_options(const invocation *call);
 /* Checks, shows or applies the plan as the options say, prints the outcome, and frees the plan.
  * status is that of the call that made it. Returns the exit code. */
 int run_plan(const invocation *call, bndl_status status, bndl_plan *plan);
+/* The same for a command that words the outcome itself, with the help of print_steps(). */
+int run_plan_with(const invocation *call, bndl_status status, bndl_plan *plan,
+		  void (*print)(const invocation *, const bndl_plan *));
+void print_steps(const invocation *call, const bndl_plan *plan);
 
 #endif

@@ -30,6 +30,7 @@
 #include <bundlelife/doctor.h>
 #include <bundlelife/plan.h>
 #include <bundlelife/plugin.h>
+#include <bundlelife/promote.h>
 #include <bundlelife/report.h>
 #include <bundlelife/validate.h>
 #include <bundlelife/verdict.h>

@@ -210,7 +210,8 @@ bndl__list bndl__ignore_parse(bndl__arena *arena, const char *text)
 	return rules;
 }
 
-bool bndl__is_ignored(const bndl__list *rules, const char *path, bool is_folder)
+bndl__ignoring bndl__ignoring_of(const bndl__list *rules, const char *path, bool is_folder,
+				 bool any_case)
 {
 	const char *name = bndl__path_name(path);
 
@@ -218,8 +219,13 @@ bool bndl__is_ignored(const bndl__list *rules, const char *path, bool is_folder)
 		const ignore_rule *rule = rules->items[i];
 
 		if ((is_folder || !rule->folders_only) &&
-		    bndl__glob_matches(rule->glob, rule->anchored ? path : name, true))
-			return !rule->negated;
+		    bndl__glob_matches(rule->glob, rule->anchored ? path : name, any_case))
+			return rule->negated ? BNDL__TAKEN_BACK : BNDL__IGNORED;
 	}
-	return false;
+	return BNDL__UNMENTIONED;
+}
+
+bool bndl__is_ignored(const bndl__list *rules, const char *path, bool is_folder)
+{
+	return bndl__ignoring_of(rules, path, is_folder, true) == BNDL__IGNORED;
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/call.h"
+#include "ops/config_file.h"
 #include "store/registry.h"
 
 void bndl__deployment_release(bndl_report *report)
@@ -81,53 +82,6 @@ static bool is_registered(const bndl_bundle *bundle)
 	       bundle->origin != BNDL_ORIGIN_GENERATED;
 }
 
-static bndl__record *add_config(bndl__deployment *deployment, bndl__place *place, const char *text)
-{
-	const bndl__buffer *old = &deployment->project.config.text;
-	bndl__record *record = bndl__plan_add_record(&deployment->plan, place, text);
-
-	if (!record)
-		return NULL;
-	record->precious = record->derived = true;
-	if (place == bndl__site_find(&deployment->plan.site, deployment->project.config_location)) {
-		const bndl__version read = {
-			bndl__digest_of(BNDL__HASH_CONTENT, old->data, old->length), old->length
-		};
-
-		record->before = bndl__clone(&deployment->plan.report.arena, &read, sizeof(read));
-	}
-	return record;
-}
-
-/* A relocated root gets the same bytes. If its copy had gone its own way, that is saved first. */
-static void add_mirror(bndl__deployment *deployment, const bndl__record *primary)
-{
-	bndl__site *site = &deployment->plan.site;
-	const char *path = bndl__path_join(&site->report->arena, deployment->project.root,
-					   bndl__path_name(BNDL__REGISTRY_FILE));
-	bndl__place *mirror = bndl__site_name(site, path);
-	bndl__version held;
-	bndl__stamp stamp;
-
-	if (!mirror || bndl__site_follow(site, mirror) == primary->place)
-		return;
-	if (mirror->error || (mirror->stamp.mode && !S_ISREG(mirror->stamp.mode))) {
-		bndl__fail_os(site->report, mirror->error ? mirror->error : ENXIO, path,
-			      "cannot mirror the registry");
-		return;
-	}
-
-	bndl__record *record = S_ISDIR(mirror->parent->stamp.mode) ?
-				       add_config(deployment, mirror, primary->text) :
-				       NULL;
-
-	if (record && mirror->stamp.mode && !record->before)
-		record->backed_up = !primary->before ||
-				    bndl__read_version(site->fd, mirror->path, BNDL__HASH_CONTENT,
-						       &held, &stamp) != 0 ||
-				    !bndl__digest_equal(&held.digest, &primary->before->digest);
-}
-
 void bndl__deployment_conclude(bndl_plan *plan)
 {
 	bndl__deployment *deployment = (bndl__deployment *)plan;
@@ -144,13 +98,8 @@ void bndl__deployment_conclude(bndl_plan *plan)
 		else if (party->recorded && is_registered(party->recorded->bundle))
 			bndl__registry_update(&registry, party->id, NULL);
 	}
-
-	const char *text = bndl__registry_text(&registry);
-	const bndl__record *primary =
-		text ? add_config(deployment, bndl__site_reach(&plan->site, BNDL__REGISTRY_FILE),
-				  text) :
-		       NULL;
-
-	if (primary)
-		add_mirror(deployment, primary);
+	if (deployment->new_corpus)
+		bndl__config_append(&plan->report.arena, bndl__registry_document(&registry),
+				    "/bundlelife/corpora", deployment->new_corpus);
+	bndl__plan_write_config(plan, &deployment->project, bndl__registry_text(&registry));
 }

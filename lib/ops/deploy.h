@@ -21,6 +21,7 @@ typedef struct bndl__deployment {
 
 	/* Set by the operation. */
 	bndl__provider_set chosen; /* the providers that the user named, or 0 */
+	const char *new_corpus;    /* to add to the settings along with the registry; or NULL */
 	bool keeps_registry;
 	bool judges_all; /* even if no local bundle is deployed */
 

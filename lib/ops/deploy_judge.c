@@ -234,6 +234,19 @@ static void judge(bndl__deployment *deployment, const bndl__list *others)
 		bndl__judge(&deployment->plan.report.arena, &deployment->cases, &holders);
 }
 
+/* An upstream bundle gets no verdict, yet what it overrides must stay known from its receipt. */
+static void keep_overrides(bndl__arena *arena, bndl__party *party)
+{
+	BNDL__EACH (const char, id, &party->source->overrides) {
+		const bndl__pair *known =
+			party->recorded ? bndl__pair_find(&party->recorded->overrides, id) : NULL;
+
+		if (!bndl__pair_find(&party->overrides, id))
+			bndl__pair_add(arena, &party->overrides, id,
+				       known ? known->value : party->id);
+	}
+}
+
 /* An invalid or refused bundle is never read as empty: it keeps all that it has. */
 static void admit(bndl__deployment *deployment, bndl__party *party)
 {
@@ -249,6 +262,8 @@ static void admit(bndl__deployment *deployment, bndl__party *party)
 			->bundle = party->id;
 	if (tried)
 		party->overrides = tried->verified;
+	else if (bndl__is_upstream(party->source->origin))
+		keep_overrides(&report->arena, party);
 	party->is_refused = tried && tried->refused;
 	if (!party->source->invalid && !party->is_refused)
 		return;

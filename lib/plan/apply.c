@@ -125,6 +125,8 @@ static bool gather_changes(applying *work)
 	BNDL__EACH (const bndl__record, record, &plan->records)
 		if (!record->text)
 			bndl__transaction_prune(&work->transaction, record->place->parent);
+	if (plan->add_last_changes)
+		plan->add_last_changes(plan, &work->transaction);
 	return !bndl__failed_since(&plan->report, mark);
 }
 

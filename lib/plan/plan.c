@@ -158,6 +158,8 @@ static const char *digest_of(bndl_plan *plan)
 		bndl__hasher_add(&hasher, row.data, row.length + 1);
 	}
 	bndl__buffer_free(&row);
+	if (plan->add_changes)
+		bndl__hasher_add(&hasher, &plan->own_changes, sizeof(plan->own_changes));
 	BNDL__EACH (const bndl__record, record, &plan->records) {
 		bndl__hasher_add(&hasher, record->place->path, strlen(record->place->path) + 1);
 		if (record->text && !record->derived)

@@ -89,6 +89,10 @@ struct bndl_plan {
 	/* Optional: the operation's own changes, which come before the plan's, once they are set.
 	 */
 	bool (*add_changes)(bndl_plan *plan, bndl__transaction *transaction);
+	/* Optional, with those: more that come after the plan's; and what stands for both in the
+	 * digest. */
+	void (*add_last_changes)(bndl_plan *plan, bndl__transaction *transaction);
+	bndl__digest own_changes;
 
 	/* The outcome. */
 	bndl__list steps; /* the listed ones */

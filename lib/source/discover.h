@@ -20,6 +20,9 @@ const char *bndl__existing_folder(bndl_report *report, const bndl__project *proj
 bndl_bundle *bndl__new_bundle(bndl__arena *arena, const bndl__project *project, const char *folder,
 			      const char *path);
 
+/* Where an installation keeps its bundles, in a folder for each type. */
+#define BNDL__CODE_FOLDER "agentic/code"
+
 typedef struct bndl__upstream {
 	const char *installation; /* named or found on PATH; or NULL */
 	bool present;             /* there is an installation, a corpus or a cached package */

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define CODE_FOLDER "agentic/code"
-
 /* The program is bin/aiwg.mjs or the like, a few folders below its installation. */
 enum { DEEPEST_PROGRAM = 4 };
 
@@ -188,7 +186,7 @@ static const char *installation_on_path(scan *self)
 
 	for (int i = 0; folder && i < DEEPEST_PROGRAM; i++) {
 		folder = bndl__path_parent(self->arena, folder);
-		if (is_folder(self, bndl__path_join(self->arena, folder, CODE_FOLDER)))
+		if (is_folder(self, bndl__path_join(self->arena, folder, BNDL__CODE_FOLDER)))
 			return folder;
 	}
 	return NULL;
@@ -198,7 +196,7 @@ static void scan_installation(scan *self, const char *folder)
 {
 	static const bndl_bundle_type types[] = { BNDL_TYPE_FRAMEWORK, BNDL_TYPE_ADDON,
 						  BNDL_TYPE_EXTENSION, BNDL_TYPE_PROVIDER };
-	const char *code = bndl__path_join(self->arena, folder, CODE_FOLDER);
+	const char *code = bndl__path_join(self->arena, folder, BNDL__CODE_FOLDER);
 
 	if (!require_folder(self, folder, "upstream",
 			    "check --upstream, AIWG_ROOT and bundlelife.upstream"))
@@ -207,7 +205,7 @@ static void scan_installation(scan *self, const char *folder)
 	if (!is_folder(self, code)) {
 		bndl__warn(self->report, "upstream-empty",
 			   bndl__path_shown(self->project->folder, folder),
-			   "the upstream has no " CODE_FOLDER ", so it protects nothing")
+			   "the upstream has no " BNDL__CODE_FOLDER ", so it protects nothing")
 			->hint = "name the top folder of an AIWG installation";
 		return;
 	}

@@ -237,7 +237,8 @@ static int check_displaced(const commit *work, const bndl__change *change, const
 	if (!error && (stamp.mode != planned->mode || stamp.inode != planned->inode ||
 		       stamp.size != planned->size || stamp.modified != planned->modified))
 		return ESTALE;
-	if (!error && (change->precious || !bndl__is_settled(planned, work->site->opened)))
+	if (S_ISREG(stamp.mode) &&
+	    (change->precious || !bndl__is_settled(planned, work->site->opened)))
 		error = bndl__read_version(work->site->fd, kept, BNDL__HASH_CONTENT, &version,
 					   &stamp);
 	return error || bndl__version_equal(&version, &change->before) ? error : ESTALE;

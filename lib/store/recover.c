@@ -14,12 +14,15 @@
 /* Far more than the journal of the largest plan within the limits. */
 #define LARGEST_JOURNAL (16 * BNDL__MAX_JSON_SIZE)
 
-static bool is_free_of_links(bndl__site *site, const char *path)
+/* With may_be_link, only the folders on the way count. */
+static bool is_free_of_links(bndl__site *site, const char *path, bool may_be_link)
 {
 	const bndl__place *place = NULL;
 
 	if (bndl__path_is_plain(path + (*path == '/')))
-		place = bndl__site_find(site, path);
+		place = may_be_link ? bndl__site_name(site, path) : bndl__site_find(site, path);
+	if (may_be_link && place && place->parent && place->parent->error)
+		place = place->parent;
 	if (place && place->error && place->error != ELOOP)
 		bndl__fail_os(site->report, place->error, path, "cannot examine");
 	return place && !place->error && strcmp(place->path, path) == 0;
@@ -59,8 +62,10 @@ static bool refuse_journal(const bndl__staging *staging, const char *reason, con
 static bool vet(const bndl__staging *staging, const bndl__list *changes, bool sealed)
 {
 	BNDL__EACH (const bndl__change, change, changes) {
-		if (!is_free_of_links(staging->site, change->path) ||
-		    (change->slot && !is_free_of_links(staging->site, change->slot)))
+		bool may_be_link = sealed && change->kind == BNDL__TAKE;
+
+		if (!is_free_of_links(staging->site, change->path, may_be_link) ||
+		    (change->slot && !is_free_of_links(staging->site, change->slot, may_be_link)))
 			return refuse_journal(
 				staging, "names a path that is not plain or leads through a link: ",
 				change->path);

@@ -156,14 +156,9 @@ static int collect(const char *bytes, size_t size, void *buffer)
 	return 0;
 }
 
-/* Sets the member to value, or removes it if that is NULL. */
-static void edit(bndl__registry *registry, const char *container, const char *name,
-		 const json_t *value)
+bndl__document *bndl__registry_document(bndl__registry *registry)
 {
-	bndl__arena *arena = &registry->report->arena;
 	const bndl__json_file *config = registry->config;
-	const bndl__entry_key key = { BNDL__JSON_MEMBER, container, bndl__copy(arena, name) };
-	bndl__buffer text = bndl__buffer_new(arena);
 
 	if (!registry->document && !registry->failed)
 		registry->document = bndl__document_open(
@@ -171,7 +166,18 @@ static void edit(bndl__registry *registry, const char *container, const char *na
 			config->root ? config->text.data : BNDL__NEW_CONFIG,
 			config->root ? config->text.length : strlen(BNDL__NEW_CONFIG));
 	registry->failed = !registry->document;
-	if (registry->failed)
+	return registry->document;
+}
+
+/* Sets the member to value, or removes it if that is NULL. */
+static void edit(bndl__registry *registry, const char *container, const char *name,
+		 const json_t *value)
+{
+	bndl__arena *arena = &registry->report->arena;
+	const bndl__entry_key key = { BNDL__JSON_MEMBER, container, bndl__copy(arena, name) };
+	bndl__buffer text = bndl__buffer_new(arena);
+
+	if (!bndl__registry_document(registry))
 		return;
 	if (!value) {
 		bndl__document_remove(registry->document, &key);

@@ -23,6 +23,8 @@ typedef struct bndl__registry {
 
 /* Brings the entry of id in line with the receipt, or with NULL takes away what we put there. */
 void bndl__registry_update(bndl__registry *registry, const char *id, const bndl__receipt *receipt);
+/* The config, or a new one, for further edits; NULL after an error. */
+bndl__document *bndl__registry_document(bndl__registry *registry);
 /* The new text; NULL if nothing changes, or after an error. */
 const char *bndl__registry_text(bndl__registry *registry);
 

@@ -97,6 +97,14 @@ bndl__change *bndl__transaction_delete(bndl__transaction *transaction, bndl__pla
 	return place ? displace(transaction, place, BNDL__TAKE, before) : NULL;
 }
 
+void bndl__transaction_delete_link(bndl__transaction *transaction, bndl__place *place)
+{
+	if (S_ISLNK(place->stamp.mode))
+		add_change(transaction, place, BNDL__TAKE);
+	else
+		bndl__fail_stale(transaction->site->report, place->path);
+}
+
 bool bndl__transaction_make_folder(bndl__transaction *transaction, bndl__place *place)
 {
 	return place && need_folder(transaction, place);

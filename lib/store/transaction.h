@@ -28,6 +28,8 @@ bndl__change *bndl__transaction_write(bndl__transaction *transaction, bndl__plac
 				      const bndl__recipe *content, const bndl__version *before);
 bndl__change *bndl__transaction_delete(bndl__transaction *transaction, bndl__place *place,
 				       const bndl__version *before);
+/* Deletes a link itself, at a place from bndl__site_name() that has been examined. */
+void bndl__transaction_delete_link(bndl__transaction *transaction, bndl__place *place);
 /* Makes a folder, if there is none, even if nothing is put in it. */
 bool bndl__transaction_make_folder(bndl__transaction *transaction, bndl__place *place);
 /* Removes a folder if it is empty by then, and nothing is to be put in it. */

@@ -1,0 +1,19 @@
+/* Writing aiwg.config, which the registry and the settings share. */
+#ifndef BNDL_OPS_CONFIG_FILE_H
+#define BNDL_OPS_CONFIG_FILE_H
+
+#include "plan/plan.h"
+#include "source/project.h"
+
+/* For conclude: adds the project's config with that text as a record, and its mirror in a relocated
+ * root. Returns the first; NULL after an error, or if text is NULL. */
+bndl__record *bndl__plan_write_config(bndl_plan *plan, const bndl__project *project,
+				      const char *text);
+
+/* Adds a string at the end of the list at a JSON Pointer. Accepts a NULL document. */
+void bndl__config_append(bndl__arena *arena, bndl__document *document, const char *pointer,
+			 const char *item);
+/* The string as a JSON literal. */
+const char *bndl__json_quote(bndl__arena *arena, const char *string);
+
+#endif

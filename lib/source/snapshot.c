@@ -1,0 +1,175 @@
+#include "source/snapshot.h"
+
+#include "base/path.h"
+#include "store/site.h"
+
+#include <string.h>
+
+enum {
+	CHUNK_SIZE = 64 * 1024,
+	BINARY_PROBE = 8000, /* as for git, a NUL among so many first bytes makes a file binary */
+	OVERLAP = sizeof(BNDL__LOCAL_REFERENCE) - 2
+};
+
+static void list_below(bndl__snapshot *snapshot, bndl_report *report, bndl__walk *walk,
+		       const bndl__found *folder, bool through_link)
+{
+	bndl__arena *arena = &report->arena;
+	bndl__list children = bndl__walk_list(report, walk, folder);
+
+	BNDL__EACH (const bndl__found, child, &children) {
+		bool is_folder = child->type == BNDL__FOUND_FOLDER;
+		bndl__item *item = NULL;
+
+		if (child->type != BNDL__FOUND_REFUSED)
+			item = bndl__list_add_new(arena,
+						  is_folder ? &snapshot->folders : &snapshot->files,
+						  sizeof(*item));
+		if (!item)
+			continue;
+		*item = (bndl__item){ child, { child->path, child->location } };
+		if (!through_link)
+			item->own_location = child->linked ?
+						     bndl__path_join(arena, folder->location,
+								     bndl__path_name(child->path)) :
+						     child->location;
+		if (is_folder)
+			list_below(snapshot, report, walk, child, through_link || child->linked);
+	}
+}
+
+static void fail(bndl_report *report, const bndl__snapshot *snapshot, const bndl__item *item,
+		 int error)
+{
+	const char *shown = bndl__path_join(&report->arena, snapshot->shown, item->file.path);
+
+	if (!error || bndl__is_absent(error))
+		bndl__fail_stale(report, shown);
+	else
+		bndl__fail_os(report, error, shown, "cannot read");
+}
+
+bool bndl__snapshot_list(bndl__snapshot *snapshot, bndl_report *report, const char *folder,
+			 const char *shown)
+{
+	size_t mark = report->diagnostics.count;
+	bndl__walk walk = { .fence = folder, .shown = shown };
+	const bndl__found start = bndl__walk_start(folder);
+	const bndl__found *top = bndl__clone(&report->arena, &start, sizeof(start));
+
+	*snapshot = (bndl__snapshot){ shown };
+	if (top)
+		list_below(snapshot, report, &walk, top, false);
+	if (bndl__failed_since(report, mark))
+		return false;
+	BNDL__EACH (bndl__item, item, &snapshot->files) {
+		int error = bndl__stat(BNDL__NO_DIR, item->file.location, &item->file.stamp);
+
+		if (error)
+			fail(report, snapshot, item, error);
+	}
+	return !bndl__failed_since(report, mark);
+}
+
+static size_t count_lines(const char *text, const char *end)
+{
+	size_t count = 0;
+
+	for (; (text = memchr(text, '\n', (size_t)(end - text))) != NULL; text++)
+		count++;
+	return count;
+}
+
+static const char *find_reference(const char *text, const char *end)
+{
+	for (; (text = memchr(text, '@', (size_t)(end - text))) != NULL; text++)
+		if (end - text > OVERLAP && memcmp(text, BNDL__LOCAL_REFERENCE, OVERLAP + 1) == 0)
+			return text;
+	return NULL;
+}
+
+/* Each read takes a few bytes past its chunk, so that a reference across two chunks is seen. */
+static int read_item(bndl__item *item, int fd)
+{
+	char chunk[CHUNK_SIZE + OVERLAP];
+	uint64_t size = item->file.stamp.size;
+	bndl__hasher hasher;
+	size_t line = 1;
+	bool searching = true;
+
+	bndl__hasher_start(&hasher, BNDL__HASH_EXACT);
+	for (uint64_t offset = 0; offset < size; offset += CHUNK_SIZE) {
+		size_t wanted =
+			size - offset < sizeof(chunk) ? (size_t)(size - offset) : sizeof(chunk);
+		size_t own = wanted < CHUNK_SIZE ? wanted : CHUNK_SIZE;
+		size_t got;
+		int error = bndl__read_at(fd, offset, chunk, wanted, &got);
+
+		if (error || got < wanted)
+			return error ? error : ENOENT;
+		bndl__hasher_add(&hasher, chunk, own);
+		searching &=
+			offset || !memchr(chunk, '\0', own < BINARY_PROBE ? own : BINARY_PROBE);
+
+		const char *reference = searching ? find_reference(chunk, chunk + got) : NULL;
+
+		if (searching)
+			line += count_lines(chunk, reference ? reference : chunk + own);
+		if (reference)
+			item->reference_line = line;
+		searching &= !reference;
+	}
+
+	bndl__digest digest = bndl__hasher_finish(&hasher);
+
+	bndl__digest_hex(&digest, item->hash);
+	return 0;
+}
+
+static void hash_item(bndl_report *worker, size_t index, void *data)
+{
+	const bndl__snapshot *snapshot = data;
+	bndl__item *item = snapshot->files.items[index];
+	bndl__stamp stamp;
+	int fd;
+	int error = bndl__open_file(BNDL__NO_DIR, item->file.location, &fd, &stamp);
+	bool is_as_listed = !error && bndl__stamp_equal(&stamp, &item->file.stamp);
+
+	if (is_as_listed)
+		error = read_item(item, fd);
+	bndl__close(fd);
+	if (error || !is_as_listed)
+		fail(worker, snapshot, item, error);
+}
+
+bool bndl__snapshot_hash(bndl__snapshot *snapshot, bndl_report *report, const bndl_context *context)
+{
+	size_t mark = report->diagnostics.count;
+
+	bndl__parallel(report, &context->pacing, BNDL_PHASE_COMPARE, snapshot->files.count,
+		       hash_item, snapshot);
+	return !bndl__failed_since(report, mark);
+}
+
+static const char *first_difference(const bndl__list *ours, const bndl__list *theirs,
+				    bool (*same)(const bndl__item *, const bndl__item *))
+{
+	const bndl__list *longer = ours->count < theirs->count ? theirs : ours;
+
+	BNDL__EACH (const bndl__item, item, longer) {
+		const bndl__item *twin = bndl__list_at(longer == ours ? theirs : ours, item_index);
+
+		if (!twin || strcmp(item->file.path, twin->file.path) != 0 ||
+		    (same && !same(item, twin)))
+			return item->file.path;
+	}
+	return NULL;
+}
+
+const char *bndl__snapshot_difference(const bndl__snapshot *one, const bndl__snapshot *other,
+				      bool (*same)(const bndl__item *, const bndl__item *))
+{
+	const char *path = first_difference(&one->files, &other->files, same);
+
+	return path ? path : first_difference(&one->folders, &other->folders, NULL);
+}
