@@ -11,8 +11,8 @@
 
 #define POINTER "Further rules are in `%s/`. Read them before you start, and follow them.\n"
 
-/* Room for the line ends of a checkout with CRLF. */
-#define MARGIN BNDL__KIB
+/* Room for a checkout with CRLF, if lines have at least 15 bytes on average. */
+#define MARGIN (2 * BNDL__KIB)
 
 typedef struct block_rule {
 	const bndl_artifact *artifact;

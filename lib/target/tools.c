@@ -50,7 +50,7 @@ static const char *served_name(bndl__arena *arena, const bndl__tool_syntax *synt
 	const char *tool = end && end[2] ? end + 2 : "*";
 	size_t length = end ? (size_t)(end - server) : strlen(server);
 	bool ambiguous =
-		syntax->splits_at_first && memchr(server, *syntax->server_separator, length);
+		syntax->splits_at_first && strcspn(server, syntax->server_separator) < length;
 
 	/* Gemini refuses the whole agent for one name that it cannot parse. */
 	if (!is_identifier(server, length) ||

@@ -187,6 +187,8 @@ size_t bndl__document_size_without(bndl__document *document, const bndl__list *n
 
 	size_t size = rest.length;
 
+	for (const char *at = rest.data; (at = strstr(at, "\r\n")); at++)
+		size--;
 	bndl__buffer_free(&rest);
 	return size;
 }

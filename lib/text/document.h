@@ -88,7 +88,8 @@ bndl__rendered bndl__document_render(bndl__document *document, bndl__buffer *out
 void bndl__put_without_markers(bndl__buffer *out, const char *text, size_t length);
 /* The bytes that a Markdown block adds to its lines, in a file with LF line ends. */
 size_t bndl__block_overhead(const char *name);
-/* The size in bytes that a Markdown document would have without the blocks of those names. */
+/* The size in bytes that a Markdown document would have without the blocks of those names. CRLF
+ * counts as one, so that every checkout has the same size. */
 size_t bndl__document_size_without(bndl__document *document, const bndl__list *names);
 
 #endif

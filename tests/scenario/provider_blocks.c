@@ -79,7 +79,7 @@ TEST(the_budget_holds_when_bundles_come_one_by_one)
 
 TEST(a_list_that_does_not_fit_becomes_a_pointer)
 {
-	write_file("AGENTS.md", text("%031000d\n", 0));
+	write_file("AGENTS.md", text("%030000d\n", 0));
 	for (int i = 0; i < 40; i++)
 		add_rule("kit", text("rule-%d", i), i ? "" : "safety-critical: yes", 2000);
 	assert_contains(ctl(0, "use --provider codex").err, "only room to point to it");
@@ -148,4 +148,28 @@ TEST_EACH(bundles_share_the_opencode_index, 2)
 	assert_contains(read_file(file), "\".opencode/rules/*.md\"");
 	ctl(0, "remove last");
 	assert_file(file, mine);
+}
+
+TEST(the_budget_leaves_room_for_crlf)
+{
+	const char *body = sh("yes 'A rather short line.' | head -n 20");
+
+	write_file("AGENTS.md", "Mine.\r\n");
+	add_bundle("kit", NULL);
+	for (int i = 0; i < 100; i++)
+		add_to_bundle("kit", text("rules/r%d.md", i), body);
+	ctl(0, "use --provider codex");
+	assert_contains(read_file("AGENTS.md"), "line.\r\nA rather");
+	ck_assert_uint_le(strlen(read_file("AGENTS.md")), CODEX_LIMIT);
+}
+
+TEST(every_checkout_inlines_the_same_rules)
+{
+	sh("yes 'A line of my own text.' | head -n 1000 >AGENTS.md");
+	for (int i = 0; i < 30; i++)
+		add_rule("kit", text("r%d", i), "", 300);
+	ctl(0, "use --provider codex");
+	assert_exists(".agents/rules");
+	write_file("AGENTS.md", sh("awk '{ printf \"%%s\\r\\n\", $0 }' AGENTS.md"));
+	ctl(0, "use --provider codex --check");
 }
