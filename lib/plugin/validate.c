@@ -36,8 +36,8 @@ static void check_default_folders(bndl__inspection *plugin, const char *parent)
 						       bndl__kind_plural(kinds[i])));
 }
 
-/* Checks a plugin with a manifest, and returns its version or NULL. What is wrong with its Markdown
- * and its .mcp.json weighs at most `weight`. */
+/* Checks a plugin, which may lack a manifest, and returns its version or NULL. What is wrong with
+ * its Markdown and its .mcp.json weighs at most `weight`. */
 static const char *check_plugin(bndl__inspection *plugin, bndl_severity weight)
 {
 	size_t mark = plugin->report->diagnostics.count;
@@ -75,7 +75,7 @@ static const char *check_once(bndl__inspection *market, const char *path, bndl_s
 	const char *manifest = bndl__inspected_location(&plugin, BNDL__PLUGIN_MANIFEST);
 	const char *version = bndl__map_get(&market->seen, manifest);
 
-	if (!version && bndl__inspected_mode(&plugin, BNDL__PLUGIN_MANIFEST, true)) {
+	if (!version) {
 		version = check_plugin(&plugin, weight);
 		bndl__map_put(&market->report->arena, &market->seen, manifest,
 			      version ? version : "");
@@ -116,7 +116,6 @@ static void check_bare(bndl__inspection *folder)
 			    "has neither " BNDL__PLUGIN_MANIFEST " nor " BNDL__PLUGIN_MARKETPLACE)
 			->hint = "name the folder that holds " BNDL__PLUGIN_FOLDER
 				 ", or make one with bundlectl plugin build";
-	bndl__check_hooks_file(folder, BNDL__WIRING_PATH);
 }
 
 void bndl__validate_plugin(bndl_report *report, const char *base, const char *folder)
@@ -141,6 +140,9 @@ void bndl__validate_plugin(bndl_report *report, const char *base, const char *fo
 		bndl__check_marketplace(&top, check_listed);
 	if (!is_plugin && !is_marketplace)
 		check_bare(&top);
+	/* The client reads the folder's hooks even if it is no plugin. */
+	if (!bndl__map_get(&top.seen, bndl__inspected_location(&top, BNDL__PLUGIN_MANIFEST)))
+		bndl__check_hooks_file(&top, BNDL__WIRING_PATH);
 }
 
 void bndl__validate_plugin_sources(bndl_report *report, const char *base, const char *folder)

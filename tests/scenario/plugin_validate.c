@@ -167,6 +167,18 @@ TEST(what_the_client_misses_is_a_note)
 	assert_contains(ctl(0, "plugin validate --help").out, BNDL_PLUGIN_CLIENT_VERSION);
 }
 
+TEST(of_a_listed_plugin_only_the_manifest_and_hooks_count)
+{
+	write_unquoted(ENTRY("'source':'./p'"));
+	write_file("p/.mcp.json", "{");
+	write_file("p/commands/c.md", "prose\n");
+	assert_contains(ctl(0, "plugin validate --strict .").err, "p/.mcp.json:1:2: note");
+	write_file("p/" HOOKS, "{}");
+	assert_contains(ctl(1, "plugin validate .").err, "p/" HOOKS ":1:1: error");
+	sh("mv p/hooks .");
+	ctl(1, "plugin validate .");
+}
+
 TEST(links_and_pipes_are_not_read)
 {
 	write_unquoted("real.json", PLUGIN(""));
