@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "ops/call.h"
 #include "ops/config_file.h"
+#include "ops/deploy_quickref.h"
 #include "store/registry.h"
 
 void bndl__deployment_release(bndl_report *report)
@@ -37,7 +38,7 @@ bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *con
 	if (!folder ||
 	    !bndl__plan_open(plan, context, folder, BNDL__LOCAL_FOLDER, bndl__is_deployed_place) ||
 	    !bndl__project_open(&deployment->project, report, context, folder) ||
-	    !bndl__plan_read_state(plan))
+	    !bndl__plan_read_state(plan) || !bndl__quickref_join(deployment))
 		return false;
 	/* Looked at, so that a change to either makes the plan stale. */
 	bndl__site_find(&plan->site, ".aiwg-location");

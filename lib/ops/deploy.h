@@ -23,11 +23,13 @@ typedef struct bndl__deployment {
 	bndl__provider_set chosen; /* the providers that the user named, or 0 */
 	const char *new_corpus;    /* to add to the settings along with the registry; or NULL */
 	bool keeps_registry;
-	bool judges_all; /* even if no local bundle is deployed */
+	bool judges_all;                 /* even if no local bundle is deployed */
+	bndl__provider_set quickref_for; /* given it even without a local bundle */
 
 	bndl__provider_set configured;
 	bool knows_configured;
 	bool concerns_all_local;
+	struct bndl__quickref_role *quickref;
 } bndl__deployment;
 
 extern const bndl__result_type bndl__deployment_type;

@@ -5,6 +5,7 @@
  */
 #include "base/str.h"
 #include "ops/deploy_contest.h"
+#include "ops/deploy_quickref.h"
 #include "shadow/index.h"
 #include "source/load.h"
 #include "target/render.h"
@@ -296,7 +297,8 @@ static bndl__provider_set find_budgeted(const bndl_plan *plan)
 	BNDL__EACH_SEAT (seat, &plan->state.roster, BNDL__ALL_PROVIDERS)
 		budgeted |= seat->writer && bndl__rules_share_budget(seat->writer) ? seat->bit : 0;
 	BNDL__EACH (const bndl__party, party, &plan->parties)
-		moving |= bndl__refreshed(party) | bndl__dropped(party);
+		if (strcmp(party->id, BNDL__QUICKREF_ID) != 0)
+			moving |= bndl__refreshed(party) | bndl__dropped(party);
 	return moving & budgeted ? budgeted : 0;
 }
 
@@ -307,6 +309,7 @@ void bndl__deployment_compose(bndl_plan *plan)
 	const bndl__project_facts facts = { &deployment->project.enabled_hooks, exists,
 					    foreign_size, &work };
 
+	bndl__quickref_follow(deployment);
 	bndl__hold_contest(plan);
 	BNDL__EACH (bndl__party, party, &plan->parties)
 		add_jobs(&work, party);

@@ -5,6 +5,7 @@
 #include "ops/call.h"
 #include "ops/deploy.h"
 #include "source/package.h"
+#include "source/quickref.h"
 
 static bndl__provider_set select_provider(bndl__deployment *deployment, const char *name)
 {
@@ -224,6 +225,8 @@ void bndl__deployment_refresh(bndl__deployment *deployment, bndl__party *party)
 
 static bool is_local(const bndl__deployment *deployment, const bndl__party *party)
 {
+	if (bndl__equal(party->id, BNDL__QUICKREF_ID))
+		return true;
 	if (party->recorded)
 		return party->recorded->bundle->origin <= BNDL_ORIGIN_PERSONAL;
 	return find_local(deployment, party->id) != NULL;

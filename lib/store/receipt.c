@@ -122,6 +122,14 @@ static bool same_items(const bndl__list *left, const bndl__list *right,
 	return true;
 }
 
+/* The quickref describes a local bundle by its receipt, wherever the source may be. */
+static bool same_wording(const bndl_bundle *a, const bndl_bundle *b)
+{
+	return a->origin != BNDL_ORIGIN_LOCAL ||
+	       (bndl__equal(a->name, b->name) && bndl__equal(a->description, b->description) &&
+		same_items(&a->keywords, &b->keywords, same_string));
+}
+
 static bool same_bundle(const bndl_bundle *a, const bndl_bundle *b)
 {
 	bool same_manifest = a->manifest_digest && b->manifest_digest ?
@@ -130,7 +138,7 @@ static bool same_bundle(const bndl_bundle *a, const bndl_bundle *b)
 
 	return same_manifest && bndl__equal(a->id, b->id) && a->type == b->type &&
 	       a->origin == b->origin && bndl__equal(a->version, b->version) &&
-	       bndl__equal(a->recorded_path, b->recorded_path) &&
+	       bndl__equal(a->recorded_path, b->recorded_path) && same_wording(a, b) &&
 	       same_items(&a->selection, &b->selection, same_string);
 }
 
@@ -232,6 +240,12 @@ static void write_identity(bndl__json_writer *json, const bndl_bundle *bundle)
 	bndl__json_digest(json, "manifestSha256", bundle->manifest_digest);
 	if (bundle->selection.count)
 		bndl__json_strings(json, "selection", &bundle->selection);
+	if (bundle->origin != BNDL_ORIGIN_LOCAL)
+		return;
+	bndl__json_string(json, "name", bundle->name);
+	bndl__json_string(json, "description", bundle->description);
+	if (bundle->keywords.count)
+		bndl__json_strings(json, "keywords", &bundle->keywords);
 }
 
 const char *bndl__receipt_text(bndl__arena *arena, const bndl__roster *roster,

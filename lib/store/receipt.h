@@ -35,7 +35,8 @@ typedef struct bndl__placement {
 
 typedef struct bndl__receipt {
 	/* Read from a file, it has an id, a type, an origin, a version, a recorded path, a manifest
-	 * digest, a selection, overrides, and the artifacts of the placements. */
+	 * digest, a selection, overrides, and the artifacts of the placements; a local one also a
+	 * name, a description and keywords. */
 	const bndl_bundle *bundle;
 	bndl__provider_set providers;
 	bndl__provider_set removing; /* those whose removal left something behind */

@@ -102,6 +102,9 @@ static const bndl__member receipt_members[] = {
 	{ "path", &bndl__string_shape },
 	{ "manifestSha256", &digest_shape },
 	{ "selection", &bndl__strings_shape },
+	{ "name", &bndl__string_shape },
+	{ "description", &bndl__string_shape },
+	{ "keywords", &bndl__strings_shape },
 	{ "providers", &(const bndl__shape){ BNDL__OBJECT, .items = OBJECT_OF(provider_members) },
 	  true },
 	{ "overrides", &bndl__string_map_shape },
@@ -146,6 +149,9 @@ static void read_identity(reader *in, json_t *root)
 	bundle->version = bndl__json_get_string(in->arena, root, "version");
 	bundle->recorded_path = bndl__json_get_string(in->arena, root, "path");
 	bundle->selection = bndl__json_get_strings(in->arena, root, "selection");
+	bundle->name = bndl__json_get_string(in->arena, root, "name");
+	bundle->description = bndl__json_get_string(in->arena, root, "description");
+	bundle->keywords = bndl__json_get_strings(in->arena, root, "keywords");
 	if (bndl__digest_parse(&digest, peek(root, "manifestSha256")))
 		bundle->manifest_digest = bndl__clone(in->arena, &digest, sizeof(digest));
 	json_object_foreach (json_object_get(root, "overrides"), key, value) {

@@ -26,6 +26,9 @@ static void survey(const bndl__writer *writer, places used)
 	BNDL__EACH (const bndl__rendering, rendering, writer->renderings) {
 		const char **row = used[rendering->provider - bndl__providers];
 
+		/* The quickref read twice is nothing that a user could mend. */
+		if (rendering->bundle->origin == BNDL_ORIGIN_GENERATED)
+			continue;
 		BNDL__EACH (const bndl__output, output, &rendering->outputs) {
 			bndl_kind kind = output->artifact ? output->artifact->kind : BNDL_KIND_RULE;
 

@@ -202,7 +202,9 @@ TEST(names_that_no_provider_spells_stay_apart)
 	add("commands/\xe6\x9c\x88.md", "Moon.\n");
 	add(text("commands/x%080d.md", 0), "Long.\n");
 	use("codex");
-	ck_assert_str_eq(sh("ls .agents/skills | grep -cE '^[a-z0-9][a-z0-9-]{0,63}$'"), "3\n");
+	ck_assert_str_eq(
+		sh("ls .agents/skills | grep -v quickref | grep -cE '^[a-z0-9][a-z0-9-]{0,63}$'"),
+		"3\n");
 }
 
 static const struct {
