@@ -31,26 +31,26 @@ size_t bndl__utf8_decode(const char *text, size_t length, uint32_t *character)
 	return value < smallest[size] || value > 0x10ffff || (value >> 11) == 0x1b ? 0 : size;
 }
 
-static bool is_ascii_word(const char *text)
+/* Steps over ASCII, 32 bytes at a time. */
+static size_t skip_ascii(const char *text, size_t at, size_t length)
 {
-	uint64_t word;
-
-	memcpy(&word, text, sizeof(word));
-	return !(word & 0x8080808080808080U);
+	for (uint64_t words[4]; length - at >= sizeof(words); at += sizeof(words)) {
+		memcpy(words, text + at, sizeof(words));
+		if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U)
+			break;
+	}
+	while (at < length && (unsigned char)text[at] < 0x80)
+		at++;
+	return at;
 }
 
 size_t bndl__utf8_valid_length(const char *text, size_t length)
 {
 	size_t at = 0;
+	uint32_t character;
 
-	for (size_t size = 1; size && at < length; at += size) {
-		uint32_t character;
-
-		if (length - at >= sizeof(uint64_t) && is_ascii_word(text + at))
-			size = sizeof(uint64_t);
-		else
-			size = bndl__utf8_decode(text + at, length - at, &character);
-	}
+	for (size_t size = 1; size && (at = skip_ascii(text, at, length)) < length; at += size)
+		size = bndl__utf8_decode(text + at, length - at, &character);
 	return at;
 }
 
@@ -85,12 +85,12 @@ size_t bndl__utf16_prefix(const char *string, size_t units)
 bndl__position bndl__position_of(const char *text, size_t offset)
 {
 	bndl__position position = { 1, 1 };
+	size_t at = bndl__bom_length(text, offset);
 
-	for (size_t i = bndl__bom_length(text, offset); i < offset; i++) {
-		if (text[i] == '\n')
-			position = (bndl__position){ position.line + 1, 1 };
-		else if (!continues(text[i]))
-			position.column++;
-	}
+	for (const char *end; at < offset && (end = memchr(text + at, '\n', offset - at));
+	     position.line++)
+		at = (size_t)(end - text) + 1;
+	for (; at < offset; at++)
+		position.column += !continues(text[at]);
 	return position;
 }

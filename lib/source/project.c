@@ -147,16 +147,12 @@ static bool read_config_in(bndl_report *report, bndl__project *project, const ch
 {
 	const char *location = bndl__path_join(&report->arena, folder, "aiwg.config");
 	const char *shown = bndl__path_shown(project->folder, location);
-	bndl__buffer text = bndl__buffer_new(&report->arena);
-	bndl__reading reading = bndl__read_text(report, location, shown, BNDL__MAX_JSON_SIZE, &text,
-						&project->config_stamp);
+	static const char *const streamed[] = { "installed", NULL };
+	bndl__reading reading = bndl__json_load_except(&project->config, report, location, shown,
+						       BNDL__MAX_JSON_SIZE, streamed);
 
-	if (reading == BNDL__READ_OK)
-		bndl__json_parse(&project->config, report, shown, text.data, text.length,
-				 BNDL__MAX_JSON_SIZE);
 	if (reading != BNDL__READ_ABSENT || !project->config_location)
 		project->config_location = location;
-	bndl__buffer_free(&text);
 	return reading != BNDL__READ_ABSENT;
 }
 

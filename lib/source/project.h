@@ -17,9 +17,9 @@ typedef struct bndl__project {
 	const char *root;   /* the artifact root: <folder>/.aiwg unless it is relocated */
 
 	/* aiwg.config from <folder>/.aiwg, else from the root. Its root is NULL if neither has one,
-	 * and otherwise an object. */
+	 * and otherwise an object, in which "installed" is empty: that can be large, and is read
+	 * from the outline. */
 	bndl__json_file config;
-	bndl__stamp config_stamp;
 	const char *config_location; /* in <folder>/.aiwg if there is none yet */
 
 	bndl__list search_roots;  /* of bndl__search_root, the artifact root first */

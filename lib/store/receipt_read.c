@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "store/receipt.h"
+#include "store/receipt_rows.h"
 #include "text/schema.h"
 
 #include <limits.h>
@@ -24,13 +24,6 @@ static bool is_digest(const char *string)
 	bndl__digest digest;
 
 	return bndl__digest_parse(&digest, string);
-}
-
-static bool is_kind(const char *string)
-{
-	bndl_kind kind;
-
-	return bndl__kind_parse(&kind, string);
 }
 
 static bool is_type(const char *string)
@@ -56,40 +49,10 @@ static const bndl__shape digest_shape = { BNDL__STRING, .matches = is_digest, .f
 static const bndl__shape path_shape = { BNDL__STRING, .max = PATH_MAX,
 					.matches = bndl__path_is_plain,
 					.form = "a relative path without . or .." };
-static const bndl__shape set_shape = { BNDL__ARRAY, .min = 1, .items = &bndl__string_shape };
 
 static const bndl__member provider_members[] = {
 	{ "extends", &bndl__string_shape },
 	{ "removing", &bndl__boolean_shape },
-	{ 0 },
-};
-
-static const bndl__member artifact_members[] = {
-	{ "kind", STRING_THAT(is_kind, "a kind of artifact"), true },
-	{ "name", &bndl__string_shape, true },
-	{ "id", &bndl__string_shape },
-	{ "source", &bndl__string_shape, true },
-	{ "sha256", &digest_shape, true },
-	{ "safetyCritical", &bndl__boolean_shape },
-	{ "providers", &set_shape, true },
-	{ "yielded", &set_shape },
-	{ 0 },
-};
-
-static const bndl__member output_members[] = {
-	{ "path", &path_shape, true },
-	{ "form", &(const bndl__shape){ BNDL__STRING, .choices = bndl__form_names } },
-	{ "container", &bndl__string_shape },
-	{ "name", &bndl__string_shape },
-	{ "ordinal",
-	  &(const bndl__shape){ BNDL__INTEGER, .min = 1, .max = BNDL__MAX_BUNDLE_FILES } },
-	{ "made", &bndl__string_shape },
-	{ "part", &bndl__string_shape },
-	{ "source", &bndl__string_shape },
-	{ "sha256", &digest_shape, true },
-	{ "executable", &bndl__boolean_shape },
-	{ "adopted", &bndl__boolean_shape },
-	{ "providers", &set_shape, true },
 	{ 0 },
 };
 
@@ -108,10 +71,8 @@ static const bndl__member receipt_members[] = {
 	{ "providers", &(const bndl__shape){ BNDL__OBJECT, .items = OBJECT_OF(provider_members) },
 	  true },
 	{ "overrides", &bndl__string_map_shape },
-	{ "artifacts", &(const bndl__shape){ BNDL__ARRAY, .items = OBJECT_OF(artifact_members) },
-	  true },
-	{ "outputs", &(const bndl__shape){ BNDL__ARRAY, .items = OBJECT_OF(output_members) },
-	  true },
+	{ "artifacts", &(const bndl__shape){ BNDL__ARRAY }, true },
+	{ "outputs", &(const bndl__shape){ BNDL__ARRAY }, true },
 	{ 0 },
 };
 
@@ -123,17 +84,6 @@ static const char *peek(const json_t *object, const char *key)
 static bool is_set(const json_t *object, const char *key)
 {
 	return json_is_true(json_object_get(object, key));
-}
-
-static bndl__provider_set read_set(reader *in, const json_t *object, const char *key)
-{
-	const json_t *names = json_object_get(object, key);
-	bndl__provider_set set = 0;
-
-	for (size_t i = 0; i < json_array_size(names); i++)
-		set |= bndl__roster_add(in->roster, in->site->report,
-					json_string_value(json_array_get(names, i)), NULL);
-	return set;
 }
 
 static void read_identity(reader *in, json_t *root)
@@ -178,69 +128,6 @@ static void read_providers(reader *in, json_t *providers)
 	}
 }
 
-static void read_placement(reader *in, const json_t *row)
-{
-	bndl_artifact *artifact =
-		bndl__list_add_new(in->arena, &in->bundle->artifacts, sizeof(*artifact));
-	bndl__file *file = bndl__alloc(in->arena, sizeof(*file));
-	bndl__placement *placement =
-		bndl__list_add_new(in->arena, &in->receipt->placements, sizeof(*placement));
-
-	if (!artifact || !file || !placement)
-		return;
-	bndl__kind_parse(&artifact->kind, peek(row, "kind"));
-	artifact->name = bndl__json_get_string(in->arena, row, "name");
-	artifact->id =
-		peek(row, "id") ? bndl__json_get_string(in->arena, row, "id") : artifact->name;
-	artifact->bundle = in->bundle;
-	artifact->file = file;
-	artifact->safety_critical = is_set(row, "safetyCritical");
-	file->path = bndl__json_get_string(in->arena, row, "source");
-	file->digested = bndl__digest_parse(&file->digest, peek(row, "sha256"));
-	*placement = (bndl__placement){ artifact, read_set(in, row, "providers"),
-					read_set(in, row, "yielded") };
-}
-
-static void read_holding(reader *in, const json_t *row, const bndl__json_path *at)
-{
-	bndl__holding *holding =
-		bndl__list_add_new(in->arena, &in->receipt->holdings, sizeof(*holding));
-
-	if (!holding)
-		return;
-	holding->path = bndl__json_get_string(in->arena, row, "path");
-	if (peek(row, "form")) {
-		holding->entry.form =
-			(bndl__entry_form)bndl__index_of(bndl__form_names, peek(row, "form"));
-		holding->entry.container = bndl__json_get_string(in->arena, row, "container");
-		holding->entry.name = bndl__json_get_string(in->arena, row, "name");
-		holding->entry.ordinal =
-			(unsigned)json_number_value(json_object_get(row, "ordinal"));
-		holding->made = bndl__json_get_string(in->arena, row, "made");
-	}
-	holding->part = bndl__json_get_string(in->arena, row, "part");
-	holding->source = bndl__json_get_string(in->arena, row, "source");
-	bndl__digest_parse(&holding->version.digest, peek(row, "sha256"));
-	holding->executable = is_set(row, "executable");
-	holding->adopted = is_set(row, "adopted");
-	holding->providers = read_set(in, row, "providers");
-	if (!bndl__holding_is_trusted(in->site, holding))
-		bndl__json_finding(&in->file, BNDL__MEMBER(at, "path"), BNDL_SEVERITY_ERROR,
-				   "untrusted-path",
-				   "%s is not a place that bundles are deployed to", holding->path)
-			->status = BNDL_REFUSED;
-}
-
-bool bndl__holding_is_trusted(const bndl__site *site, const bndl__holding *holding)
-{
-	const bndl__entry_key *entry = &holding->entry;
-
-	return holding->path && bndl__path_is_plain(holding->path) &&
-	       (entry->form == BNDL__WHOLE_FILE ||
-		(entry->container && entry->name && *entry->name)) &&
-	       site->trusts(holding->path, entry->form);
-}
-
 static bool check_receipt(reader *in, const char *id)
 {
 	json_t *root = in->file.root;
@@ -263,21 +150,16 @@ static bool check_receipt(reader *in, const char *id)
 static void read_receipt(reader *in)
 {
 	json_t *root = in->file.root;
-	const bndl__json_path outputs = { NULL, "outputs", 0 };
-	size_t index;
-	json_t *row;
 
 	read_identity(in, root);
 	read_providers(in, json_object_get(root, "providers"));
-	json_array_foreach (json_object_get(root, "artifacts"), index, row)
-		read_placement(in, row);
-	json_array_foreach (json_object_get(root, "outputs"), index, row)
-		read_holding(in, row, BNDL__ELEMENT(&outputs, index));
+	bndl__read_receipt_rows(&in->file, in->site, in->roster, in->receipt, in->bundle);
 }
 
 bndl__receipt *bndl__receipt_read(bndl__site *site, bndl__roster *roster, bndl__place *place,
 				  const char *id)
 {
+	static const char *const streamed[] = { "artifacts", "outputs", NULL };
 	bndl_report *report = site->report;
 	size_t mark = report->diagnostics.count;
 	reader in = { site, &report->arena, roster };
@@ -289,8 +171,9 @@ bndl__receipt *bndl__receipt_read(bndl__site *site, bndl__roster *roster, bndl__
 	*in.receipt = (bndl__receipt){ .bundle = in.bundle, .place = place };
 	in.bundle->shown = place->path;
 
-	bndl__reading reading = bndl__json_load(&in.file, report, bndl__place_location(site, place),
-						place->path, BNDL__MAX_JSON_SIZE);
+	bndl__reading reading =
+		bndl__json_load_except(&in.file, report, bndl__place_location(site, place),
+				       place->path, BNDL__MAX_JSON_SIZE, streamed);
 
 	if (reading == BNDL__READ_ABSENT)
 		bndl__fail_os(report, ENOENT, place->path, "cannot read");

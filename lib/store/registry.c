@@ -1,159 +1,44 @@
+/* Splicing entries into the registry. An entry can hold thousands of hashes, so old and wanted are
+ * compared as text, and no tree is built of either.
+ */
 #include "store/registry.h"
 
 #include "base/str.h"
-#include "os/sync.h"
+#include "text/json_span.h"
 
 #include <string.h>
-#include <time.h>
 
-#define COUNTS "deployedTo"
-#define DEPLOYED_HASHES "deployedArtifactHashes"
+/* The objects of an entry, by what may be in them that is not ours. */
+typedef enum level { ENTRY, PROVIDERS, COUNTS, HASHES, LEAF } level;
+
+typedef struct merger {
+	bndl__registry *registry;
+	bndl__arena *arena;
+	bndl__arena scratch; /* for the wanted entry */
+} merger;
 
 /* The members that are ours to take away again. */
-static const char *const derived_keys[] = {
-	"manifestHash",   "localPath",     "localType", "manifestVersion",
-	"artifactHashes", DEPLOYED_HASHES, NULL
-};
+static const char *const derived_keys[] = { "manifestHash",
+					    "localPath",
+					    "localType",
+					    "manifestVersion",
+					    "artifactHashes",
+					    BNDL__DEPLOYED_HASHES_KEY,
+					    NULL };
 
-/* Takes over value, which is NULL if Jansson ran out of memory. Returns it, borrowed. */
-static json_t *put(bndl__registry *registry, json_t *object, const char *key, json_t *value)
+static bndl__json_span *member_of(bndl__arena *arena, bndl__json_span *object, const char *key)
 {
-	if (json_object_set_new_nocheck(object, key, value) == 0)
-		return value;
-	registry->report->arena.failed = true;
-	return NULL;
+	return object ? bndl__span_member(arena, object, key) : NULL;
 }
 
-static json_t *hex_of(const bndl__digest *digest)
+bndl__json_span *bndl__registry_entries(bndl__json_file *config)
 {
-	char hex[BNDL__HEX_SIZE];
+	bndl__json_span *entries =
+		config->root ?
+			member_of(&config->report->arena, bndl__json_outline(config), "installed") :
+			NULL;
 
-	return json_string_nocheck(bndl__digest_hex(digest, hex));
-}
-
-static json_t *time_now(bndl__arena *arena)
-{
-	int64_t now = bndl__now() / 1000000;
-	time_t seconds = (time_t)(now / 1000);
-	struct tm utc = { 0 };
-
-	(void)gmtime_r(&seconds, &utc);
-	return json_string(bndl__format(arena, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ",
-					utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday,
-					utc.tm_hour, utc.tm_min, utc.tm_sec, (int)(now % 1000)));
-}
-
-/* AIWG knows a custom provider by the one that it extends. */
-static bndl__provider_set written_by(const bndl__registry *registry, const bndl__receipt *receipt,
-				     const bndl__provider *writer)
-{
-	bndl__provider_set set = 0;
-
-	BNDL__EACH_SEAT (seat, registry->roster, receipt->providers | receipt->removing)
-		set |= seat->writer == writer ? seat->bit : 0;
-	return set;
-}
-
-static void put_counts(bndl__registry *registry, json_t *counts, const bndl__receipt *receipt,
-		       const bndl__provider *writer, bndl__provider_set set)
-{
-	json_int_t totals[BNDL__MARKDOWN_KINDS] = { 0 };
-
-	BNDL__EACH (const bndl__placement, placement, &receipt->placements)
-		if (bndl__is_deployed(placement, writer, set))
-			totals[placement->artifact->kind]++;
-	for (bndl_kind kind = 0; (int)kind < BNDL__MARKDOWN_KINDS; kind++)
-		put(registry, counts, bndl__kind_plural(kind), json_integer(totals[kind]));
-}
-
-/* An artifact with no file of its own keeps the hash of its source, as in AIWG. */
-static void put_deployed_hashes(bndl__registry *registry, json_t *hashes, json_t *sources,
-				const bndl__receipt *receipt, const bndl__provider *writer,
-				bndl__provider_set set)
-{
-	const char *last_source = NULL;
-
-	BNDL__EACH (const bndl__placement, placement, &receipt->placements) {
-		const char *key = placement->artifact->file->path;
-
-		if (bndl__is_deployed(placement, writer, set))
-			put(registry, hashes, key, json_incref(json_object_get(sources, key)));
-	}
-	BNDL__EACH (const bndl__holding, holding, &receipt->holdings) {
-		char hex[BNDL__HEX_SIZE];
-
-		if (!(holding->providers & set) || !holding->source ||
-		    bndl__equal(holding->source, last_source))
-			continue;
-
-		const char *known = json_string_value(json_object_get(hashes, holding->source));
-
-		last_source = holding->source;
-		if (known && strcmp(known, bndl__digest_hex(&holding->version.digest, hex)) != 0)
-			put(registry, hashes, holding->source, hex_of(&holding->version.digest));
-	}
-}
-
-static void put_identity(bndl__registry *registry, json_t *entry, const bndl_bundle *bundle,
-			 const json_t *old)
-{
-	bndl__arena *arena = &registry->report->arena;
-	json_t *version = json_string_nocheck(
-		bundle->version && *bundle->version ? bundle->version : "unknown");
-	json_t *since = json_object_get(old, "installedAt");
-	bool is_same =
-		json_is_string(since) && json_equal(version, json_object_get(old, "version"));
-
-	put(registry, entry, "version", version);
-	put(registry, entry, "source", json_string(bndl_origin_name(bundle->origin)));
-	put(registry, entry, "installedAt", is_same ? json_incref(since) : time_now(arena));
-	put(registry, entry, COUNTS, json_object());
-	if (bundle->manifest_digest) {
-		char hex[BNDL__HEX_SIZE];
-
-		put(registry, entry, "manifestHash",
-		    json_string(bndl__concat(
-			    arena, "sha256:", bndl__digest_hex(bundle->manifest_digest, hex), "")));
-	}
-	if (bundle->origin != BNDL_ORIGIN_LOCAL)
-		return;
-	if (bundle->recorded_path)
-		put(registry, entry, "localPath", json_string_nocheck(bundle->recorded_path));
-	put(registry, entry, "localType", json_string(bndl_bundle_type_name(bundle->type)));
-	put(registry, entry, "manifestVersion", json_string("1"));
-}
-
-static void fill_entry(bndl__registry *registry, json_t *entry, const bndl__receipt *receipt,
-		       const json_t *old)
-{
-	const bndl__provider *writer;
-
-	put_identity(registry, entry, receipt->bundle, old);
-
-	json_t *sources = put(registry, entry, "artifactHashes", json_object());
-	json_t *deployed = put(registry, entry, DEPLOYED_HASHES, json_object());
-
-	BNDL__EACH (const bndl__placement, placement, &receipt->placements)
-		if (placement->artifact->kind < BNDL__MARKDOWN_KINDS)
-			put(registry, sources, placement->artifact->file->path,
-			    hex_of(&placement->artifact->file->digest));
-	for (size_t i = 0; (writer = bndl__provider_at(i)) != NULL; i++) {
-		bndl__provider_set set = written_by(registry, receipt, writer);
-
-		if (!set)
-			continue;
-		put_counts(registry,
-			   put(registry, json_object_get(entry, COUNTS), writer->id, json_object()),
-			   receipt, writer, set);
-		put_deployed_hashes(registry, put(registry, deployed, writer->id, json_object()),
-				    sources, receipt, writer, set);
-	}
-}
-
-static int collect(const char *bytes, size_t size, void *buffer)
-{
-	bndl__put_bytes(buffer, bytes, size);
-	return 0;
+	return entries && bndl__span_opener(entries) == '{' ? entries : NULL;
 }
 
 bndl__document *bndl__registry_document(bndl__registry *registry)
@@ -169,23 +54,36 @@ bndl__document *bndl__registry_document(bndl__registry *registry)
 	return registry->document;
 }
 
-/* Sets the member to value, or removes it if that is NULL. */
-static void edit(bndl__registry *registry, const char *container, const char *name,
-		 const json_t *value)
+/* The value's text, moved left to where a top-level value stands. */
+static const char *text_of(bndl__arena *arena, const bndl__json_span *value)
 {
-	bndl__arena *arena = &registry->report->arena;
-	const bndl__entry_key key = { BNDL__JSON_MEMBER, container, bndl__copy(arena, name) };
 	bndl__buffer text = bndl__buffer_new(arena);
+	const char *end = value->text + value->end;
+	size_t indent = 0;
 
-	if (!bndl__registry_document(registry))
-		return;
-	if (!value) {
-		bndl__document_remove(registry->document, &key);
-		return;
+	while (value->text[value->end - 2 - indent] == ' ')
+		indent++; /* that of the closing bracket's line, if there are several */
+	for (const char *line = value->text + value->start; line < end;) {
+		const char *newline = memchr(line, '\n', (size_t)(end - line));
+		const char *next = newline ? newline + 1 : end;
+
+		bndl__put_bytes(&text, line, (size_t)(next - line));
+		line = newline ? next + indent : end;
 	}
-	arena->failed |=
-		json_dump_callback(value, collect, &text, JSON_INDENT(2) | JSON_ENCODE_ANY) != 0;
-	bndl__document_set(registry->document, &key, bndl__buffer_keep(&text));
+	return bndl__buffer_keep(&text);
+}
+
+/* Sets the member to value, or removes it if that is NULL. */
+static void edit(merger *work, const char *container, const char *name,
+		 const bndl__json_span *value)
+{
+	const bndl__entry_key key = { BNDL__JSON_MEMBER, container, bndl__copy(work->arena, name) };
+	bndl__document *document = bndl__registry_document(work->registry);
+
+	if (document && value)
+		bndl__document_set(document, &key, text_of(work->arena, value));
+	else if (document)
+		bndl__document_remove(document, &key);
 }
 
 static const char *pointer_to(bndl__arena *arena, const char *container, const char *name)
@@ -202,92 +100,152 @@ static const char *pointer_to(bndl__arena *arena, const char *container, const c
 	return bndl__buffer_keep(&pointer);
 }
 
-static bool holds_providers(const char *name)
+static bool is_same_text(const char *one, size_t one_length, const char *other, size_t other_length)
 {
-	return strcmp(name, COUNTS) == 0 || strcmp(name, DEPLOYED_HASHES) == 0;
+	return one_length == other_length && memcmp(one, other, one_length) == 0;
 }
 
-static bool has_foreign_provider(json_t *providers)
+/* Edits the hashes that differ. False if the two do not have the same keys in the same order, which
+ * only replacing the whole object keeps alike in every clone. */
+static bool merge_hashes(merger *work, const char *inside, const bndl__json_span *old,
+			 const bndl__json_span *wanted)
 {
-	const char *name;
-	json_t *value;
+	const bndl__json_slice objects[] = { bndl__slice_of_span(old),
+					     bndl__slice_of_span(wanted) };
+	bndl__json_slice a = { 0 };
+	bndl__json_slice b = { 0 };
+	bndl__list changed = { 0 };
+	bool more;
 
-	json_object_foreach (providers, name, value)
-		if (!bndl__provider_find(name))
+	while ((more = bndl__slice_next(&objects[0], &a)) == bndl__slice_next(&objects[1], &b)) {
+		if (!more) {
+			BNDL__EACH (const bndl__json_span, hash, &changed)
+				edit(work, inside, hash->key, hash);
 			return true;
+		}
+		if (!is_same_text(a.text + a.lead, a.key_end - a.lead, b.text + b.lead,
+				  b.key_end - b.lead))
+			break;
+		if (!is_same_text(a.text + a.start, a.end - a.start, b.text + b.start,
+				  b.end - b.start)) {
+			const bndl__json_span hash = { b.text, bndl__slice_key(&work->scratch, &b),
+						       .start = b.start, .end = b.end };
+
+			bndl__list_add(&work->scratch, &changed,
+				       bndl__clone(&work->scratch, &hash, sizeof(hash)));
+		}
+	}
 	return false;
 }
 
-/* The objects of a registry entry, by what may be in them that is not ours. */
-typedef enum level { ENTRY, PROVIDERS, COUNTS_OF_ONE, LEAF } level;
+static bool holds_providers(const char *name)
+{
+	return strcmp(name, BNDL__COUNTS_KEY) == 0 || strcmp(name, BNDL__DEPLOYED_HASHES_KEY) == 0;
+}
 
-static bool is_ours(level depth, const char *name, json_t *value)
+static bool has_foreign_provider(merger *work, bndl__json_span *providers)
+{
+	if (providers && bndl__span_opener(providers) == '{')
+		BNDL__EACH (const bndl__json_span, member,
+			    bndl__span_children(work->arena, providers))
+			if (!bndl__provider_find(member->key))
+				return true;
+	return false;
+}
+
+static bool is_ours(merger *work, level depth, bndl__json_span *member)
 {
 	if (depth == PROVIDERS)
-		return bndl__provider_find(name) != NULL;
-	return depth == ENTRY && bndl__index_of(derived_keys, name) >= 0 &&
-	       !(holds_providers(name) && has_foreign_provider(value));
+		return bndl__provider_find(member->key) != NULL;
+	return depth == ENTRY && bndl__index_of(derived_keys, member->key) >= 0 &&
+	       !(holds_providers(member->key) && has_foreign_provider(work, member));
 }
 
 static level level_below(level depth, const char *container, const char *name)
 {
-	if (depth == ENTRY)
-		return holds_providers(name) ? PROVIDERS : LEAF;
-	return depth == PROVIDERS && bndl__ends_with(container, "/" COUNTS) ? COUNTS_OF_ONE : LEAF;
+	if (depth == PROVIDERS)
+		return bndl__ends_with(container, "/" BNDL__COUNTS_KEY) ? COUNTS : HASHES;
+	if (depth == ENTRY && holds_providers(name))
+		return PROVIDERS;
+	return depth == ENTRY && strcmp(name, "artifactHashes") == 0 ? HASHES : LEAF;
 }
 
-static void merge(bndl__registry *registry, const char *container, const char *name, json_t *old,
-		  json_t *wanted, level depth)
+static void drop_ours(merger *work, const char *inside, bndl__json_span *old,
+		      bndl__json_span *wanted, level depth)
 {
-	const char *key;
-	json_t *value;
+	BNDL__EACH (bndl__json_span, member, bndl__span_children(work->arena, old))
+		if (!member_of(&work->scratch, wanted, member->key) && is_ours(work, depth, member))
+			edit(work, inside, member->key, NULL);
+}
 
-	if (json_equal(old, wanted))
+static void merge(merger *work, const char *container, const char *name, bndl__json_span *old,
+		  bndl__json_span *wanted, level depth)
+{
+	if (old && is_same_text(old->text + old->start, old->end - old->start,
+				wanted->text + wanted->start, wanted->end - wanted->start))
 		return;
-	if (depth == LEAF || !json_is_object(old)) {
-		edit(registry, container, name, wanted);
-		return;
+
+	const char *inside = pointer_to(work->arena, container, name);
+
+	if (depth == LEAF || !old || bndl__span_opener(old) != '{' ||
+	    (depth == HASHES && !merge_hashes(work, inside, old, wanted))) {
+		edit(work, container, name, wanted);
+	} else if (depth != HASHES) {
+		BNDL__EACH (bndl__json_span, member, bndl__span_children(&work->scratch, wanted))
+			merge(work, inside, member->key, member_of(work->arena, old, member->key),
+			      member, level_below(depth, inside, member->key));
+		drop_ours(work, inside, old, wanted, depth);
 	}
-
-	const char *inside = pointer_to(&registry->report->arena, container, name);
-
-	json_object_foreach (wanted, key, value)
-		merge(registry, inside, key, json_object_get(old, key), value,
-		      level_below(depth, inside, key));
-	json_object_foreach (old, key, value)
-		if (!json_object_get(wanted, key) && is_ours(depth, key, value))
-			edit(registry, inside, key, NULL);
 }
 
 /* What AIWG deployed for a provider that we have no writer for stays on its record. */
-static void withdraw(bndl__registry *registry, const char *id, json_t *old, json_t *nothing)
+static void withdraw(merger *work, const char *id, bndl__json_span *old)
 {
-	const char *inside = pointer_to(&registry->report->arena, "/installed", id);
-	const char *key;
-	json_t *value;
+	const char *inside = pointer_to(work->arena, "/installed", id);
 
-	if (!has_foreign_provider(json_object_get(old, COUNTS))) {
-		edit(registry, "/installed", id, NULL);
+	if (!has_foreign_provider(work, member_of(work->arena, old, BNDL__COUNTS_KEY))) {
+		edit(work, "/installed", id, NULL);
 		return;
 	}
-	json_object_foreach (old, key, value)
-		if (holds_providers(key) && json_is_object(value))
-			merge(registry, inside, key, value, nothing, PROVIDERS);
+	BNDL__EACH (bndl__json_span, member, bndl__span_children(work->arena, old))
+		if (holds_providers(member->key) && bndl__span_opener(member) == '{')
+			drop_ours(work, pointer_to(work->arena, inside, member->key), member, NULL,
+				  PROVIDERS);
+}
+
+static const char *string_of(merger *work, bndl__json_span *object, const char *key)
+{
+	const bndl__json_slice slice = bndl__slice_of_span(member_of(work->arena, object, key));
+
+	return bndl__slice_string(&work->scratch, &slice);
+}
+
+static void enter(merger *work, const char *id, bndl__json_span *old, const bndl__receipt *receipt)
+{
+	bndl__buffer text = bndl__buffer_new(&work->scratch);
+
+	bndl__put_registry_entry(&text, work->registry->roster, receipt,
+				 string_of(work, old, "version"),
+				 string_of(work, old, "installedAt"));
+
+	bndl__json_span wanted = { text.data, .end = text.length };
+
+	if (!work->scratch.failed)
+		merge(work, "/installed", id, old, &wanted, ENTRY);
+	bndl__buffer_free(&text);
 }
 
 void bndl__registry_update(bndl__registry *registry, const char *id, const bndl__receipt *receipt)
 {
-	json_t *old = json_object_get(json_object_get(registry->config->root, "installed"), id);
-	json_t *entry = json_object();
+	merger work = { registry, &registry->report->arena };
+	bndl__json_span *old = member_of(work.arena, bndl__registry_entries(registry->config), id);
 
-	registry->report->arena.failed |= !entry;
-	if (entry && receipt)
-		fill_entry(registry, entry, receipt, old);
-	if (!registry->report->arena.failed && receipt)
-		merge(registry, "/installed", id, old, entry, ENTRY);
-	else if (!registry->report->arena.failed && old)
-		withdraw(registry, id, old, entry);
-	json_decref(entry);
+	if (receipt)
+		enter(&work, id, old, receipt);
+	else if (old)
+		withdraw(&work, id, old);
+	work.arena->failed |= work.scratch.failed;
+	bndl__arena_free(&work.scratch);
 }
 
 const char *bndl__registry_text(bndl__registry *registry)

@@ -12,14 +12,24 @@
 	"{\n  \"version\": \"1\",\n  \"providers\": [\n    \"claude\"\n  ],\n"                     \
 	"  \"installed\": {},\n  \"scripts\": {}\n}\n"
 
+#define BNDL__COUNTS_KEY "deployedTo"
+#define BNDL__DEPLOYED_HASHES_KEY "deployedArtifactHashes"
+
 /* Start it as { report, roster, config }. */
 typedef struct bndl__registry {
 	bndl_report *report;
 	const bndl__roster *roster;
-	const bndl__json_file *config; /* its root is NULL if there is no file */
-	bndl__document *document;      /* once there is an edit */
+	bndl__json_file *config;  /* its root is NULL if there is no file */
+	bndl__document *document; /* once there is an edit */
 	bool failed;
 } bndl__registry;
+
+/* The span of the config's entries, or NULL. They are not in its root: see bndl__project. */
+struct bndl__json_span *bndl__registry_entries(bndl__json_file *config);
+/* Puts the entry for a receipt. old_time, which may be NULL, stays while the version does. */
+void bndl__put_registry_entry(bndl__buffer *out, const bndl__roster *roster,
+			      const bndl__receipt *receipt, const char *old_version,
+			      const char *old_time);
 
 /* Brings the entry of id in line with the receipt, or with NULL takes away what we put there. */
 void bndl__registry_update(bndl__registry *registry, const char *id, const bndl__receipt *receipt);

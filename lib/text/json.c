@@ -44,14 +44,51 @@ static void start(bndl__json_file *file, bndl_report *report, const char *shown)
 	*file = (bndl__json_file){ report, shown, bndl__buffer_new(&report->arena) };
 }
 
-bndl__reading bndl__json_load(bndl__json_file *file, bndl_report *report, const char *location,
-			      const char *shown, size_t limit)
+/* False if there is something wrong, which parsing the whole text will then name. */
+static bool parse_except(bndl__json_file *file, const char *const *streamed)
+{
+	bndl__arena *arena = &file->report->arena;
+	bndl__json_span *outline = bndl__json_outline(file);
+	bndl__buffer rest = bndl__buffer_new(arena);
+	json_error_t error;
+
+	if (!outline)
+		return false;
+
+	size_t at = outline->start;
+
+	BNDL__EACH (const bndl__json_span, member, bndl__span_children(arena, outline)) {
+		char opener = bndl__span_opener(member);
+
+		if (bndl__index_of(streamed, member->key) < 0 || (opener != '{' && opener != '['))
+			continue;
+		bndl__put_bytes(&rest, file->text.data + at, member->start + 1 - at);
+		at = member->end - 1;
+	}
+	bndl__put_bytes(&rest, file->text.data + at, outline->end - at);
+	if (!arena->failed)
+		file->root = bndl__json_decode(arena, rest.data, rest.length, &error);
+	bndl__buffer_free(&rest);
+	return file->root;
+}
+
+bndl__reading bndl__json_load_except(bndl__json_file *file, bndl_report *report,
+				     const char *location, const char *shown, size_t limit,
+				     const char *const *streamed)
 {
 	start(file, report, shown);
 
 	bndl__reading reading = bndl__read_text(report, location, shown, limit, &file->text, NULL);
 
-	return reading == BNDL__READ_OK && !parse(file) ? BNDL__READ_FAILED : reading;
+	if (reading != BNDL__READ_OK || (streamed && parse_except(file, streamed)))
+		return reading;
+	return parse(file) ? BNDL__READ_OK : BNDL__READ_FAILED;
+}
+
+bndl__reading bndl__json_load(bndl__json_file *file, bndl_report *report, const char *location,
+			      const char *shown, size_t limit)
+{
+	return bndl__json_load_except(file, report, location, shown, limit, NULL);
 }
 
 bool bndl__json_parse(bndl__json_file *file, bndl_report *report, const char *shown,
@@ -99,7 +136,7 @@ static bool follow(const bndl__json_path *at, bndl__buffer *field, bndl__json_sp
 	return child;
 }
 
-static bndl__json_span *outline_of(bndl__json_file *file)
+bndl__json_span *bndl__json_outline(bndl__json_file *file)
 {
 	if (!file->outlined) {
 		bndl__cursor cursor = bndl__cursor_new(file->text.data, file->text.length);
@@ -123,7 +160,7 @@ bndl_diagnostic *bndl__json_finding(bndl__json_file *file, const bndl__json_path
 	va_end(args);
 
 	bndl__buffer field = bndl__buffer_new(&file->report->arena);
-	bndl__json_span *span = outline_of(file);
+	bndl__json_span *span = bndl__json_outline(file);
 
 	follow(at, &field, &span);
 	if (at)

@@ -37,6 +37,13 @@ bndl__reading bndl__json_load(bndl__json_file *file, bndl_report *report, const 
 /* The same for text in memory, which is copied. False after an error. */
 bool bndl__json_parse(bndl__json_file *file, bndl_report *report, const char *shown,
 		      const char *text, size_t length, size_t limit);
+/* As bndl__json_load(), but the top-level containers with these keys, which end with NULL, are
+ * empty in root. They are checked all the same, and the caller streams them from the outline. */
+bndl__reading bndl__json_load_except(bndl__json_file *file, bndl_report *report,
+				     const char *location, const char *shown, size_t limit,
+				     const char *const *streamed);
+/* The span of the top-level value, or NULL. */
+struct bndl__json_span *bndl__json_outline(bndl__json_file *file);
 void bndl__json_close(bndl__json_file *file);
 
 /* A diagnostic with the dotted field of `at` and the position of that value, or of the nearest

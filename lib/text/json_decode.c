@@ -20,7 +20,7 @@ static size_t feed_piece(void *buffer, size_t size, void *data)
 	size_t length = 0;
 
 	input->starved |= errno == ENOMEM;
-	while (!input->starved && length < size && input->next < input->end) {
+	while (length < size && input->next < input->end) {
 		char byte = *input->next++;
 
 		piece[length++] = byte;
@@ -31,18 +31,24 @@ static size_t feed_piece(void *buffer, size_t size, void *data)
 	return length;
 }
 
-static json_t *decode(bndl__arena *arena, feed input, size_t flags, json_error_t *error)
+/* malloc also leaves ENOMEM when it falls back from brk to mmap and succeeds. The heap has grown by
+ * then, so a second attempt tells that from a real failure. */
+static json_t *decode(bndl__arena *arena, feed whole, size_t flags, json_error_t *error)
 {
-	errno = 0;
+	for (int attempt = 0; attempt < 2; attempt++) {
+		feed input = whole;
 
-	json_t *root = json_load_callback(feed_piece, &input, JSON_DECODE_ANY | flags, error);
+		errno = 0;
 
-	if (input.starved || errno == ENOMEM || (!root && !error->text[0])) {
+		json_t *root =
+			json_load_callback(feed_piece, &input, JSON_DECODE_ANY | flags, error);
+
+		if (!input.starved && errno != ENOMEM && (root || error->text[0]))
+			return root;
 		json_decref(root);
-		arena->failed = true;
-		return NULL;
 	}
-	return root;
+	arena->failed = true;
+	return NULL;
 }
 
 json_t *bndl__json_decode(bndl__arena *arena, const char *text, size_t length, json_error_t *error)

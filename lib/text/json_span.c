@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "text/json_decode.h"
+#include "text/json_writer.h"
 
 #include <string.h>
 
@@ -50,20 +51,35 @@ static bool allow_loose(const scanner *scan, size_t at, const char *fault, const
 	return bndl__reject(scan->cursor, fault);
 }
 
-static bool skip_blanks(const scanner *scan)
+/* Steps over white space, and returns the byte after it. */
+static inline int skip_spaces(bndl__cursor *cursor)
+{
+	int byte;
+
+	while ((byte = bndl__peek(cursor, 0)) == ' ' || byte == '\n' || byte == '\t' ||
+	       byte == '\r')
+		cursor->at++;
+	return byte;
+}
+
+static bool skip_comments(const scanner *scan)
 {
 	bndl__cursor *cursor = scan->cursor;
 
-	for (;;) {
-		bndl__take_any(cursor, " \t\r\n");
-
+	do {
 		size_t start = cursor->at;
 
 		if (!bndl__json_take_comment(cursor))
 			return !cursor->fault;
 		if (!allow_loose(scan, start, "comments are not allowed", "remove the comment"))
 			return false;
-	}
+	} while (skip_spaces(cursor) == '/');
+	return true;
+}
+
+static inline bool skip_blanks(const scanner *scan)
+{
+	return skip_spaces(scan->cursor) != '/' || skip_comments(scan);
 }
 
 static bool scan_escape(bndl__cursor *cursor)
@@ -85,14 +101,19 @@ static bool scan_escape(bndl__cursor *cursor)
 static bool scan_string(bndl__cursor *cursor)
 {
 	cursor->at++;
-	for (int byte; (byte = bndl__peek(cursor, 0)) != '"';) {
+	for (;;) {
+		cursor->at += bndl__json_plain_length(cursor->text + cursor->at,
+						      cursor->length - cursor->at);
+
+		int byte = bndl__peek(cursor, 0);
+
+		if (byte == '"')
+			break;
 		if (byte == -1 || byte == '\n' || byte == '\r')
 			return bndl__reject(cursor, "a string is not closed on its line");
 		if (byte < ' ')
 			return bndl__reject(cursor, "a string holds a tab or control character");
-		if (byte != '\\')
-			cursor->at++;
-		else if (!scan_escape(cursor))
+		if (!scan_escape(cursor))
 			return false;
 	}
 	cursor->at++;
@@ -140,51 +161,61 @@ static const char *decode_string(bndl__arena *arena, const char *literal, size_t
 	return string ? string : bndl__format(arena, "\xff%.*s", (int)length, literal);
 }
 
-/* Scans a key and its colon. key is NULL if it is not wanted. */
-static bool scan_key(const scanner *scan, const char **key)
+/* Scans a key and its colon, and sets *end to where its literal ends. */
+static bool scan_key(const scanner *scan, size_t *end)
 {
 	bndl__cursor *cursor = scan->cursor;
-	size_t start = cursor->at;
 
 	if (bndl__peek(cursor, 0) != '"')
 		return bndl__reject(cursor, "expected a key in double quotes, or '}'");
 	if (!scan_string(cursor))
 		return false;
-	if (key)
-		*key = decode_string(scan->arena, cursor->text + start, cursor->at - start);
+	*end = cursor->at;
 	if (!skip_blanks(scan) || !bndl__take_char(cursor, ':'))
 		return bndl__reject(cursor, "expected ':' after the key");
 	return skip_blanks(scan);
 }
 
 /* Scans a member or item, with its comma and the blanks that follow. */
-static bool scan_child(const scanner *scan, size_t depth, char closer)
+static bool scan_child(const scanner *scan, size_t depth, char closer, bndl__json_slice *child)
 {
 	bndl__cursor *cursor = scan->cursor;
-	bndl__json_span child = { .text = cursor->text, .lead = cursor->at };
-	bool wanted = scan->children && depth == 0;
 
-	if (closer == '}' && !scan_key(scan, wanted ? &child.key : NULL))
+	*child = (bndl__json_slice){ .text = cursor->text, .lead = cursor->at };
+	if (closer == '}' && !scan_key(scan, &child->key_end))
 		return false;
-	child.start = cursor->at;
+	child->start = cursor->at;
 	if (!scan_value(scan, depth + 1))
 		return false;
-	child.end = cursor->at;
+	child->end = cursor->at;
 	if (!skip_blanks(scan))
 		return false;
 	if (bndl__take_char(cursor, ','))
-		child.comma = cursor->at - 1;
+		child->comma = cursor->at - 1;
 	else if (bndl__peek(cursor, 0) != closer)
 		return bndl__reject(cursor,
 				    closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
-	if (wanted)
-		bndl__list_add(scan->arena, scan->children,
-			       bndl__clone(scan->arena, &child, sizeof(child)));
 	if (!skip_blanks(scan))
 		return false;
-	return !child.comma || bndl__peek(cursor, 0) != closer ||
-	       allow_loose(scan, child.comma, "a trailing comma is not allowed",
+	return !child->comma || bndl__peek(cursor, 0) != closer ||
+	       allow_loose(scan, child->comma, "a trailing comma is not allowed",
 			   "remove the comma");
+}
+
+static void list_child(const scanner *scan, const bndl__json_slice *slice)
+{
+	const bndl__json_span child = {
+		.text = slice->text,
+		.key = slice->key_end ? bndl__slice_key(scan->arena, slice) : NULL,
+		.index = scan->children->count,
+		.lead = slice->lead,
+		.start = slice->start,
+		.end = slice->end,
+		.comma = slice->comma,
+	};
+
+	bndl__list_add(scan->arena, scan->children,
+		       bndl__clone(scan->arena, &child, sizeof(child)));
 }
 
 static bool scan_container(const scanner *scan, size_t depth, char closer)
@@ -194,9 +225,14 @@ static bool scan_container(const scanner *scan, size_t depth, char closer)
 	scan->cursor->at++;
 	if (!skip_blanks(scan))
 		return false;
-	while (!bndl__take_char(scan->cursor, closer))
-		if (!scan_child(scan, depth, closer))
+	while (!bndl__take_char(scan->cursor, closer)) {
+		bndl__json_slice child;
+
+		if (!scan_child(scan, depth, closer, &child))
 			return false;
+		if (scan->children && depth == 0)
+			list_child(scan, &child);
+	}
 	return true;
 }
 
@@ -224,13 +260,30 @@ bool bndl__json_is_blank(bndl__cursor *cursor)
 	return skip_blanks(&scan) && cursor->at == cursor->length;
 }
 
+/* Counts on from each child to the next, so that all take one pass. */
+static void locate_children(const bndl__json_span *span)
+{
+	const bndl__json_span *earlier = span;
+
+	BNDL__EACH (bndl__json_span, child, &span->contents->children) {
+		child->position = bndl__position_of(span->text + earlier->start,
+						    child->start - earlier->start);
+		if (child->position.line == 1)
+			child->position.column += earlier->position.column - 1;
+		child->position.line += earlier->position.line - 1;
+		earlier = child;
+	}
+}
+
 bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 				 bndl__json_dialect dialect)
 {
-	const scanner scan = { arena, cursor, dialect, NULL };
-	bndl__json_span root = { .text = cursor->text };
+	bndl__json_span root = { .text = cursor->text,
+				 .contents = bndl__alloc(arena, sizeof(*root.contents)) };
+	const scanner scan = { arena, cursor, dialect,
+			       root.contents ? &root.contents->children : NULL };
 
-	if (!skip_blanks(&scan))
+	if (!root.contents || !skip_blanks(&scan))
 		return NULL;
 	if (cursor->at == cursor->length) {
 		cursor->hint = "restore its content, or write {}";
@@ -246,17 +299,8 @@ bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 		return NULL;
 	}
 	root.position = bndl__position_of(root.text, root.start);
+	locate_children(&root);
 	return bndl__clone(arena, &root, sizeof(root));
-}
-
-/* Counts on from a span before it, so that all the children take one pass. */
-static void locate(bndl__json_span *span, const bndl__json_span *earlier)
-{
-	span->position =
-		bndl__position_of(span->text + earlier->start, span->start - earlier->start);
-	if (span->position.line == 1)
-		span->position.column += earlier->position.column - 1;
-	span->position.line += earlier->position.line - 1;
 }
 
 const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
@@ -272,14 +316,9 @@ const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
 
 	bndl__cursor cursor = { .text = span->text, .length = span->end, .at = span->start };
 	const scanner scan = { arena, &cursor, BNDL__LOOSE_JSON, &span->contents->children };
-	const bndl__json_span *earlier = span;
 
 	scan_value(&scan, 0);
-	BNDL__EACH (bndl__json_span, child, scan.children) {
-		child->index = child_index;
-		locate(child, earlier);
-		earlier = child;
-	}
+	locate_children(span);
 	return scan.children;
 }
 
@@ -301,4 +340,47 @@ bndl__json_span *bndl__span_member(bndl__arena *arena, bndl__json_span *span, co
 const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span)
 {
 	return decode_string(arena, span->text + span->start, span->end - span->start);
+}
+
+json_t *bndl__span_value(bndl__arena *arena, const bndl__json_span *span)
+{
+	json_error_t error;
+
+	return span ? bndl__json_decode(arena, span->text + span->start, span->end - span->start,
+					&error) :
+		      NULL;
+}
+
+bool bndl__slice_next(const bndl__json_slice *container, bndl__json_slice *child)
+{
+	char opener = bndl__slice_opener(container);
+	char closer = opener == '{' ? '}' : ']';
+	bndl__cursor cursor = { .text = container->text, .length = container->end };
+	const scanner scan = { .cursor = &cursor, .dialect = BNDL__LOOSE_JSON };
+
+	if ((opener != '{' && opener != '[') || (child->text && !child->comma))
+		return false;
+	cursor.at = (child->text ? child->comma : container->start) + 1;
+	return skip_blanks(&scan) && bndl__peek(&cursor, 0) != closer &&
+	       scan_child(&scan, 0, closer, child);
+}
+
+bool bndl__slice_has_key(const bndl__json_slice *slice, const char *key)
+{
+	size_t length = slice->key_end - slice->lead - 2;
+
+	return slice->key_end && slice->text[slice->lead + 1] == *key &&
+	       strncmp(key, slice->text + slice->lead + 1, length) == 0 && !key[length];
+}
+
+const char *bndl__slice_key(bndl__arena *arena, const bndl__json_slice *slice)
+{
+	return decode_string(arena, slice->text + slice->lead, slice->key_end - slice->lead);
+}
+
+const char *bndl__slice_string(bndl__arena *arena, const bndl__json_slice *slice)
+{
+	return bndl__slice_opener(slice) == '"' ?
+		       decode_string(arena, slice->text + slice->start, slice->end - slice->start) :
+		       NULL;
 }

@@ -45,6 +45,40 @@ bndl__json_span *bndl__span_member(bndl__arena *arena, bndl__json_span *span, co
 /* A string, decoded. One that C cannot hold comes back as its literal behind the byte 0xff. */
 const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span);
 
+/* The value as Jansson holds it, for the caller to release; NULL if it cannot. Accepts NULL. */
+struct json_t *bndl__span_value(bndl__arena *arena, const bndl__json_span *span);
+
+/* A value in text that was scanned. Unlike a span it takes no memory, so it serves to stream
+ * through files of state that are too large to build a tree of. Zero is no value. */
+typedef struct bndl__json_slice {
+	const char *text;
+	size_t lead;
+	size_t key_end; /* past the key's closing quote; 0 unless it is a member */
+	size_t start;
+	size_t end;
+	size_t comma;
+} bndl__json_slice;
+
+/* Accepts NULL. */
+static inline bndl__json_slice bndl__slice_of_span(const bndl__json_span *span)
+{
+	return span ? (bndl__json_slice){ span->text, .start = span->start, .end = span->end } :
+		      (bndl__json_slice){ 0 };
+}
+
+static inline char bndl__slice_opener(const bndl__json_slice *slice)
+{
+	return (char)(slice->text ? slice->text[slice->start] : 0);
+}
+
+/* Moves child, which starts as zero, to the container's next member or item. False at the end. */
+bool bndl__slice_next(const bndl__json_slice *container, bndl__json_slice *child);
+/* Whether the key is written just so, with no escape. */
+bool bndl__slice_has_key(const bndl__json_slice *slice, const char *key);
+const char *bndl__slice_key(bndl__arena *arena, const bndl__json_slice *slice);
+/* Decoded as by bndl__span_string(); NULL unless it is a string. */
+const char *bndl__slice_string(bndl__arena *arena, const bndl__json_slice *slice);
+
 /* Steps over one comment, without the line end that closes it. False if none is next. */
 bool bndl__json_take_comment(bndl__cursor *cursor);
 /* Moves through text that was scanned, up to its next comment. False if there is none. */

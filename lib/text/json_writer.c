@@ -19,16 +19,14 @@ static void put_escape(bndl__buffer *out, char byte)
 
 static void put_escaped(bndl__buffer *out, const char *text, size_t length)
 {
-	size_t start = 0;
+	for (size_t at = 0; at < length; at++) {
+		size_t plain = bndl__json_plain_length(text + at, length - at);
 
-	for (size_t i = 0; i < length; i++) {
-		if ((unsigned char)text[i] >= ' ' && text[i] != '"' && text[i] != '\\')
-			continue;
-		bndl__put_bytes(out, text + start, i - start);
-		put_escape(out, text[i]);
-		start = i + 1;
+		bndl__put_bytes(out, text + at, plain);
+		at += plain;
+		if (at < length)
+			put_escape(out, text[at]);
 	}
-	bndl__put_bytes(out, text + start, length - start);
 }
 
 void bndl__put_json_string(bndl__buffer *out, const char *text, size_t length)

@@ -9,6 +9,7 @@
 #include "base/list.h"
 
 #include <stdint.h>
+#include <string.h>
 
 /* Start it as { .out = &buffer }. Closing the outermost container ends the line. */
 typedef struct bndl__json_writer {
@@ -34,6 +35,26 @@ void bndl__json_number(bndl__json_writer *json, const char *key, uint64_t value)
 void bndl__json_bool(bndl__json_writer *json, const char *key, bool value);
 /* Writes the key and what separates values; the caller puts the value into json->out. */
 void bndl__json_begin_value(bndl__json_writer *json, const char *key);
+
+/* How many leading bytes stand in a string literal as they are. */
+static inline size_t bndl__json_plain_length(const char *text, size_t length)
+{
+	const uint64_t ones = 0x0101010101010101U;
+	size_t at = 0;
+
+	/* Eight at a time: subtracting borrows from a byte's top bit only if the byte is smaller.
+	 */
+	for (uint64_t word; length - at >= sizeof(word); at += sizeof(word)) {
+		memcpy(&word, text + at, sizeof(word));
+		if (((word - ones * ' ') | ((word ^ ones * '"') - ones) |
+		     ((word ^ ones * '\\') - ones)) &
+		    ~word & ones * 0x80)
+			break;
+	}
+	while (at < length && (unsigned char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\')
+		at++;
+	return at;
+}
 
 /* Puts a string literal. Bytes that are not UTF-8 become U+FFFD. */
 void bndl__put_json_string(bndl__buffer *out, const char *text, size_t length);

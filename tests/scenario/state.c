@@ -188,7 +188,7 @@ static const struct {
 	  "tidy.json:2:13: error: format: written by a newer" },
 	{ ": >receipts/tidy.json", "tidy.json:1:" },
 	{ "sed -i 's|.claude/rules/short|.claude/rules/../../x|' receipts/tidy.json",
-	  "without . or .." },
+	  "is not a place" },
 	{ "sed -i 's|.claude/rules/short|src/main|' receipts/tidy.json", "not a place" },
 	{ "cp receipts/tidy.json receipts/other.json", "must be other" },
 	{ "sed -i 's|.claude/rules/short|src/main|' .local/ledger", ".local/ledger:" },

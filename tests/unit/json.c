@@ -124,36 +124,46 @@ TEST(urls_are_absolute)
 	ck_assert(!bndl__is_url("http://a b") && !bndl__is_url("a:\n"));
 }
 
-static size_t allocations_left;
+static size_t allocations;
+static size_t first_failure;
+static bool keeps_failing;
 
 static void *failing_malloc(size_t size)
 {
-	if (allocations_left--)
+	size_t number = allocations++;
+
+	if (number < first_failure || (number > first_failure && !keeps_failing))
 		return malloc(size);
 	errno = ENOMEM;
 	return NULL;
 }
 
-TEST(jansson_running_out_of_memory_is_never_a_result)
+TEST_EACH(jansson_running_out_of_memory_is_never_a_result, 2)
 {
 	static const char json[] = "{\"a\": \"long enough to outgrow the first token buffers\", "
 				   "\"b\": [1, 2.5]}";
-	bool failed = true;
+	json_t *whole = json_loads(json, 0, NULL);
 
+	keeps_failing = _i;
 	json_set_alloc_funcs(failing_malloc, free);
-	for (size_t n = 0; failed; n++) {
+	for (bool reached = true; reached; first_failure++) {
 		bndl_report *report = bndl__result_new(NULL);
 		bndl__json_file file;
 
-		allocations_left = n;
-		failed = !bndl__json_parse(&file, report, "f", json, strlen(json), 999);
-		ck_assert(failed == (allocations_left > n));
-		ck_assert_int_eq(bndl_report_status(report), failed ? BNDL_NO_MEMORY : BNDL_OK);
+		allocations = 0;
+
+		bool parsed = bndl__json_parse(&file, report, "f", json, strlen(json), 999);
+
+		reached = allocations > first_failure;
+		ck_assert(parsed == !(reached && keeps_failing));
+		ck_assert(!parsed || json_equal(file.root, whole));
+		ck_assert_int_eq(bndl_report_status(report), parsed ? BNDL_OK : BNDL_NO_MEMORY);
 		ck_assert_uint_eq(report->diagnostics.count, 0);
 		bndl__json_close(&file);
 		bndl_report_free(report);
 	}
 	json_set_alloc_funcs(malloc, free);
+	json_decref(whole);
 }
 
 TEST(toml_text_stays_text)
