@@ -66,6 +66,8 @@ void bndl__check_surfaces(bndl__inspection *plugin, bndl__json_file *file,
 /* hooks.c, servers.c */
 void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *file,
 			     const bndl__json_path *at, json_t *events);
+/* Reports hooks that would guard tools, but stand at the top level or under an unknown key. */
+void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known);
 void bndl__check_hooks_file(bndl__inspection *plugin, const char *path);
 void bndl__check_server_map(const bndl__inspection *plugin, bndl__json_file *file,
 			    const bndl__json_path *at, json_t *servers);

@@ -158,18 +158,35 @@ static bool is_guard(const char *event)
 	return bndl__equal(event, "PreToolUse") || bndl__equal(event, "PermissionRequest");
 }
 
-static void refuse_stray_guards(bndl__json_file *file, const bndl__json_path *at, json_t *object)
+static void refuse_guards_in(bndl__json_file *file, const bndl__json_path *at, json_t *object)
 {
 	const char *key;
 	json_t *value;
 
 	json_object_foreach (object, key, value)
-		if (is_guard(key) && json_array_size(value))
+		if (is_guard(key) &&
+		    (json_is_array(value) ? json_array_size(value) > 0 : !json_is_null(value)))
 			BNDL__JSON_ERROR(
 				file, BNDL__MEMBER(at, key), "plugin-hook-misplaced",
 				"these hooks are not where the client looks, so it refuses "
 				"the plugin")
 				->hint = "put each event directly under one \"hooks\" key";
+}
+
+void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known)
+{
+	const char *key;
+	json_t *value;
+
+	refuse_guards_in(file, NULL, file->root);
+	json_object_foreach (file->root, key, value) {
+		const bndl__member *member = known;
+
+		while (member->key && !bndl__equal(member->key, key))
+			member++;
+		if (!member->key)
+			refuse_guards_in(file, BNDL__MEMBER(NULL, key), value);
+	}
 }
 
 static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at, json_t *value)
@@ -181,7 +198,7 @@ static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at,
 	BNDL__JSON_WARN(file, at, "plugin-hook-event", "not a hook event, so it is ignored")->hint =
 		closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") :
 			  "name an event, such as \"PreToolUse\"";
-	refuse_stray_guards(file, at, value);
+	refuse_guards_in(file, at, value);
 }
 
 void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *file,
@@ -239,7 +256,7 @@ void bndl__check_hooks_file(bndl__inspection *plugin, const char *path)
 	if (bndl__open_component(&file, plugin, path)) {
 		bndl__check_shape(&file, NULL, file.root, &shape);
 		check_modules(plugin, &file, path);
-		refuse_stray_guards(&file, NULL, file.root);
+		bndl__refuse_stray_guards(&file, members);
 		bndl__check_hook_events(plugin, &file, BNDL__MEMBER(NULL, "hooks"),
 					json_object_get(file.root, "hooks"));
 	}

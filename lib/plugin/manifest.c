@@ -240,6 +240,7 @@ const char *bndl__check_manifest(bndl__inspection *plugin, bndl__json_file *file
 	if (!json_is_object(file->root))
 		return NULL;
 	advise(file);
+	bndl__refuse_stray_guards(file, manifest_members);
 	bndl__check_surfaces(plugin, file, NULL, file->root);
 	return bndl__json_get_string(&plugin->report->arena, file->root, "version");
 }
