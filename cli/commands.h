@@ -5,6 +5,7 @@
 #include "cli.h"
 
 /* new-bundle, new-provider */
+extern const command new_bundle_command, new_provider_command;
 
 /* list, validate */
 extern const command list_command, validate_command;
@@ -21,6 +22,9 @@ int list_shadows(const invocation *call);
 extern const command promote_command;
 
 /* activity-log, config */
+extern const command activity_log_command;
+extern const command config_get_command, config_set_command, config_add_command,
+	config_unset_command;
 
 /* quickref, show, search */
 

@@ -7,6 +7,8 @@
 /* In the order of the help. */
 static const command *const commands[] = {
 	/* new-bundle, new-provider */
+	&new_bundle_command,
+	&new_provider_command,
 
 	/* list, validate */
 	&list_command,
@@ -22,6 +24,11 @@ static const command *const commands[] = {
 	&promote_command,
 
 	/* activity-log, config */
+	&activity_log_command,
+	&config_get_command,
+	&config_set_command,
+	&config_add_command,
+	&config_unset_command,
 
 	/* quickref, show, search */
 

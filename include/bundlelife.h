@@ -20,11 +20,13 @@
 #ifndef BUNDLELIFE_H
 #define BUNDLELIFE_H
 
+#include <bundlelife/activity.h>
 #include <bundlelife/bundle.h>
 #include <bundlelife/capabilities.h>
 #include <bundlelife/catalog.h>
 #include <bundlelife/catalog_use.h>
 #include <bundlelife/common.h>
+#include <bundlelife/config.h>
 #include <bundlelife/context.h>
 #include <bundlelife/deploy.h>
 #include <bundlelife/doctor.h>
@@ -32,6 +34,7 @@
 #include <bundlelife/plugin.h>
 #include <bundlelife/promote.h>
 #include <bundlelife/report.h>
+#include <bundlelife/scaffold.h>
 #include <bundlelife/validate.h>
 #include <bundlelife/verdict.h>
 

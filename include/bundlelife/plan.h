@@ -79,7 +79,7 @@ BNDL_API size_t bndl_plan_count(const bndl_plan *plan);
 BNDL_API const bndl_step *bndl_plan_step(const bndl_plan *plan, size_t index);
 /** How many outputs were compared and need nothing. */
 BNDL_API size_t bndl_plan_unchanged_count(const bndl_plan *plan);
-/** The paths of the receipts and registries that the plan changes. */
+/** The paths of the other files that the plan changes: receipts, aiwg.config, a new bundle's. */
 BNDL_API size_t bndl_plan_record_count(const bndl_plan *plan);
 BNDL_API const char *bndl_plan_record(const bndl_plan *plan, size_t index);
 /** What the providers cannot express. */

@@ -27,6 +27,16 @@ bool bndl__require(bndl_report *report, const void *argument, const char *what)
 	return argument != NULL;
 }
 
+bool bndl__check_choice(bndl_report *report, const char *what, const char *word,
+			const bndl__list *choices)
+{
+	if (bndl__list_has_string(choices, word))
+		return true;
+	bndl__error(report, BNDL_MISUSE, "usage", NULL, "\"%s\" is not a known %s", word, what)
+		->hint = bndl__choice_hint(&report->arena, choices, word);
+	return false;
+}
+
 bndl__list bndl__read_strings(bndl_report *report, const char *const *strings, size_t count)
 {
 	bndl__list list = { 0 };

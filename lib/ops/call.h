@@ -14,6 +14,10 @@ bndl__list bndl__read_strings(bndl_report *report, const char *const *strings, s
 /* False, with a BNDL_MISUSE error that names what, if the argument is NULL. */
 bool bndl__require(bndl_report *report, const void *argument, const char *what);
 
+/* False, with a BNDL_MISUSE error that names what, if the word is none of the choices. */
+bool bndl__check_choice(bndl_report *report, const char *what, const char *word,
+			const bndl__list *choices);
+
 /* The status of a validation; if it is strict, its warnings become errors first. */
 bndl_status bndl__conclude(bndl_report *report, bool strict);
 

@@ -84,3 +84,28 @@ void bndl__config_append(bndl__arena *arena, bndl__document *document, const cha
 		key.ordinal++;
 	bndl__document_set(document, &key, bndl__json_quote(arena, item));
 }
+
+bool bndl__same_json(bndl__arena *arena, const char *one, const char *other)
+{
+	const bndl__digest digests[] = { bndl__entry_digest(arena, BNDL__JSON_MEMBER, one),
+					 bndl__entry_digest(arena, BNDL__JSON_MEMBER, other) };
+
+	return bndl__digest_equal(&digests[0], &digests[1]);
+}
+
+size_t bndl__config_take_out(bndl__arena *arena, bndl__document *document, const char *pointer,
+			     const char *item)
+{
+	const char *literal = bndl__json_quote(arena, item);
+	const char *held;
+	size_t count = 0;
+
+	for (bndl__entry_key key = { BNDL__JSON_ITEM, pointer, item };
+	     bndl__document_find(document, &key, &held) == BNDL__ENTRY_PRESENT; key.ordinal++) {
+		if (bndl__same_json(arena, held, literal)) {
+			bndl__document_remove(document, &key);
+			count++;
+		}
+	}
+	return count;
+}

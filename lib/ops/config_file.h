@@ -13,6 +13,11 @@ bndl__record *bndl__plan_write_config(bndl_plan *plan, const bndl__project *proj
 /* Adds a string at the end of the list at a JSON Pointer. Accepts a NULL document. */
 void bndl__config_append(bndl__arena *arena, bndl__document *document, const char *pointer,
 			 const char *item);
+/* Removes each item of that list which is the string, and returns how many there were. */
+size_t bndl__config_take_out(bndl__arena *arena, bndl__document *document, const char *pointer,
+			     const char *item);
+/* Whether two JSON texts mean the same. */
+bool bndl__same_json(bndl__arena *arena, const char *one, const char *other);
 /* The string as a JSON literal. */
 const char *bndl__json_quote(bndl__arena *arena, const char *string);
 

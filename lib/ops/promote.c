@@ -154,8 +154,9 @@ static void plan_promotion(bndl_promotion *promotion, const bndl_promote_options
 	if (bndl__failed_since(&plan->report, mark))
 		return;
 	if (!promotion->cleans_up)
-		bndl__note(&plan->report, "source-stays", promotion->bundle->shown,
-			   "stays, and in this project it still comes before the copy")
+		bndl__note(
+			&plan->report, "source-stays", promotion->bundle->shown,
+			"stays, and still comes before the copy: the next `use` records it as local again")
 			->hint = "delete it when you want the copy to be used; --cleanup does that";
 	move_receipt(promotion);
 	bndl__plan_copy(promotion);

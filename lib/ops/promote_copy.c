@@ -76,24 +76,13 @@ static bool verify(bndl__transaction *transaction, void *data)
 	return copy_is_exact(promotion) && source_is_unchanged(promotion);
 }
 
-/* The place of a name itself, which is not followed if it is a link. */
-static bndl__place *look_at(bndl__site *site, const char *path)
-{
-	bndl__place *place = site->report->arena.failed ? NULL : bndl__site_name(site, path);
-
-	if (place)
-		bndl__site_examine(site, place);
-	if (place && place->error)
-		bndl__fail_os(site->report, place->error, place->path, "cannot examine");
-	return place && !place->error ? place : NULL;
-}
-
 static bndl__place *copy_of(bndl_promotion *promotion, const bndl__item *item)
 {
 	bndl__site *site = &promotion->deployment.plan.site;
 
-	return look_at(site, bndl__path_join(&site->report->arena, promotion->destination->path,
-					     item->file.path));
+	return bndl__site_look(site,
+			       bndl__path_join(&site->report->arena, promotion->destination->path,
+					       item->file.path));
 }
 
 static bool add_copy(bndl_plan *plan, bndl__transaction *transaction)
@@ -140,7 +129,7 @@ static void clean_up(bndl_promotion *promotion, bndl__transaction *transaction,
 		     const bndl__item *item, const bndl__change *copy)
 {
 	bndl__place *place =
-		item->own_location ? look_at(transaction->site, item->own_location) : NULL;
+		item->own_location ? bndl__site_look(transaction->site, item->own_location) : NULL;
 
 	if (!place)
 		return;
@@ -166,9 +155,9 @@ static void add_cleanup(bndl_plan *plan, bndl__transaction *transaction)
 		clean_up(promotion, transaction, item, promotion->copies.items[item_index]);
 	for (size_t i = snapshot->folders.count; i > 0; i--)
 		clean_up(promotion, transaction, snapshot->folders.items[i - 1], NULL);
-	bndl__transaction_prune(transaction, look_at(&plan->site, bundle->folder));
+	bndl__transaction_prune(transaction, bndl__site_look(&plan->site, bundle->folder));
 	if (bndl__path_below(shelf, bundle->folder))
-		bndl__transaction_prune(transaction, look_at(&plan->site, shelf));
+		bndl__transaction_prune(transaction, bndl__site_look(&plan->site, shelf));
 }
 
 static bndl__digest digest_of(bndl_promotion *promotion)

@@ -69,3 +69,12 @@ int64_t bndl__now(void)
 	(void)clock_gettime(CLOCK_REALTIME, &now);
 	return bndl__nanoseconds(now);
 }
+
+struct tm bndl__utc(int64_t nanoseconds)
+{
+	time_t seconds = (time_t)(nanoseconds / 1000000000);
+	struct tm utc = { 0 };
+
+	(void)gmtime_r(&seconds, &utc);
+	return utc;
+}

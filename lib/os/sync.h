@@ -4,6 +4,8 @@
 
 #include "os/file.h"
 
+#include <time.h>
+
 /* Flushes one file or folder to the disk. */
 int bndl__sync(int dir, const char *path);
 /* Flushes the whole file system that holds the folder; ENOTSUP where the system cannot. */
@@ -16,5 +18,7 @@ void bndl__unlock(int fd);
 
 /* Nanoseconds since 1970. */
 int64_t bndl__now(void);
+/* Such a time as a date and a time of day in UTC. */
+struct tm bndl__utc(int64_t nanoseconds);
 
 #endif

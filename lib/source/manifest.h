@@ -8,6 +8,8 @@
 #define BNDL__MANIFEST_NAME "manifest.json"
 
 extern const bndl__shape bndl__manifest_shape;
+/* What a provider bundle may extend; ends with NULL. */
+extern const char *const bndl__extendable_providers[];
 
 /* Whether it may be a local bundle's id. */
 bool bndl__is_bundle_id(const char *string);

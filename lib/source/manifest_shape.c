@@ -159,10 +159,13 @@ static const bndl__shape emulation = { BNDL__OBJECT, MEMBERS(FEATURES(&strategy_
 static const bndl__shape capabilities = { BNDL__OBJECT, MEMBERS(
 	{ "nativeFeatures", &native_features },
 	{ "emulation", &emulation }) };
+const char *const bndl__extendable_providers[] = {
+	"claude", "codex", "copilot", "cursor", "opencode", "gemini", "factory", "windsurf", "warp",
+	"deepseek-harness", "devin", "grokbot", "hermes", "muse", "omp", "openclaw", "openhuman",
+	"pi", NULL };
+static const bndl__shape extended_provider = { BNDL__STRING, .choices = bndl__extendable_providers };
 static const bndl__shape provider_config = { BNDL__OBJECT, MEMBERS(
-	{ "extends", ONE_OF("claude", "codex", "copilot", "cursor", "opencode", "gemini", "factory",
-			    "windsurf", "warp", "deepseek-harness", "devin", "grokbot", "hermes",
-			    "muse", "omp", "openclaw", "openhuman", "pi"), REQUIRED },
+	{ "extends", &extended_provider, REQUIRED },
 	{ "displayName", TEXT(1, 128) },
 	{ "aliases", ARRAY(0, 20, TEXT(1, 64)) },
 	{ "capabilities", &capabilities }) };

@@ -156,6 +156,18 @@ static bool read_config_in(bndl_report *report, bndl__project *project, const ch
 	return reading != BNDL__READ_ABSENT;
 }
 
+void bndl__check_config(bndl__json_file *config)
+{
+	bndl_report *report = config->report;
+	size_t mark = report->diagnostics.count;
+
+	bndl__check_shape(config, NULL, config->root, &config_shape);
+	/* A teammate's later release may know more settings than this one. */
+	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
+		if (finding_index >= mark && bndl__equal(finding->code, "field-unknown"))
+			finding->severity = BNDL_SEVERITY_WARNING;
+}
+
 static void read_config(bndl_report *report, bndl__project *project)
 {
 	const char *own = bndl__path_join(&report->arena, project->folder, ".aiwg");
@@ -165,29 +177,28 @@ static void read_config(bndl_report *report, bndl__project *project)
 		read_config_in(report, project, project->root);
 	if (!config->root)
 		return;
-
-	size_t mark = report->diagnostics.count;
-
-	bndl__check_shape(config, NULL, config->root, &config_shape);
-	/* A teammate's later release may know more settings than this one. */
-	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
-		if (finding_index >= mark && bndl__equal(finding->code, "field-unknown"))
-			finding->severity = BNDL_SEVERITY_WARNING;
+	bndl__check_config(config);
 	if (!json_is_object(config->root))
 		bndl__json_close(config);
 }
 
-/* The key that object has of two spellings; the first if it has neither. */
-static const char *spelling(const json_t *object, const char *usual, const char *other)
+const char *bndl__config_spelling(const json_t *object, const char *key)
 {
-	return json_object_get(object, usual) || !json_object_get(object, other) ? usual : other;
+	static const char *const spellings[][2] = { { "projectLocal", "project_local" },
+						    { "searchPaths", "search_paths" } };
+
+	for (size_t i = 0; i < BNDL__COUNT(spellings); i++)
+		if (bndl__equal(key, spellings[i][0]) && !json_object_get(object, key) &&
+		    json_object_get(object, spellings[i][1]))
+			return spellings[i][1];
+	return key;
 }
 
 static bndl__list read_search_paths(bndl__json_file *config, bndl__arena *arena)
 {
-	const char *outer = spelling(config->root, "projectLocal", "project_local");
+	const char *outer = bndl__config_spelling(config->root, "projectLocal");
 	const json_t *section = json_object_get(config->root, outer);
-	const char *inner = spelling(section, "searchPaths", "search_paths");
+	const char *inner = bndl__config_spelling(section, "searchPaths");
 	const json_t *value = json_object_get(section, inner);
 	bndl__list paths = bndl__json_get_strings(arena, section, inner);
 

@@ -39,4 +39,9 @@ bool bndl__project_open(bndl__project *project, bndl_report *report, const bndl_
 			const char *folder);
 void bndl__project_close(bndl__project *project);
 
+/* Reports each setting of a parsed aiwg.config that has the wrong form. */
+void bndl__check_config(bndl__json_file *config);
+/* The key as that object of the config spells it: older files have some in snake case. */
+const char *bndl__config_spelling(const json_t *object, const char *key);
+
 #endif

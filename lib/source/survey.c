@@ -55,6 +55,11 @@ static bool is_reserved_by_aiwg(const char *name)
 	       bndl__ends_with(name, ".core.md");
 }
 
+bool bndl__is_reserved_name(const char *name)
+{
+	return is_furniture(name) || is_reserved_by_aiwg(name);
+}
+
 static void add_candidate(bndl_report *report, bndl__survey *survey, const bndl__found *found,
 			  bndl_kind kind, const char *name)
 {

@@ -30,4 +30,7 @@ void bndl__survey_bundle(bndl_report *report, bndl__survey *survey);
 void bndl__warn_skipped(bndl_report *report, const bndl__survey *survey, const bndl__found *found,
 			const char *why, const char *hint);
 
+/* Whether a file of that name is never an artifact, as README.md is not. */
+bool bndl__is_reserved_name(const char *name);
+
 #endif

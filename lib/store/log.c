@@ -78,10 +78,8 @@ static void put_on_one_line(bndl__buffer *out, const char *text)
 
 static void put_events(bndl__buffer *out, const bndl__list *events, const char *recent)
 {
-	time_t now = (time_t)(bndl__now() / 1000000000);
-	struct tm utc = { 0 };
+	struct tm utc = bndl__utc(bndl__now());
 
-	(void)gmtime_r(&now, &utc);
 	BNDL__EACH (const event, each, events) {
 		if (each->kind == BNDL__EVENT_DISCOVER && strstr(recent, each->subject))
 			continue;

@@ -86,20 +86,6 @@ static void edit(merger *work, const char *container, const char *name,
 		bndl__document_remove(document, &key);
 }
 
-static const char *pointer_to(bndl__arena *arena, const char *container, const char *name)
-{
-	bndl__buffer pointer = bndl__buffer_new(arena);
-
-	bndl__put_format(&pointer, "%s/", container);
-	for (; *name; name++) {
-		if (*name == '~' || *name == '/')
-			bndl__put(&pointer, *name == '~' ? "~0" : "~1");
-		else
-			bndl__put_char(&pointer, *name);
-	}
-	return bndl__buffer_keep(&pointer);
-}
-
 static bool is_same_text(const char *one, size_t one_length, const char *other, size_t other_length)
 {
 	return one_length == other_length && memcmp(one, other, one_length) == 0;
@@ -185,7 +171,7 @@ static void merge(merger *work, const char *container, const char *name, bndl__j
 				wanted->text + wanted->start, wanted->end - wanted->start))
 		return;
 
-	const char *inside = pointer_to(work->arena, container, name);
+	const char *inside = bndl__pointer_to(work->arena, container, name);
 
 	if (depth == LEAF || !old || bndl__span_opener(old) != '{' ||
 	    (depth == HASHES && !merge_hashes(work, inside, old, wanted))) {
@@ -201,7 +187,7 @@ static void merge(merger *work, const char *container, const char *name, bndl__j
 /* What AIWG deployed for a provider that we have no writer for stays on its record. */
 static void withdraw(merger *work, const char *id, bndl__json_span *old)
 {
-	const char *inside = pointer_to(work->arena, "/installed", id);
+	const char *inside = bndl__pointer_to(work->arena, "/installed", id);
 
 	if (!has_foreign_provider(work, member_of(work->arena, old, BNDL__COUNTS_KEY))) {
 		edit(work, "/installed", id, NULL);
@@ -209,8 +195,8 @@ static void withdraw(merger *work, const char *id, bndl__json_span *old)
 	}
 	BNDL__EACH (bndl__json_span, member, bndl__span_children(work->arena, old))
 		if (holds_providers(member->key) && bndl__span_opener(member) == '{')
-			drop_ours(work, pointer_to(work->arena, inside, member->key), member, NULL,
-				  PROVIDERS);
+			drop_ours(work, bndl__pointer_to(work->arena, inside, member->key), member,
+				  NULL, PROVIDERS);
 }
 
 static const char *string_of(merger *work, bndl__json_span *object, const char *key)

@@ -19,14 +19,12 @@ typedef struct entry {
 
 static const char *time_now(bndl__arena *arena)
 {
-	int64_t now = bndl__now() / 1000000;
-	time_t seconds = (time_t)(now / 1000);
-	struct tm utc = { 0 };
+	int64_t now = bndl__now();
+	struct tm utc = bndl__utc(now);
 
-	(void)gmtime_r(&seconds, &utc);
 	return bndl__format(arena, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", utc.tm_year + 1900,
 			    utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec,
-			    (int)(now % 1000));
+			    (int)(now / 1000000 % 1000));
 }
 
 static bool is_hashed(const bndl__placement *placement)

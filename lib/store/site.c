@@ -122,6 +122,17 @@ bndl__place *bndl__site_find(bndl__site *site, const char *path)
 	return bndl__site_follow(site, bndl__site_name(site, path));
 }
 
+bndl__place *bndl__site_look(bndl__site *site, const char *path)
+{
+	bndl__place *place = site->report->arena.failed ? NULL : bndl__site_name(site, path);
+
+	if (place)
+		bndl__site_examine(site, place);
+	if (place && place->error)
+		bndl__fail_os(site->report, place->error, place->path, "cannot examine");
+	return place && !place->error ? place : NULL;
+}
+
 bndl__zone bndl__zone_of(const bndl__place *place)
 {
 	while (place && place->zone == BNDL__ZONE_INHERITED)

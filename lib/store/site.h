@@ -70,6 +70,8 @@ bndl__place *bndl__site_find(bndl__site *site, const char *path);
 bndl__place *bndl__site_name(bndl__site *site, const char *path);
 void bndl__site_examine(const bndl__site *site, bndl__place *place);
 bndl__place *bndl__site_follow(bndl__site *site, bndl__place *place);
+/* The first two of them, so a link is not followed. NULL after an error. */
+bndl__place *bndl__site_look(bndl__site *site, const char *path);
 
 /* bndl__site_find() for a file or folder of ours. NULL, with an error, if it cannot be examined or
  * a link takes it out of the site and the allowed roots. */

@@ -31,6 +31,9 @@ typedef struct bndl__entry_key {
 	unsigned ordinal; /* which of several such items, from 0 */
 } bndl__entry_key;
 
+/* The JSON Pointer to a member of the object at container. */
+const char *bndl__pointer_to(bndl__arena *arena, const char *container, const char *name);
+
 typedef enum bndl__presence {
 	BNDL__ENTRY_ABSENT,
 	/* In TOML, also the user's own table of that name, outside any block. */

@@ -5,6 +5,20 @@
 
 #include <string.h>
 
+const char *bndl__pointer_to(bndl__arena *arena, const char *container, const char *name)
+{
+	bndl__buffer pointer = bndl__buffer_new(arena);
+
+	bndl__put_format(&pointer, "%s/", container);
+	for (; *name; name++) {
+		if (*name == '~' || *name == '/')
+			bndl__put(&pointer, *name == '~' ? "~0" : "~1");
+		else
+			bndl__put_char(&pointer, *name);
+	}
+	return bndl__buffer_keep(&pointer);
+}
+
 bndl__list bndl__pointer_keys(bndl__arena *arena, const char *pointer)
 {
 	bndl__list keys = { 0 };

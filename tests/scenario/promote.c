@@ -1,7 +1,8 @@
 #include "support/sources.h"
 
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define SOURCE ".aiwg/extensions/kit"
 #define COPY "../up/agentic/code/addons/kit"
@@ -286,6 +287,42 @@ TEST_EACH(an_edit_of_the_source_at_the_last_moment_is_kept, 2)
 	assert_exists(SOURCE "/manifest.json");
 	assert_absent("../up/agentic/code/addons");
 	assert_file(CONFIG, config);
+}
+
+static void die_in_time(void *data, bndl_phase phase, size_t done, size_t total)
+{
+	(void)done;
+	(void)total;
+	if (phase == BNDL_PHASE_COMMIT && !exists(data))
+		_exit(0);
+}
+
+/* Before the link is taken, after it, and when the source is gone. */
+static const char *const last_gone[] = { SOURCE "/manifest.json", SOURCE "/notes", SOURCE };
+
+TEST_EACH(a_crash_during_the_cleanup_is_undone, COUNT(last_gone))
+{
+	bndl_context *context = test_context();
+	bndl_report *report;
+	int status;
+
+	add_kit(NULL);
+	sh("ln -s skills/s " SOURCE "/notes");
+	ctl(0, "use");
+
+	const char *before = everything();
+	pid_t child = fork();
+
+	if (child == 0) {
+		bndl_context_set_progress(context, die_in_time, (void *)last_gone[_i]);
+		bndl_plan_apply(plan_promotion(context, NULL));
+		_exit(1);
+	}
+	ck_assert(waitpid(child, &status, 0) == child && status == 0);
+	assert_exists(COPY "/manifest.json");
+	ck_assert_int_eq(bndl_recover(&report, context), BNDL_OK);
+	bndl_report_free(report);
+	ck_assert_str_eq(everything(), before);
 }
 
 TEST(a_file_that_is_added_after_planning_makes_the_plan_stale)
