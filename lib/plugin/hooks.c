@@ -8,6 +8,9 @@
 
 #define ROOT_VARIABLE "CLAUDE_PLUGIN_ROOT"
 
+/* How far the client looks for a misplaced guard: from an event, down to its handlers' keys. */
+enum { STRAY_DEPTH = 3 };
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): lists of initialisers */
 #define HANDLER(...)                                                                               \
 	{                                                                                          \
@@ -158,19 +161,28 @@ static bool is_guard(const char *event)
 	return bndl__equal(event, "PreToolUse") || bndl__equal(event, "PermissionRequest");
 }
 
-static void refuse_guards_in(bndl__json_file *file, const bndl__json_path *at, json_t *object)
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by depth */
+static void refuse_guards_in(bndl__json_file *file, const bndl__json_path *at, json_t *container,
+			     size_t depth)
 {
 	const char *key;
 	json_t *value;
 
-	json_object_foreach (object, key, value)
-		if (is_guard(key) &&
-		    (json_is_array(value) ? json_array_size(value) > 0 : !json_is_null(value)))
+	for (size_t i = 0; depth && i < json_array_size(container); i++)
+		refuse_guards_in(file, BNDL__ELEMENT(at, i), json_array_get(container, i),
+				 depth - 1);
+	json_object_foreach (container, key, value) {
+		bool is_empty =
+			json_is_null(value) || (json_is_array(value) && !json_array_size(value));
+
+		if (is_guard(key) && !is_empty)
 			BNDL__JSON_ERROR(
 				file, BNDL__MEMBER(at, key), "plugin-hook-misplaced",
-				"these hooks are not where the client looks, so it refuses "
-				"the plugin")
+				"these hooks are not where the client looks, so it refuses the plugin")
 				->hint = "put each event directly under one \"hooks\" key";
+		else if (depth)
+			refuse_guards_in(file, BNDL__MEMBER(at, key), value, depth - 1);
+	}
 }
 
 void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known)
@@ -178,18 +190,18 @@ void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known)
 	const char *key;
 	json_t *value;
 
-	refuse_guards_in(file, NULL, file->root);
+	refuse_guards_in(file, NULL, file->root, 0);
 	json_object_foreach (file->root, key, value) {
 		const bndl__member *member = known;
 
 		while (member->key && !bndl__equal(member->key, key))
 			member++;
 		if (!member->key)
-			refuse_guards_in(file, BNDL__MEMBER(NULL, key), value);
+			refuse_guards_in(file, BNDL__MEMBER(NULL, key), value, STRAY_DEPTH);
 	}
 }
 
-static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at, json_t *value)
+static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at)
 {
 	bndl__arena *arena = &file->report->arena;
 	bndl__list events = bndl__list_of(arena, bndl__hook_events);
@@ -198,7 +210,6 @@ static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at,
 	BNDL__JSON_WARN(file, at, "plugin-hook-event", "not a hook event, so it is ignored")->hint =
 		closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") :
 			  "name an event, such as \"PreToolUse\"";
-	refuse_guards_in(file, at, value);
 }
 
 void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *file,
@@ -210,10 +221,13 @@ void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *fi
 
 	json_object_foreach (events, event, groups) {
 		const bndl__json_path *here = BNDL__MEMBER(at, event);
+
+		refuse_guards_in(file, here, groups, STRAY_DEPTH);
+
 		size_t mark = file->report->diagnostics.count;
 
 		if (bndl__index_of(bndl__hook_events, event) < 0) {
-			warn_unknown_event(file, here, groups);
+			warn_unknown_event(file, here);
 			continue;
 		}
 		bndl__check_shape(file, here, groups, &groups_shape);
