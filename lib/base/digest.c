@@ -74,14 +74,31 @@ bool bndl__digest_equal(const bndl__digest *left, const bndl__digest *right)
 	return memcmp(left->bytes, right->bytes, sizeof(left->bytes)) == 0;
 }
 
+/* libsodium's conversions take constant time, for secrets, and were a tenth of a large run. */
 const char *bndl__digest_hex(const bndl__digest *digest, char hex[BNDL__HEX_SIZE])
 {
-	return sodium_bin2hex(hex, BNDL__HEX_SIZE, digest->bytes, sizeof(digest->bytes));
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < sizeof(digest->bytes); i++) {
+		hex[2 * i] = digits[digest->bytes[i] >> 4];
+		hex[2 * i + 1] = digits[digest->bytes[i] & 0xf];
+	}
+	hex[BNDL__HEX_SIZE - 1] = '\0';
+	return hex;
+}
+
+static int digit_value(char digit)
+{
+	return (digit & 0xf) + 9 * (digit >> 6);
 }
 
 bool bndl__digest_parse(bndl__digest *digest, const char *hex)
 {
-	return hex && strlen(hex) == BNDL__HEX_SIZE - 1 &&
-	       sodium_hex2bin(digest->bytes, sizeof(digest->bytes), hex, BNDL__HEX_SIZE - 1, NULL,
-			      NULL, NULL) == 0;
+	if (!hex || strspn(hex, "0123456789abcdef") != BNDL__HEX_SIZE - 1 ||
+	    hex[BNDL__HEX_SIZE - 1])
+		return false;
+	for (size_t i = 0; i < sizeof(digest->bytes); i++)
+		digest->bytes[i] =
+			(unsigned char)(digit_value(hex[2 * i]) << 4 | digit_value(hex[2 * i + 1]));
+	return true;
 }

@@ -35,7 +35,7 @@ bndl__digest bndl__digest_of(bndl__hashing hashing, const void *data, size_t len
 bool bndl__digest_equal(const bndl__digest *left, const bndl__digest *right);
 /* Writes lower-case hex into hex and returns it. */
 const char *bndl__digest_hex(const bndl__digest *digest, char hex[BNDL__HEX_SIZE]);
-/* False unless hex is exactly 64 hex digits. Accepts NULL. */
+/* False unless hex is exactly 64 lower-case hex digits. Accepts NULL. */
 bool bndl__digest_parse(bndl__digest *digest, const char *hex);
 
 #endif

@@ -39,7 +39,12 @@ void *bndl__list_add_new(bndl__arena *arena, bndl__list *list, size_t size)
 
 void bndl__list_sort(bndl__list *list, int (*compare)(const void *, const void *))
 {
-	if (list->count > 1)
+	size_t sorted = 1;
+
+	/* Much of what is sorted here was stored in order. */
+	while (sorted < list->count && compare(&list->items[sorted - 1], &list->items[sorted]) <= 0)
+		sorted++;
+	if (sorted < list->count)
 		qsort(list->items, list->count, sizeof(*list->items), compare);
 }
 

@@ -46,9 +46,14 @@ static inline size_t bndl__json_plain_length(const char *text, size_t length)
 	 */
 	for (uint64_t word; length - at >= sizeof(word); at += sizeof(word)) {
 		memcpy(&word, text + at, sizeof(word));
-		if (((word - ones * ' ') | ((word ^ ones * '"') - ones) |
-		     ((word ^ ones * '\\') - ones)) &
-		    ~word & ones * 0x80)
+
+		uint64_t stops = ((word - ones * ' ') | ((word ^ ones * '"') - ones) |
+				  ((word ^ ones * '\\') - ones)) &
+				 ~word & ones * 0x80;
+
+		if (stops && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+			return at + (size_t)__builtin_ctzll(stops) / 8;
+		if (stops)
 			break;
 	}
 	while (at < length && (unsigned char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\')

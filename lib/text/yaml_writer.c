@@ -36,6 +36,16 @@ static bool needs_escape(uint32_t character)
 	       character == 0xffff;
 }
 
+/* How many leading bytes stand in double quotes as they are, whatever is around them. */
+static size_t ordinary_length(const char *text)
+{
+	const char *at = text;
+
+	while (*at >= ' ' && *at < '\x7f' && *at != '"' && *at != '\\' && *at != '-')
+		at++;
+	return (size_t)(at - text);
+}
+
 static void put_text(bndl__buffer *out, const char *text)
 {
 	size_t length = strlen(text);
@@ -49,6 +59,12 @@ static void put_text(bndl__buffer *out, const char *text)
 	for (size_t at = 0, size; at < length; at += size ? size : 1) {
 		uint32_t character = 0;
 
+		size = ordinary_length(text + at);
+		if (size) {
+			bndl__put_bytes(out, text + at, size);
+			dashes = 0;
+			continue;
+		}
 		size = bndl__utf8_decode(text + at, length - at, &character);
 		dashes = text[at] == '-' ? dashes + 1 : 0;
 		if (!size)
