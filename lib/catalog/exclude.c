@@ -2,7 +2,7 @@
 #include "catalog/resolve.h"
 
 #include "base/str.h"
-#include "catalog/pattern.h"
+#include "text/pattern.h"
 #include "text/schema.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "catalog/pattern.h"
 #include "os/folder.h"
+#include "text/pattern.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "support/harness.h"
 
 #include "catalog/js_value.h"
-#include "catalog/pattern.h"
 #include "catalog/uri.h"
+#include "text/pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Globs and .gitignore files. Matching takes at most the product of the two lengths. */
-#ifndef BNDL_CATALOG_PATTERN_H
-#define BNDL_CATALOG_PATTERN_H
+#ifndef BNDL_TEXT_PATTERN_H
+#define BNDL_TEXT_PATTERN_H
 
 #include "base/list.h"
 

@@ -1,4 +1,4 @@
-#include "catalog/pattern.h"
+#include "text/pattern.h"
 
 #include "base/path.h"
 #include "base/str.h"
