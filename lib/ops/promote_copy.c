@@ -27,12 +27,15 @@ static bool is_untouched(const bndl__item *one, const bndl__item *other)
 	return bndl__stamp_equal(&one->file.stamp, &other->file.stamp);
 }
 
+/* Staging checks each file that it reads, so this is for files added while the plan was waiting. */
 static bool source_is_unchanged(bndl_promotion *promotion)
 {
 	bndl_report *report = &promotion->deployment.plan.report;
 	const bndl_bundle *bundle = promotion->bundle;
 	bndl__snapshot now;
 
+	if (promotion->deployment.plan.flags & BNDL_PLAN_LOCK)
+		return true;
 	if (!bndl__snapshot_list(&now, report, bundle->folder, bundle->shown))
 		return false;
 
