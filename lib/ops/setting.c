@@ -7,6 +7,8 @@
 #include "ops/call.h"
 #include "source/load.h"
 #include "source/walk.h"
+#include "store/registry.h"
+#include "text/json_span.h"
 
 #include <string.h>
 
@@ -151,7 +153,16 @@ static bool refuse_key(bndl_report *report, const char *key, const char *problem
 	return false;
 }
 
-bool bndl__find_setting(bndl__setting *setting, bndl_report *report, const bndl__project *project,
+/* Opening the project leaves the registry out of the tree. */
+static void load_registry(bndl__arena *arena, bndl__json_file *config)
+{
+	json_t *entries = bndl__span_value(arena, bndl__registry_entries(config));
+
+	if (entries && json_object_set_new(config->root, REGISTRY_SECTION, entries) != 0)
+		arena->failed = true;
+}
+
+bool bndl__find_setting(bndl__setting *setting, bndl_report *report, bndl__project *project,
 			const char *key)
 {
 	bndl__arena *arena = &report->arena;
@@ -165,6 +176,8 @@ bool bndl__find_setting(bndl__setting *setting, bndl_report *report, const bndl_
 	    !bndl__equal(bndl__join(arena, &names, "."), key))
 		return refuse_key(report, key,
 				  "is not a key: that is names with dots between them");
+	if (is_within(REGISTRY_SECTION, key))
+		load_registry(arena, &project->config);
 	*setting = (bndl__setting){ bndl__copy(arena, key), .pointer = "",
 				    .value = project->config.root };
 	BNDL__EACH (const char, name, &names) {

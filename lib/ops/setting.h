@@ -25,7 +25,7 @@ typedef struct bndl__setting {
 bool bndl__open_settings(bndl__project *project, bndl_report *report, const bndl_context *context,
 			 const char *folder, bndl__list *faults);
 /* False, after an error, for a key that is malformed, or is not set and looks like a slip. */
-bool bndl__find_setting(bndl__setting *setting, bndl_report *report, const bndl__project *project,
+bool bndl__find_setting(bndl__setting *setting, bndl_report *report, bndl__project *project,
 			const char *key);
 /* False, after an error, if a value there would get past the checks or into the registry. */
 bool bndl__may_be_set(bndl_report *report, const bndl__setting *setting);
