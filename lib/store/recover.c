@@ -208,7 +208,6 @@ bool bndl__report_pending(bndl__site *site)
 	else if (!error)
 		bndl__error(site->report, BNDL_PENDING, "pending", staging.journal,
 			    "an interrupted change is pending, so the project may be half changed")
-			->hint =
-			"run the command again without --check or --dry-run, or any other that writes; it is undone first";
+			->hint = "any command that writes, such as bundlectl use, undoes it first";
 	return !error;
 }
