@@ -66,7 +66,7 @@ enum {
 	BNDL__BODY_POSITIONAL = 1 << 1, /* $0 to $9, or $ARGUMENTS[n] */
 	BNDL__BODY_INJECTION = 1 << 2,  /* !{ or @{ */
 	BNDL__BODY_BLANK = 1 << 3,
-	BNDL__BODY_SHEBANG = 1 << 4 /* starts with #! */
+	BNDL__BODY_SHELL = 1 << 4 /* !`command`, whose output Claude Code puts in its place */
 };
 
 typedef struct bndl_artifact {

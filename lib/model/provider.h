@@ -38,6 +38,7 @@ typedef struct bndl__kind_place {
 	const char *const *keys; /* the keys of Claude Code's that it acts on too; NULL for none */
 	const char *fixed;       /* frontmatter that every file has */
 	bndl__placeholders placeholders;
+	bool runs_shell;          /* !`command` in the body */
 	size_t description_limit; /* in characters; 0 for none */
 	size_t body_limit;        /* in bytes; for a block, of the whole file */
 	const char *file;         /* that holds the blocks */

@@ -98,7 +98,7 @@ const bndl__provider bndl__providers[BNDL__PROVIDER_COUNT] = {
 			AGENTS = { BNDL__AS_MARKDOWN, ".opencode/agents", ".md", BNDL__FLAT,
 				   .fixed = "mode: subagent\n" },
 			COMMANDS = { BNDL__AS_MARKDOWN, ".opencode/commands", ".md",
-				     .placeholders = BNDL__COUNTED_FROM_ONE },
+				     .placeholders = BNDL__COUNTED_FROM_ONE, .runs_shell = true },
 			SKILLS = { SHARED_SKILLS },
 			RULES = { BNDL__AS_TEXT, ".opencode/rules", ".md", BNDL__FLAT },
 		},

@@ -1,8 +1,10 @@
 /* doctor is the plan of a bare `use`, read for what it says about the project. */
+#include "base/path.h"
 #include "base/str.h"
 #include "ops/call.h"
 #include "ops/checkup.h"
 #include "plan/step.h"
+#include "source/git_ignore.h"
 
 enum { KNOWN_FLAGS = BNDL_DOCTOR_VERDICTS_ONLY };
 
@@ -111,6 +113,20 @@ static void report_outputs(bndl_plan *plan)
 			report_lag(&plan->report, party, bndl__map_get(&lags, party->id));
 }
 
+static void report_ignored(bndl__deployment *deployment)
+{
+	bndl_report *report = &deployment->plan.report;
+
+	BNDL__EACH (const bndl_bundle, bundle, &deployment->local) {
+		const char *manifest =
+			bndl__path_join(&report->arena, bundle->folder, "manifest.json");
+
+		if (bundle->origin == BNDL_ORIGIN_LOCAL && !bundle->invalid &&
+		    bndl__git_ignores(report, deployment->project.folder, manifest))
+			bndl__warn_ignored(report, bundle->shown)->bundle = bundle->id;
+	}
+}
+
 static void report_verdicts(bndl_checkup *checkup)
 {
 	bndl_report *report = &checkup->deployment.plan.report;
@@ -194,6 +210,7 @@ static void examine(bndl_checkup *checkup, bool verdicts_only)
 		if (!plan->digest)
 			return;
 		report_outputs(plan);
+		report_ignored(deployment);
 		fill_matrix(checkup);
 	}
 	sort_findings(checkup);

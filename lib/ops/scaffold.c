@@ -188,10 +188,7 @@ static void add_files(bndl_plan *plan)
 			ignored = place->path;
 	}
 	if (ignored)
-		bndl__warn(&plan->report, "git-ignored", ignored,
-			   "git ignores this, so the bundle will not reach other clones")
-			->hint =
-			"`git check-ignore -v` on it shows the rule; of .aiwg, only .aiwg/.local needs ignoring, and it ignores itself";
+		bndl__warn_ignored(&plan->report, ignored);
 }
 
 static void plan_scaffold(scaffolding *work, const bndl_context *context, uint64_t flags)

@@ -265,7 +265,7 @@ static unsigned placeholder_trait(line after_dollar)
 static void measure_body(bndl_artifact *artifact, line body)
 {
 	const char *end = body.start + body.length;
-	unsigned traits = opens_with(body, "#!") ? BNDL__BODY_SHEBANG : 0;
+	unsigned traits = 0;
 
 	if (!without_leading(body, " \t\r\n").length)
 		traits |= BNDL__BODY_BLANK;
@@ -274,6 +274,9 @@ static void measure_body(bndl_artifact *artifact, line body)
 	for (const char *at = NULL; (at = next_byte(body, at, '{'));)
 		if (at > body.start && (at[-1] == '!' || at[-1] == '@'))
 			traits |= BNDL__BODY_INJECTION;
+	for (const char *at = NULL; (at = next_byte(body, at, '!'));)
+		if (at + 1 < end && at[1] == '`' && (at == body.start || bndl__is_space(at[-1])))
+			traits |= BNDL__BODY_SHELL;
 	artifact->body_traits = traits;
 	artifact->body_length = body.length;
 	for (const char *at = NULL; (at = next_byte(body, at, '\r'));)

@@ -120,3 +120,14 @@ bool bndl__git_ignores(bndl_report *report, const char *project_folder, const ch
 	}
 	return false;
 }
+
+bndl_diagnostic *bndl__warn_ignored(bndl_report *report, const char *shown)
+{
+	bndl_diagnostic *warning =
+		bndl__warn(report, "git-ignored", shown,
+			   "git ignores this, so the bundle will not reach other clones");
+
+	warning->hint =
+		"`git check-ignore -v` on it shows the rule; of .aiwg, only .aiwg/.local needs ignoring, and it ignores itself";
+	return warning;
+}

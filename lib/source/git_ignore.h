@@ -9,5 +9,7 @@
  * outside a repository, and after a failure of the system, whose file is shown from project_folder.
  */
 bool bndl__git_ignores(bndl_report *report, const char *project_folder, const char *absolute_path);
+/* The warning for a bundle that git ignores. */
+bndl_diagnostic *bndl__warn_ignored(bndl_report *report, const char *shown);
 
 #endif

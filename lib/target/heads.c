@@ -88,6 +88,8 @@ void bndl__lose_body(bndl__writer *writer, const bndl_artifact *artifact)
 	if (place->body_limit && artifact->body_length > place->body_limit)
 		bndl__lose(writer, artifact,
 			   "the text is longer than the provider is sure to read");
+	if ((traits & BNDL__BODY_SHELL) && !place->runs_shell)
+		bndl__lose(writer, artifact, "!`command` is not run, and stays text");
 	if ((traits & BNDL__BODY_ARGUMENTS) && place->placeholders == BNDL__NO_PLACEHOLDERS)
 		bndl__lose(writer, artifact, "$ARGUMENTS is not filled in");
 	if (!(traits & BNDL__BODY_POSITIONAL) || place->placeholders == BNDL__COUNTED_FROM_ZERO)

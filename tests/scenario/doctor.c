@@ -84,6 +84,13 @@ TEST(outdated_and_undeployed_bundles_are_information)
 	assert_contains(ctl(0, "doctor").out, "tidy is not deployed here");
 }
 
+TEST(a_bundle_that_git_ignores_is_information)
+{
+	deploy_tidy("rule\n");
+	sh("git init -q && echo .aiwg/ >.gitignore");
+	assert_contains(ctl(0, "doctor").out, ".aiwg/extensions/tidy: git ignores this");
+}
+
 TEST(the_api_gives_the_same_in_types)
 {
 	bndl_checkup *checkup;

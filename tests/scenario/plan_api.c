@@ -138,6 +138,14 @@ TEST(losses_can_be_walked)
 	bndl_plan_free(plan);
 }
 
+TEST(a_command_that_a_provider_will_not_run_is_a_loss)
+{
+	add_bundle("tidy", NULL);
+	add_to_bundle("tidy", "commands/c.md", "---\ndescription: d\n---\nStatus: !`git status`\n");
+	assert_lacks(ctl(0, "use --provider claude,opencode").err, "is not run");
+	assert_contains(ctl(0, "use --provider gemini").err, "!`command` is not run");
+}
+
 TEST(options_can_grow_and_unknown_ones_are_rejected)
 {
 	struct {

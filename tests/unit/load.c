@@ -187,7 +187,9 @@ TEST(bodies_are_measured)
 		{ "$ARGUMENTS\r", BNDL__BODY_ARGUMENTS, 11 },
 		{ "$ARGUMENTS[0]", BNDL__BODY_ARGUMENTS | BNDL__BODY_POSITIONAL, 13 },
 		{ "$2 @{", BNDL__BODY_POSITIONAL | BNDL__BODY_INJECTION, 5 },
-		{ "\xef\xbb\xbf#!{", BNDL__BODY_SHEBANG | BNDL__BODY_INJECTION, 3 },
+		{ "\xef\xbb\xbf#!{", BNDL__BODY_INJECTION, 3 },
+		{ "a !`ls`", BNDL__BODY_SHELL, 7 },
+		{ "`no!`", 0, 5 },
 	};
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
