@@ -5,8 +5,7 @@
 
 enum { EVENT_WIDTH = 19 };
 
-/* 0 asks for all, as does a number too large to hold. */
-static bool read_limit(size_t *limit, const char *text)
+bool read_limit(size_t *limit, const char *text)
 {
 	unsigned long long number = strtoull(text, NULL, 10);
 

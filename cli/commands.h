@@ -25,8 +25,12 @@ extern const command promote_command;
 extern const command activity_log_command;
 extern const command config_get_command, config_set_command, config_add_command,
 	config_unset_command;
+/* Reads the value of --limit, where 0 and one too large ask for all. False if it is no number. */
+bool read_limit(size_t *limit, const char *text);
 
 /* quickref, show, search */
+extern const command quickref_generate_command, quickref_deploy_command;
+extern const command show_command, search_command;
 
 /* capabilities */
 extern const command capabilities_command;

@@ -31,6 +31,10 @@ static const command *const commands[] = {
 	&config_unset_command,
 
 	/* quickref, show, search */
+	&quickref_generate_command,
+	&quickref_deploy_command,
+	&show_command,
+	&search_command,
 
 	/* capabilities */
 	&capabilities_command,

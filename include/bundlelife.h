@@ -33,8 +33,10 @@
 #include <bundlelife/plan.h>
 #include <bundlelife/plugin.h>
 #include <bundlelife/promote.h>
+#include <bundlelife/quickref.h>
 #include <bundlelife/report.h>
 #include <bundlelife/scaffold.h>
+#include <bundlelife/search.h>
 #include <bundlelife/validate.h>
 #include <bundlelife/verdict.h>
 

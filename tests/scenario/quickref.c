@@ -239,3 +239,78 @@ TEST(text_stays_text)
 					 "- `bundlectl search -- --force`\n"
 					 "- `bundlectl search 'it'\\''s'`\n");
 }
+
+#define GENERATED ".aiwg/generated/project-quickref/"
+#define GENERATED_PAGE GENERATED "aiwg-project-harbour-quickref/SKILL.md"
+#define HANDWRITTEN                                                                                \
+	"{'version': '1', 'precedence': 'Ours.', 'project': {'id': 'harbour', 'name': 'H',"        \
+	" 'description': 'D'}, 'entries': [{'title': 'T', 'summary': 'S', 'discover': ['x']}]}"
+
+TEST(a_handwritten_one_is_deployed_without_a_bundle)
+{
+	add_project();
+	assert_contains(ctl(1, "quickref deploy").err, "nothing for a quickref");
+	assert_contains(ctl(1, "quickref generate").err, "nothing for a quickref");
+	sh("rm -r .aiwg/extensions");
+	write_file(".aiwg/quickref.json", requoted(HANDWRITTEN));
+	assert_contains(ctl(0, "quickref deploy --dry-run").out, PAGE);
+	assert_absent(PAGE);
+	ctl(0, "quickref deploy && bundlectl quickref deploy --provider codex");
+	assert_file(SHARED_PAGE, read_file(PAGE));
+	assert_contains(read_file(PAGE), "## T\n");
+	ctl(0, "use --check && bundlectl quickref generate");
+	assert_file(GENERATED_PAGE, read_file(PAGE));
+	assert_absent(GENERATED "definition.json");
+	ctl(0, "remove --all");
+	sh("test ! -e .claude && test ! -e .agents");
+}
+
+TEST(generating_writes_the_page_and_a_definition_that_gives_it)
+{
+	add_project();
+	ctl(0, "use && bundlectl quickref generate --dry-run");
+	assert_absent(".aiwg/generated");
+	ctl(0, "quickref generate --provider codex && bundlectl quickref generate --check");
+	assert_file(GENERATED_PAGE, read_file(PAGE));
+	sh("cp " GENERATED "definition.json .aiwg/quickref.json");
+	ctl(0, "use --check");
+}
+
+TEST(generating_destroys_nothing_of_the_users)
+{
+	add_project();
+	ctl(0, "use");
+	write_file(GENERATED "other/SKILL.md", "Mine.\n");
+	write_file(GENERATED "definition.json", "Mine too.\n");
+	assert_contains(ctl(1, "quickref generate").err, GENERATED "definition.json: error");
+	assert_absent(GENERATED_PAGE);
+	ctl(0, "quickref generate --force");
+	sh("grep -rq 'Mine too' " GENERATED ".local/backups");
+	write_file("package.json", "{\"name\": \"renamed\"}");
+	ctl(0, "quickref generate");
+	assert_absent(GENERATED_PAGE);
+	assert_file(GENERATED "other/SKILL.md", "Mine.\n");
+	sh("rm -r .aiwg/generated && mkdir ../outside && ln -s ../../outside .aiwg/generated");
+	assert_contains(ctl(1, "quickref generate").err, "a link leads out");
+	sh("rmdir ../outside");
+}
+
+TEST(a_promoted_bundle_leaves_it)
+{
+	add_project();
+	ctl(0, "use && mkdir ../corpus && bundlectl promote knots --to corpus ../corpus --cleanup");
+	assert_lacks(read_file(PAGE), "bowline");
+	ctl(0, "use --check && bundlectl promote tides --to corpus ../corpus --cleanup");
+	assert_absent(PAGE);
+}
+
+TEST(a_host_names_no_bundle)
+{
+	bndl_plan_options options = { sizeof(options), (const char *[]){ "knots" }, 1 };
+	bndl_plan *plan;
+
+	ck_assert_int_eq(bndl_plan_quickref_deploy(&plan, test_context(), &options), BNDL_MISUSE);
+	bndl_plan_free(plan);
+	ck_assert_int_eq(bndl_plan_quickref_generate(&plan, NULL, NULL), BNDL_MISUSE);
+	ck_assert_ptr_null(plan);
+}

@@ -1,0 +1,92 @@
+#include "commands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_LIMIT = 10, KIND_WIDTH = 8, LONGEST_LINE = 100 };
+
+/* The operands with a space after each, to free; or NULL. */
+static char *join(const words *operands)
+{
+	size_t size = 1;
+
+	for (size_t i = 0; i < operands->count; i++)
+		size += strlen(operands->items[i]) + 1;
+
+	char *phrase = calloc(size, 1);
+	char *end = phrase;
+
+	for (size_t i = 0; phrase && i < operands->count; i++)
+		end = stpcpy(stpcpy(end, operands->items[i]), " ");
+	return phrase;
+}
+
+static void print_match(const invocation *call, const bndl_artifact *artifact)
+{
+	const bndl_bundle *bundle = bndl_artifact_bundle(artifact);
+	bndl_origin origin = bndl_bundle_origin(bundle);
+	const char *about = bndl_artifact_description(artifact);
+	size_t length = about ? strcspn(about, "\r\n") : 0;
+	char line[LONGEST_LINE + 1] = "";
+
+	/* Never inside a character. */
+	if (length > LONGEST_LINE)
+		for (length = LONGEST_LINE; length && (about[length] & 0xc0) == 0x80;)
+			length--;
+	say_labelled(call, PLAIN, bndl_kind_name(bndl_artifact_kind(artifact)), KIND_WIDTH,
+		     "%s  (%s, %s)", bndl_artifact_name(artifact), bndl_bundle_id(bundle),
+		     origin == BNDL_ORIGIN_UPSTREAM ? "upstream" : bndl_origin_name(origin));
+	if (length)
+		say_labelled(call, PLAIN, "", KIND_WIDTH, "  %s%s",
+			     (const char *)memcpy(line, about, length),
+			     about[length + strspn(about + length, "\r\n")] ? "..." : "");
+}
+
+static int run_search(const invocation *call)
+{
+	bndl_search_options options = { .size = sizeof(options), .limit = DEFAULT_LIMIT };
+	const char *limit = option_value(call, "limit");
+	bndl_matches *matches;
+
+	if (limit && !read_limit(&options.limit, limit))
+		return fail_usage(call, NULL, "--limit takes a whole number, not %s", limit);
+
+	char *phrase = join(&call->operands);
+
+	if (!phrase)
+		return finish(call, BNDL_NO_MEMORY, NULL);
+	options.phrase = phrase;
+
+	bndl_status status = bndl_search(&matches, call->context, &options);
+	size_t count = bndl_matches_count(matches);
+
+	for (size_t i = 0; i < count; i++)
+		print_match(call, bndl_matches_artifact(matches, i));
+	if (count < bndl_matches_total(matches))
+		say(call, "%zu more; --limit 0 lists all.", bndl_matches_total(matches) - count);
+	else if (status == BNDL_OK && !count)
+		say(call, "Nothing matches.");
+
+	int code = finish(call, status, bndl_matches_report(matches));
+
+	bndl_matches_free(matches);
+	free(phrase);
+	return code;
+}
+
+static const option_spec search_options[] = {
+	{ "limit", "N", "list at most N; the default is 10, and 0 lists all" },
+	{ NULL },
+};
+
+const command search_command = {
+	.name = "search",
+	.operands = "PHRASE...",
+	.summary = "Find artifacts by name and description, local ones first",
+	.examples = "bundlectl search code review\n"
+		    "bundlectl search 'release notes' --limit 3 --json\n",
+	.options = search_options,
+	.least_operands = 1,
+	.most_operands = SIZE_MAX,
+	.run = run_search,
+};

@@ -1,0 +1,222 @@
+/* The quickref on request: deployed alone, or written out to be looked at. */
+#include "target/quickref.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "ops/call.h"
+#include "ops/deploy_quickref.h"
+
+#include <bundlelife/quickref.h>
+#include <string.h>
+
+#define FOLDER "generated/project-quickref"
+#define DEFINITION "definition.json"
+#define RECEIPT ".receipt.json"
+
+/* A plan whose site is the generated folder, beside a deployment that only reads the project. */
+typedef struct generation {
+	bndl_plan plan;
+	bndl__deployment *reading; /* its memory holds the outputs */
+	const char *shown;
+	bndl__output outputs[2];
+	size_t output_count;
+} generation;
+
+/* False after an error, which having nothing to list is. */
+static bool define(bndl__deployment *deployment, const bndl_plan_options *options,
+		   bndl__quickref *quickref)
+{
+	bndl_report *report = &deployment->plan.report;
+
+	if (options->bundle_count) {
+		bndl__error(report, BNDL_MISUSE, "misuse", NULL,
+			    "the quickref is about all local bundles, so none may be named");
+		return false;
+	}
+	if (!bndl__quickref_define(deployment, quickref))
+		return false;
+	if (!quickref->topics.count)
+		bndl__error(report, BNDL_NOT_FOUND, "quickref-empty", NULL,
+			    "there is nothing for a quickref to list")
+			->hint =
+			"deploy a local bundle with bundlectl use, or write \"entries\" in " BNDL__QUICKREF_CONFIG;
+	return quickref->topics.count > 0;
+}
+
+static void plan_deploy(bndl__deployment *deployment, const bndl_plan_options *options)
+{
+	bndl_plan *plan = &deployment->plan;
+	bndl__party *party = bndl__plan_party(plan, BNDL__QUICKREF_ID);
+	size_t mark = plan->report.diagnostics.count;
+	bndl__list repeated = { 0 };
+	bndl__quickref quickref;
+
+	if (!party || !define(deployment, options, &quickref))
+		return;
+	/* Settling raises its warnings again. */
+	bndl__report_divert(&plan->report, mark, &repeated);
+	deployment->quickref_for =
+		deployment->chosen ? deployment->chosen : bndl__configured_providers(deployment);
+	bndl__deployment_refresh(deployment, party);
+	if (deployment->quickref_for)
+		bndl__deployment_settle(deployment);
+}
+
+bndl_status bndl_plan_quickref_deploy(bndl_plan **out, bndl_context *context,
+				      const bndl_plan_options *options)
+{
+	return bndl__plan_deployment(out, context, options, BNDL__PLAN_FLAGS, plan_deploy);
+}
+
+static bool trusts(const char *path, bndl__entry_form form)
+{
+	return form == BNDL__WHOLE_FILE &&
+	       (bndl__equal(path, DEFINITION) || bndl__equal(path, RECEIPT) ||
+		bndl__starts_with(path, BNDL__QUICKREF_PREFIX));
+}
+
+static void compose(bndl_plan *plan)
+{
+	generation *work = (generation *)plan;
+
+	BNDL__EACH (bndl__party, party, &plan->parties)
+		for (size_t i = 0; bndl__refreshed(party) && i < work->output_count; i++)
+			bndl__plan_want(plan, party, &work->outputs[i], party->refresh);
+}
+
+/* The planner names files from the site, and its hints name the commands of a deployment. */
+static void reword(generation *work, size_t mark)
+{
+	bndl_report *report = &work->plan.report;
+
+	for (size_t i = mark; i < report->diagnostics.count; i++) {
+		bndl_diagnostic *finding = report->diagnostics.items[i];
+
+		if (finding->file && *finding->file != '/')
+			finding->file = bndl__path_join(&report->arena, work->shown, finding->file);
+		if (finding->hint && strstr(finding->hint, "--force"))
+			finding->hint = "move it away, or use --force, which saves a backup";
+		else if (finding->hint && strstr(finding->hint, "bundlectl use"))
+			finding->hint = "delete it, and generate again";
+	}
+}
+
+static void explained(bndl_plan *plan)
+{
+	reword((generation *)plan, plan->settled_from);
+}
+
+static void release(bndl_report *report)
+{
+	bndl_report_free((bndl_report *)((generation *)report)->reading);
+	bndl__plan_release(report);
+}
+
+static const bndl__planner planner = { compose, .explained = explained };
+static const bndl__result_type generation_type = { sizeof(generation), bndl__plan_write_json,
+						   release };
+
+/* The absolute folder, unless a link takes it out of the artifact root; else NULL after an error.
+ */
+static const char *find_folder(generation *work)
+{
+	const bndl__project *project = &work->reading->project;
+	bndl__site *site = &work->reading->plan.site;
+	const char *folder = bndl__path_join(&site->report->arena, project->root, FOLDER);
+	const bndl__place *root = bndl__site_find(site, project->root);
+	const bndl__place *place = bndl__site_find(site, folder);
+
+	work->shown = bndl__path_shown(project->folder, folder);
+	if (!root || !place)
+		return NULL;
+	if (bndl__path_below(root->path, place->path))
+		return folder;
+	bndl__error(site->report, BNDL_REFUSED, "leaves-project", work->shown,
+		    "a link leads out of the artifact root, to %s", place->path)
+		->hint = "remove the link";
+	return NULL;
+}
+
+/* Returns the generated bundle, or NULL after an error. */
+static bndl_bundle *render(generation *work, bndl_context *context,
+			   const bndl_plan_options *options)
+{
+	bndl__deployment *reading = work->reading;
+	bndl_report *report = &reading->plan.report;
+	bndl__quickref quickref;
+
+	if (!bndl__deployment_open(reading, context, 0) ||
+	    !bndl__deployment_choose(reading, options->providers, options->provider_count) ||
+	    !define(reading, options, &quickref))
+		return NULL;
+
+	bndl_bundle *bundle = bndl__quickref_bundle(report, &quickref);
+	const bndl_artifact *skill = bundle ? bndl__list_at(&bundle->artifacts, 0) : NULL;
+
+	if (!skill)
+		return NULL;
+	work->outputs[work->output_count++] =
+		(bndl__output){ bndl__path_below("skills", skill->file->path),
+				.content = { skill->file->text } };
+	if (!quickref.is_handwritten)
+		work->outputs[work->output_count++] =
+			(bndl__output){ DEFINITION, .content = { bndl__quickref_definition(
+							    &report->arena, &quickref) } };
+	return bundle;
+}
+
+static void plan_generation(generation *work, bndl_context *context,
+			    const bndl_plan_options *options)
+{
+	bndl_plan *plan = &work->plan;
+	bndl_report *read = &work->reading->plan.report;
+	bndl_bundle *bundle = render(work, context, options);
+	const char *folder = bundle ? find_folder(work) : NULL;
+
+	bndl__site_close(&work->reading->plan.site);
+	bndl__report_include(&plan->report, &read->diagnostics, false);
+	plan->report.arena.failed |= read->arena.failed;
+	if (!folder || bndl__failed_since(&plan->report, 0))
+		return;
+
+	size_t mark = plan->report.diagnostics.count;
+
+	plan->state.sole_receipt = RECEIPT;
+
+	bool is_open = bndl__plan_open(plan, context, folder, ".local", trusts) &&
+		       bndl__plan_read_state(plan);
+	bndl__party *party = bndl__list_at(&plan->parties, 0);
+
+	reword(work, mark);
+	party = party ? party : bndl__plan_party(plan, bundle->id);
+	if (!is_open || !party)
+		return;
+	party->source = bundle;
+	party->scope = party->refresh =
+		bndl__roster_add(&plan->state.roster, &plan->report, "generic", NULL);
+	bndl__plan_settle(plan);
+}
+
+bndl_status bndl_plan_quickref_generate(bndl_plan **out, bndl_context *context,
+					const bndl_plan_options *options)
+{
+	bndl_plan_options chosen;
+
+	if (out)
+		*out = NULL;
+	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
+	    (chosen.flags & ~(uint64_t)BNDL__PLAN_FLAGS))
+		return BNDL_MISUSE;
+
+	generation *work = bndl__result_new(&generation_type);
+
+	if (!work)
+		return BNDL_NO_MEMORY;
+	*out = &work->plan;
+	work->plan.planner = &planner;
+	work->plan.flags = chosen.flags;
+	work->reading = bndl__result_new(&bndl__deployment_type);
+	work->plan.report.arena.failed = !work->reading;
+	if (work->reading)
+		plan_generation(work, context, &chosen);
+	return bndl__plan_hand_over(*out);
+}

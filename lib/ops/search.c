@@ -1,0 +1,250 @@
+#include "base/str.h"
+#include "ops/call.h"
+#include "ops/lookup.h"
+
+#include <bundlelife/search.h>
+#include <string.h>
+
+enum { MOST_WORDS = 32, SHORTEST_STEM = 3, LONGEST_ENDING = 3 };
+/* What a word is worth, by where it stands. A whole word counts twice. */
+enum { IN_KIND = 1, IN_BUNDLE = 2, IN_DESCRIPTION = 3, IN_NAME = 8, AS_NAME = 1000 };
+
+struct bndl_matches {
+	bndl_report report;
+	bndl__list artifacts;
+	size_t total;
+};
+
+typedef struct word {
+	const char *start;
+	size_t length;
+} word;
+
+typedef struct query {
+	word words[MOST_WORDS];
+	size_t count;
+	const char *slug;
+} query;
+
+/* The best place that each word of the query was found in. */
+typedef struct worth {
+	unsigned of[MOST_WORDS];
+} worth;
+
+typedef struct match {
+	const bndl_artifact *artifact;
+	size_t order;
+	size_t words;
+	unsigned score;
+} match;
+
+static void write_matches(bndl__json_writer *json, const bndl_report *report)
+{
+	const bndl_matches *matches = (const bndl_matches *)report;
+
+	bndl__json_number(json, "total", matches->total);
+	bndl__json_open_array(json, "matches");
+	BNDL__EACH (const bndl_artifact, artifact, &matches->artifacts) {
+		bndl__json_open_row(json, NULL);
+		bndl__write_found(json, artifact);
+		bndl__json_close_object(json);
+	}
+	bndl__json_close_array(json);
+}
+
+static const bndl__result_type matches_type = { sizeof(bndl_matches), write_matches };
+
+/* All that is not ASCII counts as a letter. */
+static bool is_letter(char byte)
+{
+	return bndl__is_alnum(byte) || (unsigned char)byte >= 0x80;
+}
+
+/* Moves on to the word after this one. False if there is none. */
+static bool advance(word *at)
+{
+	for (at->start += at->length; *at->start && !is_letter(*at->start);)
+		at->start++;
+	for (at->length = 0; is_letter(at->start[at->length]);)
+		at->length++;
+	return at->length > 0;
+}
+
+/* 2 for the same word; 1 if found starts with it, or is it without an ending such as "s". */
+static unsigned likeness(const word *sought, const word *found)
+{
+	size_t shared = sought->length < found->length ? sought->length : found->length;
+
+	for (size_t i = 0; i < shared; i++)
+		if (bndl__to_lower(sought->start[i]) != bndl__to_lower(found->start[i]))
+			return 0;
+	if (sought->length == found->length)
+		return 2;
+	if (shared == sought->length)
+		return shared >= SHORTEST_STEM;
+	return shared > SHORTEST_STEM && sought->length - shared <= LONGEST_ENDING;
+}
+
+static void weigh(worth *best, const query *asked, const char *text, unsigned weight)
+{
+	for (word found = { text }; text && advance(&found);) {
+		for (size_t i = 0; i < asked->count; i++) {
+			unsigned value = weight * likeness(&asked->words[i], &found);
+
+			best->of[i] = value > best->of[i] ? value : best->of[i];
+		}
+	}
+}
+
+static worth worth_of_bundle(const query *asked, const bndl_bundle *bundle)
+{
+	worth best = { { 0 } };
+
+	weigh(&best, asked, bundle->id, IN_BUNDLE);
+	weigh(&best, asked, bundle->name, IN_BUNDLE);
+	BNDL__EACH (const char, keyword, &bundle->keywords)
+		weigh(&best, asked, keyword, IN_BUNDLE);
+	return best;
+}
+
+static match match_of(const query *asked, const bndl_artifact *artifact, worth best)
+{
+	match found = { artifact };
+
+	weigh(&best, asked, artifact->name, IN_NAME);
+	weigh(&best, asked, artifact->id, IN_NAME);
+	weigh(&best, asked, artifact->description, IN_DESCRIPTION);
+	weigh(&best, asked, bndl_kind_name(artifact->kind), IN_KIND);
+	for (size_t i = 0; i < asked->count; i++) {
+		found.words += best.of[i] > 0;
+		found.score += best.of[i];
+	}
+	found.score += bndl__equal_nocase(artifact->name, asked->slug) ? AS_NAME : 0;
+	return found;
+}
+
+static int best_first(const void *left, const void *right)
+{
+	const match *a = BNDL__ITEM(left);
+	const match *b = BNDL__ITEM(right);
+
+	if (a->score != b->score)
+		return a->score > b->score ? -1 : 1;
+	return (a->order > b->order) - (a->order < b->order);
+}
+
+/* Adds those with the most words. Of several with one kind and name, only the one that show gives
+ * counts: `named` has those so far, by kind. */
+static void rank(bndl_matches *matches, const query *asked, const bndl__list *artifacts,
+		 bndl__map *named)
+{
+	bndl__arena *arena = &matches->report.arena;
+	const bndl_bundle *bundle = NULL;
+	worth inherited = { { 0 } };
+	bndl__list best = { 0 };
+	size_t most = 1;
+
+	BNDL__EACH (const bndl_artifact, artifact, artifacts) {
+		if (bndl__map_claim(arena, &named[artifact->kind], artifact->name, artifact))
+			continue;
+		if (artifact->bundle != bundle)
+			inherited = worth_of_bundle(asked, artifact->bundle);
+		bundle = artifact->bundle;
+
+		match found = match_of(asked, artifact, inherited);
+
+		found.order = artifact_index;
+		if (found.words > most) {
+			most = found.words;
+			best.count = 0;
+		}
+		if (found.words == most)
+			bndl__list_add(arena, &best, bndl__clone(arena, &found, sizeof(found)));
+	}
+	bndl__list_sort(&best, best_first);
+	BNDL__EACH (const match, found, &best)
+		bndl__list_add(arena, &matches->artifacts, found->artifact);
+}
+
+static bool read_query(query *asked, bndl_report *report, const char *phrase)
+{
+	for (word next = { phrase }; phrase && advance(&next);) {
+		if (asked->count == MOST_WORDS) {
+			bndl__error(report, BNDL_LIMIT, "phrase-too-long", NULL,
+				    "the phrase is past the limit of %d words", MOST_WORDS)
+				->hint = "keep the words that matter";
+			return false;
+		}
+		asked->words[asked->count++] = next;
+	}
+	asked->slug = asked->count ? bndl__slug(&report->arena, phrase) : NULL;
+	return bndl__require(report, asked->slug, "a word to search for");
+}
+
+static void search(bndl_matches *matches, const bndl__project *project, const query *asked,
+		   size_t limit)
+{
+	bndl__map named[BNDL__KIND_COUNT] = { { 0 } };
+
+	for (bndl__tier tier = 0; tier < BNDL__TIER_COUNT; tier++) {
+		bndl__list artifacts = bndl__tier_artifacts(&matches->report, project, tier);
+
+		rank(matches, asked, &artifacts, named);
+	}
+	if (bndl__halted(&matches->report))
+		matches->artifacts.count = 0;
+	matches->total = matches->artifacts.count;
+	if (limit && limit < matches->total)
+		matches->artifacts.count = limit;
+}
+
+bndl_status bndl_search(bndl_matches **out, bndl_context *context,
+			const bndl_search_options *options)
+{
+	bndl_search_options chosen;
+	bndl__project project = { 0 };
+	query asked = { .count = 0 };
+
+	if (out)
+		*out = NULL;
+	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options))
+		return BNDL_MISUSE;
+
+	bndl_matches *matches = *out = bndl__result_new(&matches_type);
+
+	if (!matches)
+		return BNDL_NO_MEMORY;
+
+	bndl_report *report = &matches->report;
+
+	if (read_query(&asked, report, chosen.phrase) &&
+	    bndl__project_open(&project, report, context, bndl__project_find(report, context)))
+		search(matches, &project, &asked, chosen.limit);
+	bndl__project_close(&project);
+	return bndl_report_status(report);
+}
+
+const bndl_report *bndl_matches_report(const bndl_matches *matches)
+{
+	return matches ? &matches->report : NULL;
+}
+
+size_t bndl_matches_count(const bndl_matches *matches)
+{
+	return matches ? matches->artifacts.count : 0;
+}
+
+size_t bndl_matches_total(const bndl_matches *matches)
+{
+	return matches ? matches->total : 0;
+}
+
+const bndl_artifact *bndl_matches_artifact(const bndl_matches *matches, size_t index)
+{
+	return matches ? bndl__list_at(&matches->artifacts, index) : NULL;
+}
+
+void bndl_matches_free(bndl_matches *matches)
+{
+	bndl_report_free(matches ? &matches->report : NULL);
+}

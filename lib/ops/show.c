@@ -1,0 +1,157 @@
+#include "base/limits.h"
+#include "base/str.h"
+#include "ops/call.h"
+#include "ops/lookup.h"
+
+#include <bundlelife/search.h>
+#include <string.h>
+
+struct bndl_page {
+	bndl_report report;
+	const bndl_artifact *artifact;
+	const char *body;
+};
+
+static void write_page(bndl__json_writer *json, const bndl_report *report)
+{
+	const bndl_page *page = (const bndl_page *)report;
+
+	if (!page->artifact)
+		return;
+	bndl__json_open_object(json, "artifact");
+	bndl__write_found(json, page->artifact);
+	bndl__json_close_object(json);
+	bndl__json_string(json, "body", page->body);
+}
+
+static const bndl__result_type page_type = { sizeof(bndl_page), write_page };
+
+static bool is_called(const bndl_artifact *artifact, const char *name)
+{
+	return bndl__equal_nocase(artifact->name, name) || bndl__equal_nocase(artifact->id, name);
+}
+
+/* The one with exactly that name, else the first that goes by it. */
+static const bndl_artifact *find(const bndl__list *artifacts, bndl_kind kind, const char *name)
+{
+	const bndl_artifact *first = NULL;
+
+	BNDL__EACH (const bndl_artifact, artifact, artifacts) {
+		if (artifact->kind != kind)
+			continue;
+		if (strcmp(artifact->name, name) == 0)
+			return artifact;
+		if (!first && is_called(artifact, name))
+			first = artifact;
+	}
+	return first;
+}
+
+static const char *hint_for(bndl__arena *arena, const bndl__list *seen, bndl_kind kind,
+			    const char *name)
+{
+	bndl__list names = { 0 };
+
+	BNDL__EACH (const bndl_artifact, artifact, seen) {
+		if (is_called(artifact, name))
+			return bndl__format(arena, "did you mean the %s %s?",
+					    bndl_kind_name(artifact->kind), artifact->name);
+		if (artifact->kind == kind)
+			bndl__list_add(arena, &names, artifact->name);
+	}
+
+	const char *closest = bndl__closest(&names, name);
+
+	return closest ? bndl__format(arena, "did you mean %s?", closest) :
+			 "look for it with bundlectl search";
+}
+
+/* The frontmatter is found anew, since the file may have changed after it was loaded. */
+static void read_body(bndl_page *page, const bndl_artifact *artifact)
+{
+	bndl_report *report = &page->report;
+	const char *shown = bndl__artifact_shown(&report->arena, artifact);
+	bndl__buffer text = bndl__buffer_new(&report->arena);
+	bndl__reading reading = bndl__read_text(report, artifact->file->location, shown,
+						BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
+
+	if (reading == BNDL__READ_ABSENT)
+		bndl__fail_os(report, ENOENT, shown, "cannot read");
+	if (reading == BNDL__READ_OK) {
+		bndl__frontmatter head = bndl__frontmatter_read(&report->arena, text.data,
+								text.length, BNDL__READ_LENIENTLY);
+		const char *body = text.data + head.body_offset;
+
+		body = bndl__copy(&report->arena, body + strspn(body, "\r\n"));
+		page->body = report->arena.failed ? NULL : body;
+		page->artifact = page->body ? artifact : NULL;
+	}
+	bndl__buffer_free(&text);
+}
+
+static void look_up(bndl_page *page, const bndl__project *project, bndl_kind kind, const char *name)
+{
+	bndl_report *report = &page->report;
+	bndl__list seen = { 0 };
+
+	for (bndl__tier tier = 0; tier < BNDL__TIER_COUNT; tier++) {
+		bndl__list artifacts = bndl__tier_artifacts(report, project, tier);
+		const bndl_artifact *artifact = find(&artifacts, kind, name);
+
+		if (bndl__failed_since(report, 0))
+			return;
+		if (artifact) {
+			read_body(page, artifact);
+			return;
+		}
+		bndl__list_extend(&report->arena, &seen, &artifacts);
+	}
+	bndl__error(report, BNDL_NOT_FOUND, "unknown-artifact", NULL, "no bundle has the %s \"%s\"",
+		    bndl_kind_name(kind), name)
+		->hint = hint_for(&report->arena, &seen, kind, name);
+}
+
+bndl_status bndl_show(bndl_page **out, bndl_context *context, const bndl_show_options *options)
+{
+	bndl_show_options chosen;
+	bndl__project project = { 0 };
+
+	if (out)
+		*out = NULL;
+	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
+	    chosen.kind >= BNDL__KIND_COUNT)
+		return BNDL_MISUSE;
+
+	bndl_page *page = *out = bndl__result_new(&page_type);
+
+	if (!page)
+		return BNDL_NO_MEMORY;
+
+	bndl_report *report = &page->report;
+
+	if (bndl__require(report, chosen.name, "the artifact's name") &&
+	    bndl__project_open(&project, report, context, bndl__project_find(report, context)))
+		look_up(page, &project, (bndl_kind)chosen.kind, chosen.name);
+	bndl__project_close(&project);
+	return bndl_report_status(report);
+}
+
+const bndl_report *bndl_page_report(const bndl_page *page)
+{
+	return page ? &page->report : NULL;
+}
+
+const bndl_artifact *bndl_page_artifact(const bndl_page *page)
+{
+	return page ? page->artifact : NULL;
+}
+
+const char *bndl_page_body(const bndl_page *page)
+{
+	return page ? page->body : NULL;
+}
+
+void bndl_page_free(bndl_page *page)
+{
+	bndl_report_free(page ? &page->report : NULL);
+}
