@@ -7,6 +7,7 @@
 #include "ops/config_file.h"
 #include "ops/deploy_quickref.h"
 #include "store/registry.h"
+#include "store/takeover.h"
 
 void bndl__deployment_release(bndl_report *report)
 {
@@ -21,7 +22,7 @@ const bndl__planner bndl__deployment_planner = { bndl__deployment_compose,
 
 bool bndl__is_deployed_place(const char *path, bndl__entry_form form)
 {
-	return bndl__is_provider_place(path, form);
+	return bndl__is_provider_place(path, form) || bndl__is_aiwg_place(path, form);
 }
 
 bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *context,
@@ -38,7 +39,8 @@ bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *con
 	if (!folder ||
 	    !bndl__plan_open(plan, context, folder, BNDL__LOCAL_FOLDER, bndl__is_deployed_place) ||
 	    !bndl__project_open(&deployment->project, report, context, folder) ||
-	    !bndl__plan_read_state(plan) || !bndl__quickref_join(deployment))
+	    !bndl__plan_read_state(plan) || !bndl__deployment_take_over(deployment) ||
+	    !bndl__quickref_join(deployment))
 		return false;
 	/* Looked at, so that a change to either makes the plan stale. */
 	bndl__site_find(&plan->site, ".aiwg-location");

@@ -50,6 +50,9 @@ bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
  * unless that is set. False after an error. */
 bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *context,
 			   uint64_t flags);
+/* Its step that puts on record what AIWG deployed, where there is no receipt. False after an error.
+ */
+bool bndl__deployment_take_over(bndl__deployment *deployment);
 /* Sets chosen from names, each of which may be a list with commas. False after an error. */
 bool bndl__deployment_choose(bndl__deployment *deployment, const char *const *names, size_t count);
 /* The configured providers; a name that has no writer is warned about once. */

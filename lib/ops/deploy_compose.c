@@ -177,7 +177,10 @@ static void add_jobs(composition *work, bndl__party *party)
 	bndl__provider_set fresh = bndl__refreshed(party);
 	bndl__provider_set kept =
 		party->recorded ? party->recorded->providers & ~fresh & ~bndl__dropped(party) : 0;
-	bndl__provider_set sharing = fresh & work->budgeted ? 0 : kept & work->budgeted;
+	/* What AIWG deployed has no block of ours. */
+	bool has_block = kept && party->recorded->place;
+	bndl__provider_set sharing =
+		has_block && !(fresh & work->budgeted) ? kept & work->budgeted : 0;
 	bndl__provider_set changed = 0;
 	bndl__map parts = { 0 };
 

@@ -68,6 +68,12 @@ static void enter_party(contest *work, bndl__party *party, bndl__list *files)
 					       old->yielded & kept });
 }
 
+/* What AIWG deployed stays as AIWG left it, unless something is deployed in its place now. */
+static bool is_settled(const bndl__contender *winner, const bndl__contender *loser)
+{
+	return !winner->is_fresh && !loser->is_fresh && !loser->party->recorded->place;
+}
+
 static bool may_replace(const bndl__contender *winner, const bndl__contender *loser)
 {
 	return !artifact_of(loser)->safety_critical ||
@@ -94,7 +100,8 @@ static void suppress_shadowed(contest *work)
 		if (count && (!is_upstream(shadow) || artifact->bundle->overrides.count))
 			shadowed = bndl__index_find(&work->scratch, &upstream, artifact);
 		BNDL__EACH (bndl__contender, loser, &shadowed)
-			if (loser->party != shadow->party && may_replace(shadow, loser) &&
+			if (loser->party != shadow->party && !is_settled(shadow, loser) &&
+			    may_replace(shadow, loser) &&
 			    (!is_upstream(shadow) ||
 			     (bndl__overrides(artifact->bundle, artifact_of(loser)) &&
 			      bndl__artifact_outranks(artifact, artifact_of(loser)))))
@@ -213,7 +220,8 @@ static bool gives_way(bndl_plan *plan, const bid *lost)
 	const bndl__contender *winner = lost->landing->best;
 	bndl_kind kind = artifact_of(loser)->kind;
 
-	if (loser->party == winner->party && (loser->is_fresh != winner->is_fresh))
+	if (is_settled(winner, loser) ||
+	    (loser->party == winner->party && (loser->is_fresh != winner->is_fresh)))
 		return false;
 	/* In a block, a shared rule would stand twice. */
 	if (is_same(artifact_of(loser), artifact_of(winner)))

@@ -44,9 +44,13 @@ static bool is_local(const bndl_bundle *bundle)
 	return bundle && bundle->origin == BNDL_ORIGIN_LOCAL;
 }
 
+/* An entry in AIWG's registry that has no file to show for it is not deployed. */
 static bool was_local(const bndl__party *party)
 {
-	return party->recorded && is_local(party->recorded->bundle);
+	const bndl__receipt *recorded = party->recorded;
+
+	return recorded && is_local(recorded->bundle) &&
+	       (recorded->place || recorded->holdings.count);
 }
 
 /* The providers for which the party is a deployed local bundle once the plan is applied. */
@@ -193,6 +197,10 @@ void bndl__quickref_follow(bndl__deployment *deployment)
 	const census local = take_census(&deployment->plan);
 
 	if (!self->ordered_scope && !local.acts_on_one)
+		return;
+	/* AIWG's own also lists bundles that are not deployed, so it stays until one is. */
+	if (party->recorded && !party->recorded->place && !local.before && !local.after &&
+	    !self->ordered_drop && !deployment->quickref_for)
 		return;
 	party->scope = deployment->chosen ? deployment->chosen : BNDL__ALL_PROVIDERS;
 	take_part(deployment, party, party->scope & wanted_providers(deployment, &local));

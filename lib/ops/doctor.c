@@ -80,6 +80,10 @@ static void report_lag(bndl_report *report, const bndl__party *party, const lag 
 				  behind->undeployed);
 	else if (is_undeployed)
 		note = bndl__note(report, "undeployed", NULL, "%s is not deployed", party->id);
+	else if (party->recorded && !party->recorded->place && party->recorded->holdings.count &&
+		 party->refresh)
+		note = bndl__note(report, "outdated", NULL,
+				  "%s was deployed by AIWG, and has no receipt yet", party->id);
 	else if (behind->outdated || party->changes)
 		note = bndl__note(report, "outdated", NULL, "%s has changed since it was deployed",
 				  party->id);
