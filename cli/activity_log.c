@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EVENT_WIDTH = 19 };
+enum { EVENT_WIDTH = 19, DEFAULT_LIMIT = 20 };
 
 bool read_limit(size_t *limit, const char *text)
 {
 	unsigned long long number = strtoull(text, NULL, 10);
 
-	*limit = number && number < SIZE_MAX ? (size_t)number : SIZE_MAX;
+	*limit = number < SIZE_MAX ? (size_t)number : SIZE_MAX;
 	return !text[strspn(text, "0123456789")];
 }
 
@@ -32,6 +32,7 @@ static int run_activity_log(const invocation *call)
 		.operation = option_value(call, "operation"),
 		.event = option_value(call, "event"),
 		.bundle = option_value(call, "bundle"),
+		.limit = DEFAULT_LIMIT,
 	};
 	bndl_activity *activity;
 

@@ -7,7 +7,7 @@ static int run_catalog_use(const invocation *call)
 	words skills = option_values(call, "skill");
 	words hooks = option_values(call, "hook");
 	words servers = option_values(call, "mcp-server");
-	bndl_plan_options shared = plan_options(call);
+	bndl_deploy_options shared = plan_options(call);
 	bndl_catalog_use_options options = {
 		.size = sizeof(options),
 		.config = option_value(call, "config"),

@@ -8,7 +8,7 @@ static int run_get(const invocation *call)
 {
 	bndl_setting *setting;
 	bndl_status status = bndl_config_get(&setting, call->context, call->operands.items[0]);
-	const char *json = bndl_setting_json(setting);
+	const char *json = bndl_setting_value(setting);
 	size_t count = bndl_setting_count(setting);
 
 	for (size_t i = 0; i < count; i++)

@@ -165,7 +165,7 @@ static int print_step(const invocation *call, const bndl_step *step)
 
 static int run_diff(const invocation *call)
 {
-	bndl_plan_options options = plan_options(call);
+	bndl_deploy_options options = plan_options(call);
 	bndl_plan *plan;
 	int code = 0;
 

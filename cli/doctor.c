@@ -12,7 +12,7 @@ static void append(char *line, const char *text, int width)
 	(void)snprintf(line + used, LINE_SIZE - used, "%-*s", width, text);
 }
 
-static void print_type(const invocation *call, const bndl_checkup *checkup, bndl_bundle_type type)
+static void print_type(const invocation *call, const bndl_checkup *checkup, bndl_type type)
 {
 	char label[NAME_WIDTH];
 	char ids[LINE_SIZE] = "";
@@ -21,12 +21,12 @@ static void print_type(const invocation *call, const bndl_checkup *checkup, bndl
 	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++) {
 		const bndl_bundle *bundle = bndl_checkup_bundle(checkup, i);
 
-		if (bndl_bundle_get_type(bundle) != type || !bndl_bundle_is_valid(bundle))
+		if (bndl_bundle_type(bundle) != type || !bndl_bundle_is_valid(bundle))
 			continue;
 		append(ids, count++ ? ", " : "", 0);
 		append(ids, bndl_bundle_id(bundle), 0);
 	}
-	(void)snprintf(label, sizeof(label), "%zu %s%s", count, bndl_bundle_type_name(type),
+	(void)snprintf(label, sizeof(label), "%zu %s%s", count, bndl_type_name(type),
 		       plural(count));
 	if (count)
 		say_labelled(call, PLAIN, label, (int)strlen("200 extensions"), "%s", ids);
@@ -39,7 +39,7 @@ static void print_bundles(const invocation *call, const bndl_checkup *checkup)
 	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++)
 		count += bndl_bundle_is_valid(bndl_checkup_bundle(checkup, i)) != 0;
 	say(call, "Discovered: %zu bundle%s", count, plural(count));
-	for (bndl_bundle_type type = BNDL_TYPE_EXTENSION; type <= BNDL_TYPE_PROVIDER; type++)
+	for (bndl_type type = BNDL_TYPE_EXTENSION; type <= BNDL_TYPE_PROVIDER; type++)
 		print_type(call, checkup, type);
 }
 

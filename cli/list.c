@@ -29,7 +29,7 @@ static void print_bundle(const invocation *call, const bndl_bundle *bundle, int 
 	if (valid)
 		describe_content(content, sizeof(content), bundle);
 	say_labelled(call, valid ? PLAIN : BAD, bndl_bundle_id(bundle), width,
-		     " %-9s  %-8s  %s  (%s)", bndl_bundle_type_name(bndl_bundle_get_type(bundle)),
+		     " %-9s  %-8s  %s  (%s)", bndl_type_name(bndl_bundle_type(bundle)),
 		     version ? version : "-", content, bndl_bundle_path(bundle));
 }
 

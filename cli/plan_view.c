@@ -15,12 +15,12 @@ uint64_t plan_flags(const invocation *call)
 	return has_option(call, "force") ? flags | BNDL_PLAN_FORCE : flags;
 }
 
-bndl_plan_options plan_options(const invocation *call)
+bndl_deploy_options plan_options(const invocation *call)
 {
 	words providers = option_values(call, "provider");
 
-	return (bndl_plan_options){
-		.size = sizeof(bndl_plan_options),
+	return (bndl_deploy_options){
+		.size = sizeof(bndl_deploy_options),
 		.bundles = call->operands.items,
 		.bundle_count = call->operands.count,
 		.providers = providers.items,

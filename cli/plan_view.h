@@ -17,7 +17,7 @@
 /* The BNDL_PLAN_* flags that those options ask for. */
 uint64_t plan_flags(const invocation *call);
 /* Options with those flags, the operands as bundles, and --provider. */
-bndl_plan_options plan_options(const invocation *call);
+bndl_deploy_options plan_options(const invocation *call);
 
 /* Checks, shows or applies the plan as the options say, prints the outcome, and frees the plan.
  * status is that of the call that made it. Returns the exit code. */

@@ -8,7 +8,7 @@ static int run_plugin_build(const invocation *call)
 		.source = call->operands.items[0],
 		.out = option_value(call, "out"),
 		.flags = plan_flags(call) |
-			 (has_option(call, "marketplace") ? BNDL_PLUGIN_MARKETPLACE : 0),
+			 (has_option(call, "marketplace") ? BNDL_PLUGIN_BUILD_MARKETPLACE : 0),
 	};
 	bndl_plan *plan;
 	bndl_status status = bndl_plan_plugin_build(&plan, call->context, &options);

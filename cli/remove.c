@@ -14,7 +14,7 @@ static void ask_about_edits(bndl_plan *plan)
 
 static int run_remove(const invocation *call)
 {
-	bndl_plan_options options = plan_options(call);
+	bndl_deploy_options options = plan_options(call);
 	bndl_plan *plan;
 
 	if (has_option(call, "all"))

@@ -3,7 +3,7 @@
 
 static int run_use(const invocation *call)
 {
-	bndl_plan_options options = plan_options(call);
+	bndl_deploy_options options = plan_options(call);
 	bndl_plan *plan;
 
 	if (has_option(call, "no-project-local"))

@@ -45,7 +45,7 @@ static void show_diagnostics(const bndl_report *report)
 
 int main(int argc, char **argv)
 {
-	bndl_hydrate_options options = { .size = sizeof(options) };
+	bndl_catalog_hydrate_options options = { .size = sizeof(options) };
 	bndl_context *context;
 	bndl_catalog *catalog;
 

@@ -18,7 +18,7 @@ typedef struct bndl_activity_options {
 	const char *operation; /**< such as "deploy" or "delete" */
 	const char *event;     /**< such as "promote-failed" */
 	const char *bundle;    /**< an id */
-	size_t limit;          /**< Default: 20. SIZE_MAX gives all. */
+	size_t limit;          /**< the most entries to give; 0 for all */
 } bndl_activity_options;
 
 /** Reads the newest entries, newest first; within a minute, the later line comes first. Memory
@@ -27,6 +27,7 @@ typedef struct bndl_activity_options {
 BNDL_API bndl_status bndl_activity_log(bndl_activity **out, bndl_context *context,
 				       const bndl_activity_options *options);
 BNDL_API const bndl_report *bndl_activity_report(const bndl_activity *activity);
+/** The entries within the limit. */
 BNDL_API size_t bndl_activity_count(const bndl_activity *activity);
 BNDL_API const bndl_log_entry *bndl_activity_entry(const bndl_activity *activity, size_t index);
 /** How many entries pass the filters, whatever the limit. */
@@ -35,6 +36,7 @@ BNDL_API void bndl_activity_free(bndl_activity *activity);
 
 /** Such as "2027-01-31T09:05Z". */
 BNDL_API const char *bndl_log_entry_time(const bndl_log_entry *entry);
+/** Such as "deploy". */
 BNDL_API const char *bndl_log_entry_operation(const bndl_log_entry *entry);
 /** Each is NULL for an entry that is not about a bundle, as other programs write. */
 BNDL_API const char *bndl_log_entry_event(const bndl_log_entry *entry);

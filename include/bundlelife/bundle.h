@@ -29,13 +29,15 @@ typedef struct bndl_list_options {
 BNDL_API bndl_status bndl_list(bndl_listing **out, bndl_context *context,
 			       const bndl_list_options *options);
 BNDL_API const bndl_report *bndl_listing_report(const bndl_listing *listing);
+/** The bundles, each borrowed from the listing. */
 BNDL_API size_t bndl_listing_count(const bndl_listing *listing);
 BNDL_API const bndl_bundle *bndl_listing_bundle(const bndl_listing *listing, size_t index);
 BNDL_API void bndl_listing_free(bndl_listing *listing);
 
 /** The manifest's id; the folder's name for an upstream bundle, or if the manifest gives none. */
 BNDL_API const char *bndl_bundle_id(const bndl_bundle *bundle);
-BNDL_API bndl_bundle_type bndl_bundle_get_type(const bndl_bundle *bundle);
+/** What it is, and where it was found. */
+BNDL_API bndl_type bndl_bundle_type(const bndl_bundle *bundle);
 BNDL_API bndl_origin bndl_bundle_origin(const bndl_bundle *bundle);
 /** Its folder, relative to the project if it lies inside. */
 BNDL_API const char *bndl_bundle_path(const bndl_bundle *bundle);
@@ -49,6 +51,7 @@ BNDL_API int bndl_bundle_is_valid(const bndl_bundle *bundle);
 BNDL_API size_t bndl_bundle_artifact_count(const bndl_bundle *bundle);
 BNDL_API const bndl_artifact *bndl_bundle_artifact(const bndl_bundle *bundle, size_t index);
 
+/** The bundle that holds it, and what it is. */
 BNDL_API const bndl_bundle *bndl_artifact_bundle(const bndl_artifact *artifact);
 BNDL_API bndl_kind bndl_artifact_kind(const bndl_artifact *artifact);
 /** What it is deployed as: a skill's folder, a Markdown file's path below its kind's folder without

@@ -5,7 +5,6 @@
 #define BUNDLELIFE_CAPABILITIES_H
 
 #include <bundlelife/context.h>
-#include <bundlelife/report.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,9 +28,8 @@ typedef struct bndl_capabilities_options {
 	size_t size;
 	/** The id or an alias of a provider or a provider bundle; NULL for all. */
 	const char *provider;
-	/** cron, agent_teams, tasks, mcp, behaviors, mission_control or daemon, in any case and
-	 * with
-	 *  "-" for "_"; NULL for all. */
+	/** cron, agent_teams, tasks, mcp, behaviors, mission_control or daemon, in any case
+	 *  and with "-" for "_"; NULL for all. */
 	const char *feature;
 } bndl_capabilities_options;
 
@@ -53,6 +51,7 @@ BNDL_API const char *bndl_capability_provider(const bndl_capability *capability)
 BNDL_API const char *bndl_capability_title(const bndl_capability *capability);
 /** What a provider bundle extends; NULL for any other provider. */
 BNDL_API const char *bndl_capability_base(const bndl_capability *capability);
+/** The feature's name, such as "mcp", and how the provider has it. */
 BNDL_API const char *bndl_capability_feature(const bndl_capability *capability);
 BNDL_API bndl_support bndl_capability_support(const bndl_capability *capability);
 /** The strategy, such as "hooks" or "aiwg-mc"; or NULL. */

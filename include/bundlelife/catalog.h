@@ -57,7 +57,7 @@ BNDL_API bndl_status bndl_catalog_resolve(bndl_catalog **out, bndl_context *cont
 BNDL_API bndl_status bndl_catalog_validate(bndl_catalog **out, bndl_context *context,
 					   const bndl_catalog_options *options);
 
-typedef struct bndl_hydrate_options {
+typedef struct bndl_catalog_hydrate_options {
 	size_t size;
 	/** An index of plugins, as a path or a github:// URI. Required. */
 	const char *index;
@@ -66,12 +66,12 @@ typedef struct bndl_hydrate_options {
 	/** What stands in for the index's content, such as an editor's unsaved text. */
 	const char *text;
 	size_t text_length;
-} bndl_hydrate_options;
+} bndl_catalog_hydrate_options;
 
 /** Hydrates one index, or one entry of it, without an air.json. The result holds plugins alone, and
  *  their references stay as written. BNDL_NOT_FOUND if there is no such index or entry. */
 BNDL_API bndl_status bndl_catalog_hydrate(bndl_catalog **out, bndl_context *context,
-					  const bndl_hydrate_options *options);
+					  const bndl_catalog_hydrate_options *options);
 
 /** The report's JSON has "config", "counts" and, from a resolve or hydrate that succeeded,
  *  "catalog". */
@@ -100,6 +100,7 @@ BNDL_API const char *bndl_catalog_entry_file(const bndl_catalog_entry *entry);
 
 /* A field is named as in the JSON form; a dot steps one level in, as in "author.name". */
 
+/** Where the field was written. */
 BNDL_API bndl_provenance bndl_catalog_entry_provenance(const bndl_catalog_entry *entry,
 						       const char *field);
 /** NULL unless the field is a string. "path" is absolute. */

@@ -1,5 +1,4 @@
-/* Planning to deploy a selection from an AIR catalog. bundlelife.h states the rules for every call.
- */
+/* Deploying a selection from an AIR catalog. bundlelife.h states the rules for every call. */
 #ifndef BUNDLELIFE_CATALOG_USE_H
 #define BUNDLELIFE_CATALOG_USE_H
 
@@ -25,7 +24,7 @@ typedef struct bndl_catalog_use_options {
 	size_t hook_count;
 	const char *const *servers;
 	size_t server_count;
-	/** As in bndl_plan_options. */
+	/** As in bndl_deploy_options. */
 	const char *const *providers;
 	size_t provider_count;
 	uint64_t flags; /**< BNDL_PLAN_* */

@@ -54,13 +54,13 @@ typedef enum bndl_kind {
 } bndl_kind;
 
 /** The type that a bundle's manifest declares. */
-typedef enum bndl_bundle_type {
+typedef enum bndl_type {
 	BNDL_TYPE_EXTENSION = 0,
 	BNDL_TYPE_ADDON = 1,
 	BNDL_TYPE_FRAMEWORK = 2,
 	BNDL_TYPE_PLUGIN = 3,
 	BNDL_TYPE_PROVIDER = 4
-} bndl_bundle_type;
+} bndl_type;
 
 /** Where a bundle was found. */
 typedef enum bndl_origin {
@@ -80,11 +80,10 @@ BNDL_API const char *bndl_version(void);
 /** The names that JSON uses, such as "not-found". Static; NULL for an unknown value. */
 BNDL_API const char *bndl_status_name(bndl_status status);
 BNDL_API const char *bndl_kind_name(bndl_kind kind);
-BNDL_API const char *bndl_bundle_type_name(bndl_bundle_type type);
+BNDL_API const char *bndl_type_name(bndl_type type);
 BNDL_API const char *bndl_origin_name(bndl_origin origin);
 
-/** For a "did you mean": the one of count candidates that word is most likely a slip for, or NULL.
- */
+/** For a "did you mean": the candidate that word is most likely a slip for, or NULL. */
 BNDL_API const char *bndl_suggest(const char *word, const char *const *candidates, size_t count);
 
 /** Frees bytes that a call handed over through a `char **out`. Accepts NULL. */

@@ -20,16 +20,16 @@ typedef struct bndl_setting bndl_setting;
 BNDL_API bndl_status bndl_config_get(bndl_setting **out, bndl_context *context, const char *key);
 BNDL_API const bndl_report *bndl_setting_report(const bndl_setting *setting);
 /** The value as JSON text; NULL after an error. */
-BNDL_API const char *bndl_setting_json(const bndl_setting *setting);
+BNDL_API const char *bndl_setting_value(const bndl_setting *setting);
 /** The value's strings: one for a string, each item of a list of strings, else none. */
 BNDL_API size_t bndl_setting_count(const bndl_setting *setting);
 BNDL_API const char *bndl_setting_string(const bndl_setting *setting, size_t index);
 BNDL_API void bndl_setting_free(bndl_setting *setting);
 
 typedef enum bndl_config_edit {
-	/** A known list takes a JSON array, or items with commas between them. An unknown key takes
-	 * the value as JSON if it is that and the key does not hold a string now; else as a string.
-	 */
+	/** A known list takes a JSON array, or items with commas between them. An unknown key
+	 *  takes the value as JSON if it is that and the key does not hold a string now; else as a
+	 *  string. */
 	BNDL_CONFIG_SET = 0,
 	/** Adds a string to a list, unless it is there. */
 	BNDL_CONFIG_ADD = 1,

@@ -19,8 +19,11 @@ typedef enum bndl_phase {
 	BNDL_PHASE_COMMIT = 3   /**< renaming them into place */
 } bndl_phase;
 
+/** "read", "compare", "stage" or "commit". Static; NULL for an unknown value. */
+BNDL_API const char *bndl_phase_name(bndl_phase phase);
+
 /* Callbacks run on the thread that made the call, and must not call the library with the same
- * context. */
+ * context, throw, or jump out. */
 
 /** The value of an environment variable, or NULL. It need only last until the next lookup. */
 typedef const char *(*bndl_environment_callback)(void *data, const char *name);
@@ -56,7 +59,7 @@ typedef struct bndl_context_options {
 
 /** Makes a context without looking at the project; a missing folder is reported by the first call
  *  that needs it. Fails with BNDL_MISUSE, BNDL_NO_MEMORY, or BNDL_IO if the working folder is
- * needed and gone; *out is then NULL. */
+ *  needed and gone; *out is then NULL. */
 BNDL_API bndl_status bndl_context_new(bndl_context **out, const bndl_context_options *options);
 /** Free the plans made from it first; other results may outlive it. */
 BNDL_API void bndl_context_free(bndl_context *context);

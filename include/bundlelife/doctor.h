@@ -34,7 +34,7 @@ typedef struct bndl_doctor_options {
 } bndl_doctor_options;
 
 /** Examines the project, hashing every output on disk. Returns the status of its first error;
- * shadows and notices alone give BNDL_OK. */
+ *  shadows and notices alone give BNDL_OK. */
 BNDL_API bndl_status bndl_doctor(bndl_checkup **out, bndl_context *context,
 				 const bndl_doctor_options *options);
 BNDL_API const bndl_report *bndl_checkup_report(const bndl_checkup *checkup);
@@ -49,6 +49,7 @@ BNDL_API const bndl_bundle *bndl_checkup_bundle(const bndl_checkup *checkup, siz
 BNDL_API size_t bndl_checkup_finding_count(const bndl_checkup *checkup, bndl_topic topic);
 BNDL_API const bndl_diagnostic *bndl_checkup_finding(const bndl_checkup *checkup, bndl_topic topic,
 						     size_t index);
+/** The shadow check's verdicts on the local bundles. */
 BNDL_API size_t bndl_checkup_verdict_count(const bndl_checkup *checkup);
 BNDL_API const bndl_verdict *bndl_checkup_verdict(const bndl_checkup *checkup, size_t index);
 

@@ -17,14 +17,28 @@ typedef struct bndl_plan bndl_plan;
 typedef struct bndl_step bndl_step;
 typedef struct bndl_loss bndl_loss;
 
-/** Flags of every call that makes a plan. The low 16 bits are kept for these. */
+/** Every call that makes a plan takes BNDL_PLAN_*, and the flags of its own name. They are one
+ *  enumeration, since C++ does not combine the values of two. */
 enum {
 	/** Decide every conflict and edit as BNDL_DECISION_OVERWRITE. It changes no verdict. */
 	BNDL_PLAN_FORCE = 1 << 0,
 	/** For a plan that is applied at once: lock the project now, undo an interrupted change,
-	 * and hold the lock until the plan is applied or freed, so no other call can make it stale.
-	 */
-	BNDL_PLAN_LOCK = 1 << 1
+	 *  and hold the lock until the plan is applied or freed, so that it cannot go stale through
+	 *  another call. */
+	BNDL_PLAN_LOCK = 1 << 1,
+
+	/** Deploy no project-local bundle that is not named. */
+	BNDL_USE_NO_PROJECT_LOCAL = 1 << 8,
+	/** Every bundle on record; no name may be given. */
+	BNDL_REMOVE_ALL = 1 << 9,
+	/** Leave AIWG's registry as it is. */
+	BNDL_REMOVE_KEEP_REGISTRY = 1 << 10,
+	/** Last of all, delete the source's files that were copied. */
+	BNDL_PROMOTE_CLEANUP = 1 << 11,
+	/** Go ahead although a text file refers to "@.aiwg/", which only this project has. */
+	BNDL_PROMOTE_ALLOW_REFERENCES = 1 << 12,
+	/** Also write marketplace.json. Later builds keep it up to date until it is deleted. */
+	BNDL_PLUGIN_BUILD_MARKETPLACE = 1 << 13
 };
 
 typedef enum bndl_action {
@@ -71,7 +85,7 @@ BNDL_API const char *bndl_reason_name(bndl_reason reason);
 
 /** Borrowed. It grows as the plan is checked or applied. */
 BNDL_API const bndl_report *bndl_plan_report(const bndl_plan *plan);
-/** Also releases the lock. */
+/** Also releases the lock. Free a plan before its context. */
 BNDL_API void bndl_plan_free(bndl_plan *plan);
 
 /** The steps in order of path, without outputs that are as they should be. */
@@ -106,7 +120,8 @@ BNDL_API bndl_status bndl_plan_expect(bndl_plan *plan, const char *digest);
 
 /** Revises the plan and carries it out, wholly or not at all, once. Fails with BNDL_STALE if a file
  *  changed after planning, and with BNDL_BUSY, BNDL_CANCELLED or BNDL_IO; nothing is written then.
- *  Otherwise it returns the plan's findings, or BNDL_OK. */
+ *  Otherwise it returns the plan's findings, or BNDL_OK; bndl_plan_is_applied() tells them apart.
+ */
 BNDL_API bndl_status bndl_plan_apply(bndl_plan *plan);
 
 /** Sets *out to a step's bytes on disk or as wanted (an entry's own text, for an entry), with a NUL
@@ -115,6 +130,7 @@ BNDL_API bndl_status bndl_plan_apply(bndl_plan *plan);
 BNDL_API bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step,
 				     bndl_side side);
 
+/** What the step does, and why. */
 BNDL_API bndl_action bndl_step_action(const bndl_step *step);
 BNDL_API bndl_reason bndl_step_reason(const bndl_step *step);
 /** Non-zero if bndl_plan_decide() takes it: an edit or a file of the user's is in the way. */
@@ -123,6 +139,7 @@ BNDL_API int bndl_step_is_decidable(const bndl_step *step);
 BNDL_API const char *bndl_step_path(const bndl_step *step);
 /** For an entry in a shared file, its name; else NULL. */
 BNDL_API const char *bndl_step_entry(const bndl_step *step);
+/** The ids of the bundle and of the providers that it is for. */
 BNDL_API const char *bndl_step_bundle(const bndl_step *step);
 BNDL_API size_t bndl_step_provider_count(const bndl_step *step);
 BNDL_API const char *bndl_step_provider(const bndl_step *step, size_t index);
@@ -133,10 +150,12 @@ BNDL_API const char *bndl_step_backup(const bndl_step *step);
 /** The command line that a hook or an MCP server makes the provider run, or NULL. */
 BNDL_API const char *bndl_step_command(const bndl_step *step);
 
+/** The ids of the bundle and the provider, and the kind and name of the artifact. */
 BNDL_API const char *bndl_loss_bundle(const bndl_loss *loss);
 BNDL_API const char *bndl_loss_provider(const bndl_loss *loss);
 BNDL_API bndl_kind bndl_loss_kind(const bndl_loss *loss);
 BNDL_API const char *bndl_loss_artifact(const bndl_loss *loss);
+/** What is lost, for people. */
 BNDL_API const char *bndl_loss_message(const bndl_loss *loss);
 /** Non-zero if a restriction is dropped. */
 BNDL_API int bndl_loss_weakens(const bndl_loss *loss);

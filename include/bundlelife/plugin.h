@@ -10,8 +10,10 @@
 extern "C" {
 #endif
 
-/** The release of Claude Code whose rules these calls follow. */
+/** The release of Claude Code whose rules these calls follow: as of these headers, and at run time.
+ *  Static. */
 #define BNDL_PLUGIN_CLIENT_VERSION "2.1.358"
+BNDL_API const char *bndl_plugin_client_version(void);
 
 enum {
 	/** Warnings count as errors. */
@@ -31,11 +33,6 @@ typedef struct bndl_plugin_validate_options {
 BNDL_API bndl_status bndl_plugin_validate(bndl_report **out, bndl_context *context,
 					  const bndl_plugin_validate_options *options);
 
-enum {
-	/** Also write marketplace.json. Later builds keep it up to date until it is deleted. */
-	BNDL_PLUGIN_MARKETPLACE = 1 << 16
-};
-
 typedef struct bndl_plugin_build_options {
 	size_t size;
 	/** A bundle's id, or the folder of a bundle or a package. Default: the context's folder. */
@@ -43,12 +40,12 @@ typedef struct bndl_plugin_build_options {
 	/** The folder for a complete plugin; it need not exist. A bundle needs one. Default: the
 	 *  package's own folder, which gains only what is generated. */
 	const char *out;
-	uint64_t flags; /**< BNDL_PLAN_* and BNDL_PLUGIN_MARKETPLACE */
+	uint64_t flags; /**< BNDL_PLAN_* and BNDL_PLUGIN_BUILD_* */
 } bndl_plugin_build_options;
 
 /** Plans to generate a plugin. The paths of its steps are relative to the plugin's folder, which
  *  holds its receipt; the project's own state is not touched. A source that cannot be a plugin
- * gives a plan that does nothing. The plan borrows the context. */
+ *  gives a plan that does nothing. The plan borrows the context. */
 BNDL_API bndl_status bndl_plan_plugin_build(bndl_plan **out, bndl_context *context,
 					    const bndl_plugin_build_options *options);
 

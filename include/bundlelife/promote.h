@@ -1,5 +1,4 @@
-/* Promoting a local bundle to the upstream or to a corpus. bundlelife.h states the rules for every
- * call. */
+/* Promoting a bundle to the upstream or a corpus. bundlelife.h states the rules for every call. */
 #ifndef BUNDLELIFE_PROMOTE_H
 #define BUNDLELIFE_PROMOTE_H
 
@@ -11,19 +10,12 @@ extern "C" {
 
 typedef struct bndl_promotion bndl_promotion;
 
-enum {
-	/** Last of all, delete the source's files that were copied. */
-	BNDL_PROMOTE_CLEANUP = 1 << 16,
-	/** Go ahead although a text file refers to "@.aiwg/", which only this project has. */
-	BNDL_PROMOTE_ALLOW_REFERENCES = 1 << 17
-};
-
 typedef struct bndl_promote_options {
 	size_t size;
 	/** The id of a local or personal bundle. Required. */
 	const char *bundle;
 	/** A folder of bundles, which is made and added to bundlelife.corpora if need be. Default:
-	 * the upstream, which must have been named rather than found on PATH. */
+	 *  the upstream, which must have been named rather than found on PATH. */
 	const char *corpus;
 	uint64_t flags; /**< BNDL_PLAN_* and BNDL_PROMOTE_* */
 } bndl_promote_options;

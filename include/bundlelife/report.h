@@ -35,13 +35,14 @@ BNDL_API const bndl_diagnostic *bndl_report_diagnostic(const bndl_report *report
 BNDL_API bndl_status bndl_report_json(char **out, const bndl_report *report);
 
 /** Makes a report of one error, so that a host can give its own failures in the same form. hint may
- *  be NULL. Returns status, or BNDL_NO_MEMORY. */
+ *  be NULL. Returns status; or BNDL_NO_MEMORY or BNDL_MISUSE, and *out is then NULL. */
 BNDL_API bndl_status bndl_report_new_error(bndl_report **out, bndl_status status, const char *code,
 					   const char *message, const char *hint);
 
 /** Frees a report that a call handed over by itself. A result's report goes with the result. */
 BNDL_API void bndl_report_free(bndl_report *report);
 
+/** Only an error keeps the status from being BNDL_OK. */
 BNDL_API bndl_severity bndl_diagnostic_severity(const bndl_diagnostic *diagnostic);
 /** A stable name for programs, such as "conflict". Borrowed, as are the strings below. */
 BNDL_API const char *bndl_diagnostic_code(const bndl_diagnostic *diagnostic);

@@ -12,10 +12,10 @@ typedef struct bndl_scaffold_options {
 	size_t size;
 	/** Up to 64 lower-case letters, digits and inner hyphens. Required. */
 	const char *id;
-	/** As bndl_bundle_type_name() gives it. Default: "extension". */
+	/** As bndl_type_name() gives it. Default: "extension". */
 	const char *type;
 	/** Its first artifact: "skill", "rule", "agent", or "minimal" for none. Default: a skill
-	 * for an extension or an addon, else none. A provider bundle never has one. */
+	 *  for an extension or an addon, else none. A provider bundle never has one. */
 	const char *starter;
 	/** Any text of up to 1024 characters. */
 	const char *description;

@@ -16,15 +16,15 @@ enum {
 typedef struct bndl_validate_options {
 	size_t size;
 	/** Each is the folder of a bundle, package or skill, or a file that bndl_validate_text()
-	 * knows by its name. Default: all the project's own and personal bundles. */
+	 *  knows by its name. Default: all the project's own and personal bundles. */
 	const char *const *paths;
 	size_t path_count;
 	uint64_t flags; /**< BNDL_VALIDATE_* */
 } bndl_validate_options;
 
 /** Reports all that is wrong, in one pass, and writes nothing. It does not look at upstream. Fails
- *  with BNDL_INVALID, BNDL_LIMIT, or BNDL_NOT_FOUND for a path. Free *out with bndl_report_free().
- */
+ *  with BNDL_INVALID, BNDL_LIMIT, or BNDL_NOT_FOUND for a path. Free *out with
+ *  bndl_report_free(). */
 BNDL_API bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 				   const bndl_validate_options *options);
 

@@ -22,6 +22,7 @@ typedef enum bndl_ruling {
 /** AIWG's name for it, such as "refuse-unsafe". Static; NULL for an unknown value. */
 BNDL_API const char *bndl_ruling_name(bndl_ruling ruling);
 
+/** Which of the cases above it is. */
 BNDL_API bndl_ruling bndl_verdict_ruling(const bndl_verdict *verdict);
 /** Non-zero if it keeps the whole bundle from being deployed. Nothing forces past that. */
 BNDL_API int bndl_verdict_blocks(const bndl_verdict *verdict);
@@ -30,8 +31,7 @@ BNDL_API const char *bndl_verdict_bundle(const bndl_verdict *verdict);
 /** The artifact's kind and id. A phantom override counts as a rule. */
 BNDL_API bndl_kind bndl_verdict_kind(const bndl_verdict *verdict);
 BNDL_API const char *bndl_verdict_id(const bndl_verdict *verdict);
-/** The id of the bundle that it collides with, or the path of a file at the destination; or NULL.
- */
+/** The id of the bundle that it collides with, the path of a file at the destination, or NULL. */
 BNDL_API const char *bndl_verdict_other(const bndl_verdict *verdict);
 
 #ifdef __cplusplus

@@ -17,7 +17,7 @@ const char *bndl_kind_name(bndl_kind kind)
 	return (size_t)kind < BNDL__COUNT(kinds) ? kinds[kind] : NULL;
 }
 
-const char *bndl_bundle_type_name(bndl_bundle_type type)
+const char *bndl_type_name(bndl_type type)
 {
 	return (size_t)type < BNDL__COUNT(types) ? types[type] : NULL;
 }
@@ -35,7 +35,7 @@ const char *bndl__kind_plural(bndl_kind kind)
 	return plurals[kind];
 }
 
-const char *bndl__type_plural(bndl_bundle_type type)
+const char *bndl__type_plural(bndl_type type)
 {
 	static const char *const plurals[] = { "extensions", "addons", "frameworks", "plugins",
 					       "providers" };
@@ -51,11 +51,11 @@ bool bndl__kind_parse(bndl_kind *kind, const char *name)
 	return index >= 0;
 }
 
-bool bndl__type_parse(bndl_bundle_type *type, const char *name)
+bool bndl__type_parse(bndl_type *type, const char *name)
 {
 	int index = bndl__index_of(types, name);
 
-	*type = (bndl_bundle_type)(index < 0 ? 0 : index);
+	*type = (bndl_type)(index < 0 ? 0 : index);
 	return index >= 0;
 }
 

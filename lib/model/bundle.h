@@ -107,7 +107,7 @@ typedef enum bndl__depth {
 
 typedef struct bndl_bundle {
 	const char *id; /* for an invalid bundle, the best guess; always usable as a file name */
-	bndl_bundle_type type;
+	bndl_type type;
 	bndl_origin origin;
 	const char *folder;  /* absolute and free of links */
 	const char *content; /* the folder that holds the artifacts: a plugin's payload */
@@ -151,10 +151,10 @@ typedef struct bndl_bundle {
 
 /* "agents", "extensions" and so on. */
 const char *bndl__kind_plural(bndl_kind kind);
-const char *bndl__type_plural(bndl_bundle_type type);
+const char *bndl__type_plural(bndl_type type);
 /* The inverses of the public name calls. False for an unknown name or NULL. */
 bool bndl__kind_parse(bndl_kind *kind, const char *name);
-bool bndl__type_parse(bndl_bundle_type *type, const char *name);
+bool bndl__type_parse(bndl_type *type, const char *name);
 bool bndl__origin_parse(bndl_origin *origin, const char *name);
 
 /* Whether it is upstream in the wide sense, which local bundles shadow: with corpora and cache. */

@@ -8,8 +8,6 @@
 #include "store/log_search.h"
 #include "text/json_writer.h"
 
-enum { DEFAULT_LIMIT = 20 };
-
 struct bndl_activity {
 	bndl_report report;
 	bndl__log_search search;
@@ -24,7 +22,7 @@ static bool read_filters(bndl_activity *activity, const bndl_activity_options *o
 
 	activity->search =
 		(bndl__log_search){ 0, options->operation, options->event, options->bundle,
-				    options->limit ? options->limit : DEFAULT_LIMIT };
+				    options->limit ? options->limit : SIZE_MAX };
 	if (since &&
 	    (!bndl__read_log_day(&activity->search.since, since) ||
 	     !bndl__matches_date_time(bndl__concat(&report->arena, since, "T00:00:00Z", ""))))
@@ -77,14 +75,11 @@ bndl_status bndl_activity_log(bndl_activity **out, bndl_context *context,
 {
 	static const bndl__result_type type = { sizeof(bndl_activity), write_json };
 	bndl_activity_options chosen;
+	bndl_status status = bndl__begin_call(out, &type, context,
+					      bndl__read_options(&chosen, sizeof(chosen), options));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options))
-		return BNDL_MISUSE;
-	*out = bndl__result_new(&type);
-	if (!*out)
-		return BNDL_NO_MEMORY;
+	if (status != BNDL_OK)
+		return status;
 	if (read_filters(*out, &chosen))
 		search(*out, context);
 	return bndl_report_status(&(*out)->report);

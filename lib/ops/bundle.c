@@ -8,7 +8,7 @@ const char *bndl_bundle_id(const bndl_bundle *bundle)
 	return bundle ? bundle->id : NULL;
 }
 
-bndl_bundle_type bndl_bundle_get_type(const bndl_bundle *bundle)
+bndl_type bndl_bundle_type(const bndl_bundle *bundle)
 {
 	return bundle ? bundle->type : BNDL_TYPE_EXTENSION;
 }

@@ -20,6 +20,18 @@ bool bndl__read_options(void *ours, size_t size, const void *given)
 	return given_size >= sizeof(given_size);
 }
 
+bndl_status bndl__begin_call(void *out, const bndl__result_type *type, const bndl_context *context,
+			     bool has_usable_options)
+{
+	bool is_usable = out && context && has_usable_options;
+	bndl_report *result = is_usable ? bndl__result_new(type) : NULL;
+
+	/* Pointers to all structs look alike, and a result starts with its report. */
+	if (out)
+		memcpy(out, &result, sizeof(bndl_report *));
+	return is_usable ? bndl_report_status(result) : BNDL_MISUSE;
+}
+
 bool bndl__require(bndl_report *report, const void *argument, const char *what)
 {
 	if (!argument)

@@ -152,16 +152,14 @@ bndl_status bndl_capabilities(bndl_matrix **out, bndl_context *context,
 {
 	bndl_capabilities_options chosen;
 	bndl__list bundles = { 0 };
+	bndl_status status = bndl__begin_call(out, &matrix_type, context,
+					      bndl__read_options(&chosen, sizeof(chosen), options));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_matrix *matrix = *out = bndl__result_new(&matrix_type);
+	bndl_matrix *matrix = *out;
 
-	if (!matrix)
-		return BNDL_NO_MEMORY;
 	matrix->feature_count = BNDL__FEATURE_COUNT;
 	if (chosen.feature)
 		choose_feature(matrix, chosen.feature);
@@ -171,9 +169,7 @@ bndl_status bndl_capabilities(bndl_matrix **out, bndl_context *context,
 		else
 			add_all(matrix, &bundles);
 	}
-
-	bndl_status status = bndl_report_status(&matrix->report);
-
+	status = bndl_report_status(&matrix->report);
 	if (status != BNDL_OK)
 		matrix->rows.count = 0;
 	return status;

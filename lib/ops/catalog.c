@@ -46,16 +46,13 @@ static void release(bndl_report *report)
 static bndl_status begin(bndl_catalog **out, const bndl_context *context, bool options_usable)
 {
 	static const bndl__result_type type = { sizeof(bndl_catalog), write_json, release };
+	bndl_status status = bndl__begin_call(out, &type, context, options_usable);
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !options_usable)
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_catalog *catalog = *out = bndl__result_new(&type);
+	bndl_catalog *catalog = *out;
 
-	if (!catalog)
-		return BNDL_NO_MEMORY;
 	catalog->content = (bndl__catalog){ &catalog->report, context,
 					    bndl__project_find(&catalog->report, context) };
 	return bndl_report_status(&catalog->report);
@@ -65,9 +62,8 @@ static bndl_status resolve(bndl_catalog **out, const bndl_context *context,
 			   const bndl_catalog_options *given, bool validating)
 {
 	bndl_catalog_options options;
-	bndl_status status = begin(out, context,
-				   bndl__read_options(&options, sizeof(options), given) &&
-					   !(options.flags & ~(uint64_t)BNDL_CATALOG_NO_SCOPE));
+	bndl_status status =
+		begin(out, context, BNDL__READ_FLAGGED(&options, given, BNDL_CATALOG_NO_SCOPE));
 
 	if (status != BNDL_OK)
 		return status;
@@ -101,7 +97,7 @@ bndl_status bndl_catalog_validate(bndl_catalog **out, bndl_context *context,
 }
 
 static bndl__index *read_lone_index(bndl__catalog *content, const bndl__locus *place,
-				    const bndl_hydrate_options *options)
+				    const bndl_catalog_hydrate_options *options)
 {
 	bndl__catalog_file *file = bndl__catalog_file_new(content, place->location);
 	const char *shown = bndl__catalog_shown(content, place->location);
@@ -117,7 +113,7 @@ static bndl__index *read_lone_index(bndl__catalog *content, const bndl__locus *p
 	return bndl__index_new(content, file, BNDL_CATALOG_PLUGINS, place);
 }
 
-static void hydrate(bndl__catalog *content, const bndl_hydrate_options *options)
+static void hydrate(bndl__catalog *content, const bndl_catalog_hydrate_options *options)
 {
 	bndl__locus place;
 	const bndl__miss *miss =
@@ -133,9 +129,9 @@ static void hydrate(bndl__catalog *content, const bndl_hydrate_options *options)
 }
 
 bndl_status bndl_catalog_hydrate(bndl_catalog **out, bndl_context *context,
-				 const bndl_hydrate_options *options)
+				 const bndl_catalog_hydrate_options *options)
 {
-	bndl_hydrate_options chosen;
+	bndl_catalog_hydrate_options chosen;
 	bndl_status status =
 		begin(out, context, bndl__read_options(&chosen, sizeof(chosen), options));
 

@@ -87,19 +87,15 @@ bndl_status bndl_plan_catalog_use(bndl_plan **out, bndl_context *context,
 				  const bndl_catalog_use_options *options)
 {
 	bndl_catalog_use_options chosen;
-	bool usable = bndl__read_options(&chosen, sizeof(chosen), options) &&
-		      !(chosen.flags & ~(uint64_t)BNDL__PLAN_FLAGS);
+	bndl_status status =
+		bndl__begin_call(out, &bndl__deployment_type, context,
+				 BNDL__READ_FLAGGED(&chosen, options, BNDL__PLAN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !usable)
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl__deployment *deployment = bndl__result_new(&bndl__deployment_type);
+	bndl__deployment *deployment = (bndl__deployment *)*out;
 
-	if (!deployment)
-		return BNDL_NO_MEMORY;
-	*out = &deployment->plan;
 	if (bndl__deployment_open(deployment, context, chosen.flags) &&
 	    bndl__deployment_choose(deployment, chosen.providers, chosen.provider_count))
 		plan_selection(deployment, &chosen);

@@ -91,7 +91,7 @@ int bndl_checkup_cell(const bndl_checkup *checkup, size_t row, size_t column, si
 static void write_bundles(bndl__json_writer *json, const bndl_checkup *checkup)
 {
 	bndl__json_open_object(json, "bundles");
-	for (bndl_bundle_type type = 0; (int)type < BNDL__TYPE_COUNT; type++) {
+	for (bndl_type type = 0; (int)type < BNDL__TYPE_COUNT; type++) {
 		bndl__json_open_array(json, bndl__type_plural(type));
 		BNDL__EACH (const bndl_bundle, bundle, &checkup->bundles)
 			if (bundle->type == type && !bundle->invalid)

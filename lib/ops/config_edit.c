@@ -267,18 +267,16 @@ bndl_status bndl_plan_config(bndl_plan **out, bndl_context *context,
 	static const bndl__result_type type = { sizeof(editing), bndl__plan_write_json,
 						bndl__chore_release };
 	bndl_config_options chosen;
+	bndl_status status =
+		bndl__begin_call(out, &type, context,
+				 BNDL__READ_FLAGGED(&chosen, options, BNDL__PLAN_FLAGS) &&
+					 chosen.edit <= BNDL_CONFIG_UNSET);
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)BNDL__PLAN_FLAGS) || chosen.edit > BNDL_CONFIG_UNSET)
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	editing *work = bndl__result_new(&type);
+	editing *work = (editing *)*out;
 
-	if (!work)
-		return BNDL_NO_MEMORY;
-	*out = &work->chore.plan;
 	work->report = &(*out)->report;
 	work->arena = &work->report->arena;
 	plan_edit(work, context, &chosen);

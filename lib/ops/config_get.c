@@ -1,4 +1,5 @@
 #include "base/str.h"
+#include "ops/call.h"
 #include "ops/setting.h"
 
 #include <bundlelife/config.h>
@@ -62,14 +63,10 @@ static void write_json(bndl__json_writer *json, const bndl_report *report)
 bndl_status bndl_config_get(bndl_setting **out, bndl_context *context, const char *key)
 {
 	static const bndl__result_type type = { sizeof(bndl_setting), write_json };
+	bndl_status status = bndl__begin_call(out, &type, context, true);
 
-	if (out)
-		*out = NULL;
-	if (!out || !context)
-		return BNDL_MISUSE;
-	*out = bndl__result_new(&type);
-	if (!*out)
-		return BNDL_NO_MEMORY;
+	if (status != BNDL_OK)
+		return status;
 
 	bndl_report *report = &(*out)->report;
 	bndl__list faults = { 0 };
@@ -94,7 +91,7 @@ const bndl_report *bndl_setting_report(const bndl_setting *setting)
 	return setting ? &setting->report : NULL;
 }
 
-const char *bndl_setting_json(const bndl_setting *setting)
+const char *bndl_setting_value(const bndl_setting *setting)
 {
 	return setting ? setting->json : NULL;
 }

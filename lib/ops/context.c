@@ -9,6 +9,13 @@
 
 enum { KNOWN_FLAGS = BNDL_CONTEXT_SEARCH_UPWARD | BNDL_CONTEXT_UPSTREAM_FROM_PATH };
 
+const char *bndl_phase_name(bndl_phase phase)
+{
+	static const char *const names[] = { "read", "compare", "stage", "commit" };
+
+	return (size_t)phase < BNDL__COUNT(names) ? names[phase] : NULL;
+}
+
 static bndl_status copy_paths(bndl_context *context, const bndl_context_options *options)
 {
 	bndl__arena *arena = &context->arena;
@@ -36,8 +43,7 @@ bndl_status bndl_context_new(bndl_context **out, const bndl_context_options *opt
 
 	if (out)
 		*out = NULL;
-	if (!out || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
+	if (!out || !BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS))
 		return BNDL_MISUSE;
 
 	bndl_context *context = calloc(1, sizeof(*context));

@@ -51,22 +51,18 @@ bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *con
 }
 
 bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
-				  const bndl_plan_options *options, uint64_t known_flags,
-				  void (*select)(bndl__deployment *, const bndl_plan_options *))
+				  const bndl_deploy_options *options, uint64_t known_flags,
+				  void (*select)(bndl__deployment *, const bndl_deploy_options *))
 {
-	bndl_plan_options chosen;
+	bndl_deploy_options chosen;
+	bndl_status status = bndl__begin_call(out, &bndl__deployment_type, context,
+					      BNDL__READ_FLAGGED(&chosen, options, known_flags));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~known_flags))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl__deployment *deployment = bndl__result_new(&bndl__deployment_type);
+	bndl__deployment *deployment = (bndl__deployment *)*out;
 
-	if (!deployment)
-		return BNDL_NO_MEMORY;
-	*out = &deployment->plan;
 	if (bndl__deployment_open(deployment, context, chosen.flags) &&
 	    bndl__deployment_choose(deployment, chosen.providers, chosen.provider_count))
 		select(deployment, &chosen);

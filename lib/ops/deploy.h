@@ -43,8 +43,8 @@ bool bndl__is_deployed_place(const char *path, bndl__entry_form form);
 /* A whole public call: checks the arguments, opens a deployment, chooses the providers, and lets
  * select say what is to happen and settle it. */
 bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
-				  const bndl_plan_options *options, uint64_t known_flags,
-				  void (*select)(bndl__deployment *, const bndl_plan_options *));
+				  const bndl_deploy_options *options, uint64_t known_flags,
+				  void (*select)(bndl__deployment *, const bndl_deploy_options *));
 
 /* Finds the project, locks it, reads its state and discovers its bundles. It sets the planner
  * unless that is set. False after an error. */

@@ -226,17 +226,14 @@ bndl_status bndl_doctor(bndl_checkup **out, bndl_context *context,
 			const bndl_doctor_options *options)
 {
 	bndl_doctor_options chosen;
+	bndl_status status = bndl__begin_call(out, &bndl__checkup_type, context,
+					      BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_checkup *checkup = *out = bndl__result_new(&bndl__checkup_type);
+	bndl_checkup *checkup = *out;
 
-	if (!checkup)
-		return BNDL_NO_MEMORY;
 	checkup->deployment.plan.inspecting = true;
 	if (bndl__deployment_open(&checkup->deployment, context, 0))
 		examine(checkup, (chosen.flags & BNDL_DOCTOR_VERDICTS_ONLY) != 0);

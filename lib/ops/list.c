@@ -28,7 +28,7 @@ static void write_bundle(bndl__json_writer *json, const bndl_bundle *bundle)
 {
 	bndl__json_open_object(json, NULL);
 	bndl__json_string(json, "id", bundle->id);
-	bndl__json_string(json, "type", bndl_bundle_type_name(bundle->type));
+	bndl__json_string(json, "type", bndl_type_name(bundle->type));
 	bndl__json_string(json, "origin", bndl_origin_name(bundle->origin));
 	bndl__json_string(json, "path", bundle->shown);
 	bndl__json_string(json, "name", bundle->name);
@@ -76,18 +76,13 @@ bndl_status bndl_list(bndl_listing **out, bndl_context *context, const bndl_list
 {
 	bndl_list_options chosen;
 	bndl__project project;
+	bndl_status status = bndl__begin_call(out, &listing_type, context,
+					      BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_listing *listing = *out = bndl__result_new(&listing_type);
-
-	if (!listing)
-		return BNDL_NO_MEMORY;
-
+	bndl_listing *listing = *out;
 	bndl_report *report = &listing->report;
 
 	if (bndl__project_open(&project, report, context, bndl__project_find(report, context)))

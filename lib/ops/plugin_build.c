@@ -17,7 +17,7 @@
 
 #define LOCAL_FOLDER BNDL__PLUGIN_FOLDER "/.local"
 
-enum { KNOWN_FLAGS = BNDL__PLAN_FLAGS | BNDL_PLUGIN_MARKETPLACE };
+enum { KNOWN_FLAGS = BNDL__PLAN_FLAGS | BNDL_PLUGIN_BUILD_MARKETPLACE };
 
 /* A hook may need a file from anywhere in its bundle. */
 static bool trusts_any_file(const char *path, bndl__entry_form form)
@@ -252,7 +252,7 @@ static void plan_build(bndl__plugin_build *build, const bndl_plugin_build_option
 	    !bndl__survey_plugin_source(build))
 		return;
 	build->form.marketplace =
-		(options->flags & BNDL_PLUGIN_MARKETPLACE) || has_marketplace(build);
+		(options->flags & BNDL_PLUGIN_BUILD_MARKETPLACE) || has_marketplace(build);
 	build->rendering.bundle = build->bundle;
 	bndl__render_plugin(report, &build->rendering, &build->form);
 	if (build->form.in_place)
@@ -267,18 +267,14 @@ bndl_status bndl_plan_plugin_build(bndl_plan **out, bndl_context *context,
 				   const bndl_plugin_build_options *options)
 {
 	bndl_plugin_build_options chosen;
+	bndl_status status = bndl__begin_call(out, &build_type, context,
+					      BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl__plugin_build *build = bndl__result_new(&build_type);
+	bndl__plugin_build *build = (bndl__plugin_build *)*out;
 
-	if (!build)
-		return BNDL_NO_MEMORY;
-	*out = &build->plan;
 	build->plan.planner = &planner;
 	build->plan.flags = chosen.flags;
 

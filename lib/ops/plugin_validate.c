@@ -5,22 +5,23 @@
 
 #include <bundlelife/plugin.h>
 
+const char *bndl_plugin_client_version(void)
+{
+	return BNDL_PLUGIN_CLIENT_VERSION;
+}
+
 bndl_status bndl_plugin_validate(bndl_report **out, bndl_context *context,
 				 const bndl_plugin_validate_options *options)
 {
 	bndl_plugin_validate_options chosen;
+	bndl_status status =
+		bndl__begin_call(out, NULL, context,
+				 BNDL__READ_FLAGGED(&chosen, options, BNDL_PLUGIN_VALIDATE_STRICT));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)BNDL_PLUGIN_VALIDATE_STRICT))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_report *report = *out = bndl__result_new(NULL);
-
-	if (!report)
-		return BNDL_NO_MEMORY;
-
+	bndl_report *report = *out;
 	const char *base = bndl__project_find(report, context);
 
 	if (base)

@@ -233,18 +233,14 @@ bndl_status bndl_plan_promote(bndl_plan **out, bndl_context *context,
 	static const bndl__result_type type = { sizeof(bndl_promotion), write_json,
 						bndl__deployment_release };
 	bndl_promote_options chosen;
+	bndl_status status = bndl__begin_call(out, &type, context,
+					      BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_promotion *promotion = bndl__result_new(&type);
+	bndl_promotion *promotion = (bndl_promotion *)*out;
 
-	if (!promotion)
-		return BNDL_NO_MEMORY;
-	*out = &promotion->deployment.plan;
 	(*out)->planner = &planner;
 	if (bndl__require(&(*out)->report, chosen.bundle, "the bundle's id") &&
 	    bndl__deployment_open(&promotion->deployment, context, chosen.flags))

@@ -25,7 +25,7 @@ static const char *upstream_shelf(bndl_promotion *promotion)
 	const bndl__deployment *deployment = &promotion->deployment;
 	bndl_report *report = &promotion->deployment.plan.report;
 	const char *found = deployment->upstream.installation;
-	bndl_bundle_type type = promotion->bundle->type;
+	bndl_type type = promotion->bundle->type;
 
 	if (type != BNDL_TYPE_FRAMEWORK && type != BNDL_TYPE_PROVIDER)
 		type = BNDL_TYPE_ADDON;
@@ -55,7 +55,7 @@ static bool is_local_shelf(bndl__deployment *deployment, const char *shelf)
 	bndl__site *site = &deployment->plan.site;
 
 	BNDL__EACH (const bndl__search_root, root, &deployment->project.search_roots)
-		for (bndl_bundle_type type = 0; type < BNDL__TYPE_COUNT; type++)
+		for (bndl_type type = 0; type < BNDL__TYPE_COUNT; type++)
 			if (bndl__path_below(
 				    real_location(site, bndl__path_join(&site->report->arena,
 									root->folder,

@@ -1,3 +1,4 @@
+#include "ops/call.h"
 #include "ops/deploy.h"
 
 #include <bundlelife/deploy.h>
@@ -5,14 +6,13 @@
 bndl_status bndl_recover(bndl_report **out, bndl_context *context)
 {
 	bndl__site site = { 0 };
+	bndl_status status = bndl__begin_call(out, NULL, context, true);
 
-	if (out)
-		*out = NULL;
-	if (!out || !context)
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_report *report = *out = bndl__result_new(NULL);
-	const char *folder = report ? bndl__project_find(report, context) : NULL;
+	bndl_report *report = *out;
+	const char *folder = bndl__project_find(report, context);
 
 	if (folder && bndl__site_open(&site, report, context, folder, BNDL__LOCAL_FOLDER,
 				      bndl__is_deployed_place))

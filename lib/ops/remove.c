@@ -39,7 +39,7 @@ static void refuse_name(bndl_plan *plan, const char *name)
 				     "nothing is deployed in this project";
 }
 
-static void plan_removal(bndl__deployment *deployment, const bndl_plan_options *options)
+static void plan_removal(bndl__deployment *deployment, const bndl_deploy_options *options)
 {
 	bndl_plan *plan = &deployment->plan;
 	size_t mark = plan->report.diagnostics.count;
@@ -68,7 +68,7 @@ static void plan_removal(bndl__deployment *deployment, const bndl_plan_options *
 }
 
 bndl_status bndl_plan_remove(bndl_plan **out, bndl_context *context,
-			     const bndl_plan_options *options)
+			     const bndl_deploy_options *options)
 {
 	return bndl__plan_deployment(out, context, options, KNOWN_FLAGS, plan_removal);
 }

@@ -26,8 +26,8 @@ static void choose_type(bndl_report *report, bndl__blueprint *blueprint, const c
 {
 	bndl__list names = { 0 };
 
-	for (bndl_bundle_type type = 0; type < BNDL__TYPE_COUNT; type++)
-		bndl__list_add(&report->arena, &names, bndl_bundle_type_name(type));
+	for (bndl_type type = 0; type < BNDL__TYPE_COUNT; type++)
+		bndl__list_add(&report->arena, &names, bndl_type_name(type));
 	if (name && bndl__check_choice(report, "type", name, &names))
 		bndl__type_parse(&blueprint->type, name);
 }
@@ -87,7 +87,7 @@ static void choose_description(bndl_report *report, bndl__blueprint *blueprint, 
 	if (!text)
 		blueprint->description =
 			bndl__format(arena, "Project-local %s '%s'",
-				     bndl_bundle_type_name(blueprint->type), blueprint->id);
+				     bndl_type_name(blueprint->type), blueprint->id);
 	else if (bndl__utf8_valid_length(text, strlen(text)) < strlen(text) ||
 		 !*bndl__trim(arena, text) || bndl__utf16_length(text) > LONGEST_DESCRIPTION)
 		bndl__error(report, BNDL_INVALID, "bad-description", NULL,
@@ -215,7 +215,7 @@ static void write_json(bndl__json_writer *json, const bndl_report *report)
 	if (!work->chore.plan.digest)
 		return;
 	bndl__json_string(json, "bundle", work->blueprint.id);
-	bndl__json_string(json, "type", bndl_bundle_type_name(work->blueprint.type));
+	bndl__json_string(json, "type", bndl_type_name(work->blueprint.type));
 	bndl__json_string(json, "path", work->folder->path);
 }
 
@@ -225,18 +225,14 @@ bndl_status bndl_plan_scaffold(bndl_plan **out, bndl_context *context,
 	static const bndl__result_type type = { sizeof(scaffolding), write_json,
 						bndl__chore_release };
 	bndl_scaffold_options chosen;
+	bndl_status status = bndl__begin_call(
+		out, &type, context, BNDL__READ_FLAGGED(&chosen, options, BNDL__PLAN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)BNDL__PLAN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	scaffolding *work = bndl__result_new(&type);
+	scaffolding *work = (scaffolding *)*out;
 
-	if (!work)
-		return BNDL_NO_MEMORY;
-	*out = &work->chore.plan;
 	if (draw_up(&(*out)->report, &work->blueprint, &chosen))
 		plan_scaffold(work, context, chosen.flags);
 	return bndl__plan_hand_over(*out);

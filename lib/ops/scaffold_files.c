@@ -64,14 +64,13 @@ static void write_addon(bndl__json_writer *json, const bndl__blueprint *blueprin
 	bndl__json_close_object(json);
 }
 
-static void write_block(bndl__json_writer *json, const bndl__blueprint *blueprint,
-			bndl_bundle_type type)
+static void write_block(bndl__json_writer *json, const bndl__blueprint *blueprint, bndl_type type)
 {
 	bndl__json_open_object(json, bndl__config_block(type));
 	if (type == BNDL_TYPE_FRAMEWORK) {
 		bndl__json_string(json, "path", FRAMEWORK_SOURCES);
 	} else if (type == BNDL_TYPE_PLUGIN) {
-		bndl__json_string(json, "payloadType", bndl_bundle_type_name(BNDL_TYPE_ADDON));
+		bndl__json_string(json, "payloadType", bndl_type_name(BNDL_TYPE_ADDON));
 		bndl__json_string(json, "payloadPath", PAYLOAD);
 	} else {
 		bndl__json_string(json, "extends", blueprint->extends);
@@ -81,14 +80,14 @@ static void write_block(bndl__json_writer *json, const bndl__blueprint *blueprin
 }
 
 static const char *manifest_text(bndl__arena *arena, const bndl__blueprint *blueprint,
-				 bndl_bundle_type type)
+				 bndl_type type)
 {
 	bndl__buffer text = bndl__buffer_new(arena);
 	bndl__json_writer json = { .out = &text };
 
 	bndl__json_open_object(&json, NULL);
 	bndl__json_string(&json, "id", blueprint->id);
-	bndl__json_string(&json, "type", bndl_bundle_type_name(type));
+	bndl__json_string(&json, "type", bndl_type_name(type));
 	bndl__json_string(&json, "name", blueprint->id);
 	bndl__json_string(&json, "version", blueprint->version);
 	bndl__json_string(&json, "description", blueprint->description);
@@ -97,7 +96,7 @@ static const char *manifest_text(bndl__arena *arena, const bndl__blueprint *blue
 	bndl__json_string(&json, "claude", "full");
 	bndl__json_close_object(&json);
 	bndl__json_open_array(&json, "keywords");
-	bndl__json_string(&json, NULL, bndl_bundle_type_name(type));
+	bndl__json_string(&json, NULL, bndl_type_name(type));
 	bndl__json_string(&json, NULL, "project-local");
 	bndl__json_close_array(&json);
 	bndl__json_open_object(&json, "deployment");

@@ -16,7 +16,7 @@ extern const char *const bndl__starter_names[];
 
 typedef struct bndl__blueprint {
 	const char *id;
-	bndl_bundle_type type;
+	bndl_type type;
 	bndl__starter starter;
 	const char *version;
 	const char *description;

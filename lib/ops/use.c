@@ -109,7 +109,7 @@ static bool has_unknown_name(const bndl_report *report, size_t mark)
 	return false;
 }
 
-static void plan_use(bndl__deployment *deployment, const bndl_plan_options *options)
+static void plan_use(bndl__deployment *deployment, const bndl_deploy_options *options)
 {
 	bndl_report *report = &deployment->plan.report;
 	size_t mark = report->diagnostics.count;
@@ -128,7 +128,8 @@ static void plan_use(bndl__deployment *deployment, const bndl_plan_options *opti
 	bndl__deployment_settle(deployment);
 }
 
-bndl_status bndl_plan_use(bndl_plan **out, bndl_context *context, const bndl_plan_options *options)
+bndl_status bndl_plan_use(bndl_plan **out, bndl_context *context,
+			  const bndl_deploy_options *options)
 {
 	return bndl__plan_deployment(out, context, options, KNOWN_FLAGS, plan_use);
 }

@@ -202,18 +202,13 @@ bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 {
 	bndl_validate_options chosen;
 	bndl__project project = { 0 };
+	bndl_status status = bndl__begin_call(out, NULL, context,
+					      BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)KNOWN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_report *report = *out = bndl__result_new(NULL);
-
-	if (!report)
-		return BNDL_NO_MEMORY;
-
+	bndl_report *report = *out;
 	bndl__list paths = bndl__read_strings(report, chosen.paths, chosen.path_count);
 	const char *folder =
 		bndl__failed_since(report, 0) ? NULL : bndl__project_find(report, context);

@@ -12,7 +12,7 @@
 /* One of the five type folders of a search root. */
 typedef struct shelf {
 	const bndl__search_root *root;
-	bndl_bundle_type type;
+	bndl_type type;
 	const char *path;
 	const char *real;
 } shelf;
@@ -25,7 +25,7 @@ static bndl__list find_shelves(bndl_report *report, const bndl__project *project
 	bndl__map seen = { 0 };
 
 	BNDL__EACH (const bndl__search_root, root, &project->search_roots) {
-		for (bndl_bundle_type type = 0; type < BNDL__TYPE_COUNT; type++) {
+		for (bndl_type type = 0; type < BNDL__TYPE_COUNT; type++) {
 			shelf each = { root, type,
 				       bndl__path_join(arena, root->folder,
 						       bndl__type_plural(type)) };

@@ -131,7 +131,7 @@ static void take_fields(reader *self, const bndl__json_file *file)
 	const char *id = bndl__json_get_string(arena, root, "id");
 	bndl__digest digest =
 		bndl__digest_of(BNDL__HASH_CONTENT, file->text.data, file->text.length);
-	bndl_bundle_type type;
+	bndl_type type;
 
 	if (!self->lenient && bndl__is_bundle_id(id))
 		bundle->id = id;
@@ -172,7 +172,7 @@ static bool load(reader *self, bndl__json_file *file, const bndl__found *folder)
 static void check_type(bndl__json_file *file, const char *wanted, const char *why, const char *hint)
 {
 	const char *declared = json_string_value(json_object_get(file->root, "type"));
-	bndl_bundle_type type;
+	bndl_type type;
 
 	if (wanted && bndl__type_parse(&type, declared) && !bndl__equal(declared, wanted))
 		bndl__json_finding(file, BNDL__MEMBER(NULL, "type"), BNDL_SEVERITY_ERROR,
@@ -222,7 +222,7 @@ bool bndl__read_manifest(bndl_report *report, bndl_bundle *bundle, bool type_is_
 			bndl__is_upstream(bundle->origin) };
 	const bndl__found top = bndl__walk_start(bundle->folder);
 	size_t mark = report->diagnostics.count;
-	bndl_bundle_type placed = bundle->type;
+	bndl_type placed = bundle->type;
 	bndl__json_file file = { 0 };
 	bool present = load(&self, &file, &top);
 
@@ -232,7 +232,7 @@ bool bndl__read_manifest(bndl_report *report, bndl_bundle *bundle, bool type_is_
 	if (bundle->type == BNDL_TYPE_PLUGIN)
 		read_payload(&self, &file, &top);
 	if (type_is_fixed) {
-		check_type(&file, bndl_bundle_type_name(placed), "its folder is for the type",
+		check_type(&file, bndl_type_name(placed), "its folder is for the type",
 			   "change the type, or move the bundle to the folder for its type");
 		bundle->type = placed;
 	}

@@ -15,7 +15,7 @@ extern const char *const bndl__extendable_providers[];
 bool bndl__is_bundle_id(const char *string);
 
 /* The key of a type's own block, such as "addonConfig". */
-const char *bndl__config_block(bndl_bundle_type type);
+const char *bndl__config_block(bndl_type type);
 /* Reports each object of the array whose string at key repeats an earlier one's. */
 void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t *array,
 			const char *key);

@@ -207,7 +207,7 @@ bool bndl__is_bundle_id(const char *string)
 	return string && bndl__matches_name(string) && strlen(string) <= LONGEST_ID;
 }
 
-const char *bndl__config_block(bndl_bundle_type type)
+const char *bndl__config_block(bndl_type type)
 {
 	static const char *const blocks[] = { "extensionConfig", "addonConfig", "frameworkConfig",
 					      "pluginConfig", "providerConfig" };
@@ -218,11 +218,11 @@ const char *bndl__config_block(bndl_bundle_type type)
 static void check_blocks(bndl__json_file *file, const bndl__json_path *at, json_t *value)
 {
 	const char *type_name = json_string_value(json_object_get(value, "type"));
-	bndl_bundle_type type;
+	bndl_type type;
 
 	if (!bndl__type_parse(&type, type_name))
 		return;
-	for (bndl_bundle_type each = 0; each < BNDL__TYPE_COUNT; each++) {
+	for (bndl_type each = 0; each < BNDL__TYPE_COUNT; each++) {
 		const char *block = bndl__config_block(each);
 		bool present = json_object_get(value, block) != NULL;
 

@@ -319,8 +319,7 @@ static int compare_candidates(const void *left, const void *right)
 		    (a->adjusted->order < b->adjusted->order);
 
 	if (!order)
-		order = strcmp(bndl_bundle_type_name(a->bundle->type),
-			       bndl_bundle_type_name(b->bundle->type));
+		order = strcmp(bndl_type_name(a->bundle->type), bndl_type_name(b->bundle->type));
 	return order ? order : strcmp(a->bundle->id, b->bundle->id);
 }
 

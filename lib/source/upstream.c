@@ -74,8 +74,7 @@ static bndl__list subfolders_of(scan *self, const char *path)
 	return folders;
 }
 
-static void add_bundle(scan *self, const subfolder *folder, bndl_origin origin,
-		       bndl_bundle_type type)
+static void add_bundle(scan *self, const subfolder *folder, bndl_origin origin, bndl_type type)
 {
 	if (bndl__map_claim(self->arena, &self->seen, folder->real, folder->real))
 		return;
@@ -96,7 +95,7 @@ static void add_bundle(scan *self, const subfolder *folder, bndl_origin origin,
 	self->upstream->present = true;
 }
 
-static void add_bundles_in(scan *self, const char *path, bndl_origin origin, bndl_bundle_type type)
+static void add_bundles_in(scan *self, const char *path, bndl_origin origin, bndl_type type)
 {
 	bndl__list folders = subfolders_of(self, path);
 
@@ -194,8 +193,8 @@ static const char *installation_on_path(scan *self)
 
 static void scan_installation(scan *self, const char *folder)
 {
-	static const bndl_bundle_type types[] = { BNDL_TYPE_FRAMEWORK, BNDL_TYPE_ADDON,
-						  BNDL_TYPE_EXTENSION, BNDL_TYPE_PROVIDER };
+	static const bndl_type types[] = { BNDL_TYPE_FRAMEWORK, BNDL_TYPE_ADDON,
+					   BNDL_TYPE_EXTENSION, BNDL_TYPE_PROVIDER };
 	const char *code = bndl__path_join(self->arena, folder, BNDL__CODE_FOLDER);
 
 	if (!require_folder(self, folder, "upstream",

@@ -44,7 +44,7 @@ static const char *operation_of(bndl__event_kind kind)
 	return kind < BNDL__EVENT_PROMOTE ? "delete" : "promote";
 }
 
-void bndl__log_add(bndl__log *log, bndl__event_kind kind, const char *bundle, bndl_bundle_type type,
+void bndl__log_add(bndl__log *log, bndl__event_kind kind, const char *bundle, bndl_type type,
 		   const char *format, ...)
 {
 	event *added = bndl__list_add_new(&log->arena, &log->events, sizeof(*added));
@@ -54,7 +54,7 @@ void bndl__log_add(bndl__log *log, bndl__event_kind kind, const char *bundle, bn
 		return;
 	added->kind = kind;
 	added->subject = bndl__format(&log->arena, "%s: %s:%s |", bndl__event_names[kind], bundle,
-				      bndl_bundle_type_name(type));
+				      bndl_type_name(type));
 	va_start(args, format);
 	added->summary = bndl__vformat(&log->arena, format, args);
 	va_end(args);

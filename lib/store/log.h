@@ -31,7 +31,7 @@ typedef struct bndl__log {
 	bndl__list events;
 } bndl__log;
 
-void bndl__log_add(bndl__log *log, bndl__event_kind kind, const char *bundle, bndl_bundle_type type,
+void bndl__log_add(bndl__log *log, bndl__event_kind kind, const char *bundle, bndl_type type,
 		   const char *format, ...) BNDL__PRINTF(5, 6);
 
 /* Appends the events to the log in the absolute artifact root, and frees them. A failure only

@@ -233,7 +233,7 @@ static void write_identity(bndl__json_writer *json, const bndl_bundle *bundle)
 {
 	bndl__json_number(json, "format", BNDL__RECEIPT_FORMAT);
 	bndl__json_string(json, "id", bundle->id);
-	bndl__json_string(json, "type", bndl_bundle_type_name(bundle->type));
+	bndl__json_string(json, "type", bndl_type_name(bundle->type));
 	bndl__json_string(json, "version", bundle->version);
 	bndl__json_string(json, "origin", bndl_origin_name(bundle->origin));
 	bndl__json_string(json, "path", bundle->recorded_path);

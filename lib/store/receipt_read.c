@@ -28,7 +28,7 @@ static bool is_digest(const char *string)
 
 static bool is_type(const char *string)
 {
-	bndl_bundle_type type;
+	bndl_type type;
 
 	return bndl__type_parse(&type, string);
 }

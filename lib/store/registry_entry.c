@@ -116,7 +116,7 @@ static void write_manifest(entry *work, const bndl_bundle *bundle)
 	if (bundle->origin != BNDL_ORIGIN_LOCAL)
 		return;
 	bndl__json_string(&work->json, "localPath", bundle->recorded_path);
-	bndl__json_string(&work->json, "localType", bndl_bundle_type_name(bundle->type));
+	bndl__json_string(&work->json, "localType", bndl_type_name(bundle->type));
 	bndl__json_string(&work->json, "manifestVersion", "1");
 }
 

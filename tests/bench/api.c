@@ -28,9 +28,9 @@ static bndl_status validate_manifest(const subject *in)
 static bndl_status plan_use(const subject *in)
 {
 	const char *providers = "claude,cursor,copilot,opencode";
-	const bndl_plan_options options = { .size = sizeof(options),
-					    .providers = &providers,
-					    .provider_count = 1 };
+	const bndl_deploy_options options = { .size = sizeof(options),
+					      .providers = &providers,
+					      .provider_count = 1 };
 	bndl_plan *plan;
 	bndl_status status = bndl_plan_use(&plan, in->context, &options);
 

@@ -118,9 +118,9 @@ TEST_EACH(a_plan_whose_files_have_changed_is_refused, COUNT(meanwhile))
 TEST(losses_can_be_walked)
 {
 	const char *provider = "warp";
-	const bndl_plan_options options = { .size = sizeof(options),
-					    .providers = &provider,
-					    .provider_count = 1 };
+	const bndl_deploy_options options = { .size = sizeof(options),
+					      .providers = &provider,
+					      .provider_count = 1 };
 	bndl_plan *plan;
 
 	add_bundle("tidy", NULL);
@@ -149,7 +149,7 @@ TEST(a_command_that_a_provider_will_not_run_is_a_loss)
 TEST(options_can_grow_and_unknown_ones_are_rejected)
 {
 	struct {
-		bndl_plan_options known;
+		bndl_deploy_options known;
 		uint64_t later;
 	} longer = { { .size = sizeof(longer) }, 0 };
 	const size_t shorter = sizeof(shorter);

@@ -171,7 +171,7 @@ TEST(what_the_client_misses_is_a_note)
 			"note: hooks: naming hooks/hooks.json stops clients before 2.1.280");
 	assert_contains(ctl(0, "plugin validate --strict $CASES/plugin/agent-inert-keys").err,
 			"note: permissionMode: has no effect");
-	assert_contains(ctl(0, "plugin validate --help").out, BNDL_PLUGIN_CLIENT_VERSION);
+	assert_contains(ctl(0, "plugin validate --help").out, bndl_plugin_client_version());
 }
 
 TEST(of_a_listed_plugin_only_the_manifest_and_hooks_count)

@@ -183,8 +183,8 @@ TEST(one_entry_hydrates_by_itself_from_unsaved_text)
 	const char *unsaved =
 		"{\"a\": {\"path\": \"plugins/bakery\", \"default_in_roots\": [\"*\"]},"
 		" \"broken\": {\"path\": \"nowhere\"}}";
-	bndl_hydrate_options options = { sizeof(options), EXAMPLE "/new.json", "a", unsaved,
-					 strlen(unsaved) };
+	bndl_catalog_hydrate_options options = { sizeof(options), EXAMPLE "/new.json", "a", unsaved,
+						 strlen(unsaved) };
 	bndl_catalog *catalog;
 	char *json;
 
@@ -207,13 +207,14 @@ TEST(one_entry_hydrates_by_itself_from_unsaved_text)
 TEST(hydrating_what_is_not_there_fails)
 {
 	static const struct {
-		bndl_hydrate_options options;
+		bndl_catalog_hydrate_options options;
 		bndl_status status;
 	} calls[] = {
-		{ { sizeof(bndl_hydrate_options) }, BNDL_MISUSE },
-		{ { sizeof(bndl_hydrate_options), "gone.json" }, BNDL_NOT_FOUND },
-		{ { sizeof(bndl_hydrate_options), "github://a/b/c.json" }, BNDL_NOT_FOUND },
-		{ { sizeof(bndl_hydrate_options), EXAMPLE "/plugins.json", "x" }, BNDL_NOT_FOUND },
+		{ { sizeof(bndl_catalog_hydrate_options) }, BNDL_MISUSE },
+		{ { sizeof(bndl_catalog_hydrate_options), "gone.json" }, BNDL_NOT_FOUND },
+		{ { sizeof(bndl_catalog_hydrate_options), "github://a/b/c.json" }, BNDL_NOT_FOUND },
+		{ { sizeof(bndl_catalog_hydrate_options), EXAMPLE "/plugins.json", "x" },
+		  BNDL_NOT_FOUND },
 	};
 
 	for (size_t i = 0; i < COUNT(calls); i++) {

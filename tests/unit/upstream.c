@@ -66,7 +66,7 @@ TEST(corpora_come_before_the_cache_and_the_installation)
 
 	BNDL__EACH (const bndl_bundle, each, &found->upstream.bundles)
 		seen = text("%s %s:%s:%s", seen, each->id, bndl_origin_name(each->origin),
-			    bndl_bundle_type_name(each->type));
+			    bndl_type_name(each->type));
 	ck_assert_str_eq(seen, " c:corpus:addon kit:cache:addon kit:cache:addon f:bundled:framework"
 			       " a:bundled:addon e:bundled:extension p:bundled:addon");
 	ck_assert(bndl__ends_with(bundle_in(found, "kit")->folder, "kit@2bbb"));
