@@ -2,9 +2,9 @@
 #include "plan_view.h"
 
 static int run_with(const invocation *call, bndl_status (*make_plan)(bndl_plan **, bndl_context *,
-								     const bndl_plan_options *))
+								     const bndl_deploy_options *))
 {
-	bndl_plan_options options = plan_options(call);
+	bndl_deploy_options options = plan_options(call);
 	bndl_plan *plan;
 	bndl_status status = make_plan(&plan, call->context, &options);
 

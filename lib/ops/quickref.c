@@ -22,7 +22,7 @@ typedef struct generation {
 } generation;
 
 /* False after an error, which having nothing to list is. */
-static bool define(bndl__deployment *deployment, const bndl_plan_options *options,
+static bool define(bndl__deployment *deployment, const bndl_deploy_options *options,
 		   bndl__quickref *quickref)
 {
 	bndl_report *report = &deployment->plan.report;
@@ -42,7 +42,7 @@ static bool define(bndl__deployment *deployment, const bndl_plan_options *option
 	return quickref->topics.count > 0;
 }
 
-static void plan_deploy(bndl__deployment *deployment, const bndl_plan_options *options)
+static void plan_deploy(bndl__deployment *deployment, const bndl_deploy_options *options)
 {
 	bndl_plan *plan = &deployment->plan;
 	bndl__party *party = bndl__plan_party(plan, BNDL__QUICKREF_ID);
@@ -62,7 +62,7 @@ static void plan_deploy(bndl__deployment *deployment, const bndl_plan_options *o
 }
 
 bndl_status bndl_plan_quickref_deploy(bndl_plan **out, bndl_context *context,
-				      const bndl_plan_options *options)
+				      const bndl_deploy_options *options)
 {
 	return bndl__plan_deployment(out, context, options, BNDL__PLAN_FLAGS, plan_deploy);
 }
@@ -138,7 +138,7 @@ static const char *find_folder(generation *work)
 
 /* Returns the generated bundle, or NULL after an error. */
 static bndl_bundle *render(generation *work, bndl_context *context,
-			   const bndl_plan_options *options)
+			   const bndl_deploy_options *options)
 {
 	bndl__deployment *reading = work->reading;
 	bndl_report *report = &reading->plan.report;
@@ -165,7 +165,7 @@ static bndl_bundle *render(generation *work, bndl_context *context,
 }
 
 static void plan_generation(generation *work, bndl_context *context,
-			    const bndl_plan_options *options)
+			    const bndl_deploy_options *options)
 {
 	bndl_plan *plan = &work->plan;
 	bndl_report *read = &work->reading->plan.report;
@@ -197,21 +197,18 @@ static void plan_generation(generation *work, bndl_context *context,
 }
 
 bndl_status bndl_plan_quickref_generate(bndl_plan **out, bndl_context *context,
-					const bndl_plan_options *options)
+					const bndl_deploy_options *options)
 {
-	bndl_plan_options chosen;
+	bndl_deploy_options chosen;
+	bndl_status status =
+		bndl__begin_call(out, &generation_type, context,
+				 BNDL__READ_FLAGGED(&chosen, options, BNDL__PLAN_FLAGS));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    (chosen.flags & ~(uint64_t)BNDL__PLAN_FLAGS))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	generation *work = bndl__result_new(&generation_type);
+	generation *work = (generation *)*out;
 
-	if (!work)
-		return BNDL_NO_MEMORY;
-	*out = &work->plan;
 	work->plan.planner = &planner;
 	work->plan.flags = chosen.flags;
 	work->reading = bndl__result_new(&bndl__deployment_type);

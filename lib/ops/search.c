@@ -204,17 +204,13 @@ bndl_status bndl_search(bndl_matches **out, bndl_context *context,
 	bndl_search_options chosen;
 	bndl__project project = { 0 };
 	query asked = { .count = 0 };
+	bndl_status status = bndl__begin_call(out, &matches_type, context,
+					      bndl__read_options(&chosen, sizeof(chosen), options));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options))
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_matches *matches = *out = bndl__result_new(&matches_type);
-
-	if (!matches)
-		return BNDL_NO_MEMORY;
-
+	bndl_matches *matches = *out;
 	bndl_report *report = &matches->report;
 
 	if (read_query(&asked, report, chosen.phrase) &&

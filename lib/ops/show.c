@@ -115,18 +115,13 @@ bndl_status bndl_show(bndl_page **out, bndl_context *context, const bndl_show_op
 {
 	bndl_show_options chosen;
 	bndl__project project = { 0 };
+	bndl_status status = bndl__begin_call(out, &page_type, context,
+					      bndl__read_options(&chosen, sizeof(chosen), options));
 
-	if (out)
-		*out = NULL;
-	if (!out || !context || !bndl__read_options(&chosen, sizeof(chosen), options) ||
-	    chosen.kind >= BNDL__KIND_COUNT)
-		return BNDL_MISUSE;
+	if (status != BNDL_OK)
+		return status;
 
-	bndl_page *page = *out = bndl__result_new(&page_type);
-
-	if (!page)
-		return BNDL_NO_MEMORY;
-
+	bndl_page *page = *out;
 	bndl_report *report = &page->report;
 
 	if (bndl__require(report, chosen.name, "the artifact's name") &&

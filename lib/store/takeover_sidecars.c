@@ -102,7 +102,7 @@ static bndl__list owners_in(bndl__arena *arena, const char *source)
 	for (size_t i = 1; i + 1 < parts.count; i++) {
 		if (bndl__equal(parts.items[i], "skills"))
 			above_skills = parts.items[i - 1];
-		for (bndl_bundle_type type = 0; (int)type < BNDL__TYPE_COUNT; type++)
+		for (bndl_type type = 0; (int)type < BNDL__TYPE_COUNT; type++)
 			if (bndl__equal(parts.items[i - 1], bndl__type_plural(type)))
 				shelved = parts.items[i];
 	}

@@ -306,7 +306,7 @@ TEST(a_promoted_bundle_leaves_it)
 
 TEST(a_host_names_no_bundle)
 {
-	bndl_plan_options options = { sizeof(options), (const char *[]){ "knots" }, 1 };
+	bndl_deploy_options options = { sizeof(options), (const char *[]){ "knots" }, 1 };
 	bndl_plan *plan;
 
 	ck_assert_int_eq(bndl_plan_quickref_deploy(&plan, test_context(), &options), BNDL_MISUSE);
