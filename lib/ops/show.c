@@ -115,8 +115,10 @@ bndl_status bndl_show(bndl_page **out, bndl_context *context, const bndl_show_op
 {
 	bndl_show_options chosen;
 	bndl__project project = { 0 };
-	bndl_status status = bndl__begin_call(out, &page_type, context,
-					      bndl__read_options(&chosen, sizeof(chosen), options));
+	bndl_status status =
+		bndl__begin_call(out, &page_type, context,
+				 bndl__read_options(&chosen, sizeof(chosen), options) &&
+					 chosen.kind < BNDL__KIND_COUNT);
 
 	if (status != BNDL_OK)
 		return status;
