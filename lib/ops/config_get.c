@@ -39,8 +39,7 @@ static void take_value(bndl_setting *result, const bndl__project *project,
 		result->json = bndl__json_list(&report->arena, &items);
 	else
 		bndl__error(report, BNDL_NOT_FOUND, "not-set", NULL, "%s is not set", setting->key)
-			->hint = bndl__format(
-			&report->arena, "to set it: bundlectl config set %s VALUE", setting->key);
+			->hint = setting->known ? "set it with bundlectl config set" : NULL;
 	if (json_is_string(setting->value))
 		bndl__list_add(&report->arena, &result->strings,
 			       bndl__copy(&report->arena, json_string_value(setting->value)));

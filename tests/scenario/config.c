@@ -123,6 +123,14 @@ TEST(settings_take_effect)
 	assert_contains(ctl(0, "config add bundlelife.enableHooks pkg/x").err, "not checked");
 }
 
+TEST(the_registry_can_be_read_and_an_entry_taken_out)
+{
+	write_file(CONFIG, requoted("{'installed': {'a': {'version': '2'}, 'b': {}}}"));
+	ck_assert_str_eq(ctl(0, "config get installed.a.version").out, "2\n");
+	ctl(0, "config unset installed.a");
+	ck_assert_str_eq(setting("installed"), "{\"b\":{}}");
+}
+
 TEST(wrong_settings_can_be_mended_one_by_one)
 {
 	write_file(
