@@ -181,8 +181,7 @@ static bool read_query(query *asked, bndl_report *report, const char *phrase)
 	return bndl__require(report, asked->slug, "a word to search for");
 }
 
-static void search(bndl_matches *matches, const bndl__project *project, const query *asked,
-		   size_t limit)
+static void search(bndl_matches *matches, bndl__project *project, const query *asked, size_t limit)
 {
 	bndl__map named[BNDL__KIND_COUNT] = { { 0 } };
 

@@ -89,7 +89,7 @@ static void read_body(bndl_page *page, const bndl_artifact *artifact)
 	bndl__buffer_free(&text);
 }
 
-static void look_up(bndl_page *page, const bndl__project *project, bndl_kind kind, const char *name)
+static void look_up(bndl_page *page, bndl__project *project, bndl_kind kind, const char *name)
 {
 	bndl_report *report = &page->report;
 	bndl__list seen = { 0 };

@@ -241,7 +241,7 @@ static void hold_support(bndl__draft *draft, const bndl__lead *lead, const char 
 /* A folder's sidecar, which other bundles are in too. */
 typedef struct sidecar {
 	bndl__document *document;
-	bool is_bare; /* it has nothing but its list of files */
+	bool is_plain; /* it has nothing but its list of files */
 } sidecar;
 
 static const sidecar *open_sidecar(bndl__takeover *takeover, const char *path)
@@ -258,7 +258,7 @@ static const sidecar *open_sidecar(bndl__takeover *takeover, const char *path)
 
 		opened->document =
 			bndl__document_open(report, path, BNDL__JSON_MEMBER, text, strlen(text));
-		opened->is_bare = json_object_size(file.root) == 1;
+		opened->is_plain = json_object_size(file.root) == 1;
 	}
 	bndl__json_close(&file);
 	return opened;
@@ -277,7 +277,7 @@ static void hold_sidecar_entry(bndl__draft *draft, const bndl__lead *lead, const
 	    bndl__document_find(shared->document, &holding.entry, &value) != BNDL__ENTRY_PRESENT)
 		return;
 	holding.version.digest = bndl__entry_digest(arena, BNDL__JSON_MEMBER, value);
-	holding.made = shared->is_bare ? "" : NULL;
+	holding.made = shared->is_plain ? "" : NULL;
 	hold(draft, bndl__path_join(arena, holding.path, lead->landing), &holding);
 }
 

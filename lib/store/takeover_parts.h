@@ -11,17 +11,18 @@
 /* takeover_places.c: where AIWG writes a kind for a provider. */
 typedef struct bndl__aiwg_place {
 	const char *provider;
-	bndl_kind kind;
 	const char *folder;
-	const char *suffix; /* that it may give a file in place of ".md"; or NULL */
+	bndl_kind kind;
 	/* It uses this one only for some artifacts, or some releases do. For skills, this is the
 	 * kernel tier. */
 	bool is_secondary;
+	const char *suffix; /* that it may give a file in place of ".md"; or NULL */
 } bndl__aiwg_place;
 
 /* The provider's place after that one, or with NULL its first; NULL past the last. */
 const bndl__aiwg_place *bndl__next_aiwg_place(const bndl__provider *writer,
 					      const bndl__aiwg_place *after);
+/* Whether the path lies in a folder that is not a hidden one of some tool. */
 bool bndl__is_bare(const char *path);
 
 /* takeover_sidecars.c: what the sidecars say of a skill's folder, or of one other file. */
@@ -42,7 +43,7 @@ const bndl__traces *bndl__survey_place(bndl__takeover *takeover, const bndl__aiw
 bndl__list bndl__project_names(bndl__site *site, const char *folder);
 /* False if there is none, or with a warning if it is no JSON. Close the file either way. */
 bool bndl__load_sidecar(bndl__site *site, const char *path, bndl__json_file *file);
-/* 64 hex digits, without the "sha256:" that AIWG puts before some. Passes NULL through. */
+/* The hash without the "sha256:" that AIWG puts before some. Passes NULL through. */
 const char *bndl__bare_hash(const char *hash);
 
 /* takeover_claims.c: a receipt in the making. */

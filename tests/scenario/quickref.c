@@ -114,6 +114,25 @@ TEST(new_content_and_versions_leave_it_alone)
 	assert_file(".aiwg/receipts/@quickref.json", receipt);
 }
 
+#define GIT "git -c user.name=T -c user.email=t@example.org "
+
+/* Changed content merges cleanly. New artifacts on both sides meet in the quickref's hash. */
+TEST_EACH(branches_that_change_different_bundles_merge, 2)
+{
+	const char *commit = "bundlectl use && git add -A && " GIT "commit -qm c";
+
+	add_project();
+	sh("git init -q -b one && %s && git branch two", commit);
+	add_to_bundle("knots", _i ? "rules/a.md" : "skills/bowline/SKILL.md", "New.\n");
+	sh("%s && git checkout -q two", commit);
+	add_to_bundle("tides", _i ? "rules/b.md" : "rules/ebb.md", "New.\n");
+	sh("%s", commit);
+	ck_assert_int_eq(run(GIT "merge -q one").code, _i);
+	if (_i)
+		sh("git checkout --theirs .aiwg/receipts/@quickref.json && bundlectl use");
+	ctl(0, "use --check");
+}
+
 TEST(other_providers_are_left_alone)
 {
 	add_project();

@@ -44,6 +44,16 @@ TEST(show_prints_the_body_of_a_local_artifact_first)
 	ck_assert_str_eq(json_at(json, "artifact.bundle"), "kit");
 }
 
+TEST(a_bundle_deployed_from_a_folder_of_the_project_is_found)
+{
+	write_manifest("tools/kit", "kit", "extension", NULL);
+	write_file("tools/kit/rules/a.md", "Here.\n");
+	ctl(0, "use tools/kit");
+	ck_assert_str_eq(ctl(0, "show rule a").out, "Here.\n");
+	sh("mv tools .. && ln -s ../tools tools");
+	ctl(1, "show rule a");
+}
+
 TEST(show_says_what_comes_close)
 {
 	add_sample();
