@@ -10,6 +10,7 @@ AC_PROG_CC
 AM_PROG_AR
 AC_SYS_LARGEFILE
 LT_INIT([pic-only])
+AM_CONDITIONAL([VERSION_SCRIPT], [test "$with_gnu_ld" = yes])
 
 PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [], [AC_MSG_WARN([Check is missing: no tests])])
@@ -17,5 +18,5 @@ PKG_INSTALLDIR
 
 AC_CHECK_FUNCS([renameat2 statx syncfs])
 
-AC_CONFIG_FILES([GNUmakefile pkgconfig/libbundlelife.pc])
+AC_CONFIG_FILES([GNUmakefile])
 AC_OUTPUT

@@ -102,11 +102,11 @@ static bndl__recipe recipe_of(bndl_report *scratch, const bndl_step *step, bndl_
 
 bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step, bndl_side side)
 {
-	if (!out || !length)
-		return BNDL_MISUSE;
-	*out = NULL;
-	*length = 0;
-	if (!caption_of(step) || (unsigned)side > BNDL_SIDE_AFTER)
+	if (out)
+		*out = NULL;
+	if (length)
+		*length = 0;
+	if (!out || !length || !caption_of(step) || (unsigned)side > BNDL_SIDE_AFTER)
 		return BNDL_MISUSE;
 
 	const bndl__version *version = bndl__step_version(step, side);
