@@ -193,6 +193,7 @@ int parse_arguments(invocation *call, const command *const *commands, int argc, 
 	/* Known beforehand, so that a mistake earlier on the line is reported as JSON too. */
 	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
 		call->json |= strcmp(argv[i], "--json") == 0;
+	call->option_count = 0;
 	call->options = calloc((size_t)argc + 1, sizeof(*call->options));
 	if (!call->options)
 		return finish(call, BNDL_NO_MEMORY, NULL);

@@ -134,11 +134,11 @@ static void write_loss(bndl__json_writer *json, const bndl_loss *loss)
 {
 	bndl__json_open_row(json, NULL);
 	bndl__json_string(json, "bundle", bndl_loss_bundle(loss));
-	bndl__json_string(json, "provider", loss->provider);
+	bndl__json_string(json, "provider", bndl_loss_provider(loss));
 	bndl__json_string(json, "kind", bndl_kind_name(bndl_loss_kind(loss)));
 	bndl__json_string(json, "artifact", bndl_loss_artifact(loss));
-	bndl__json_string(json, "message", loss->loss.what);
-	bndl__json_bool(json, "weakens", loss->loss.weakens);
+	bndl__json_string(json, "message", bndl_loss_message(loss));
+	bndl__json_bool(json, "weakens", bndl_loss_weakens(loss));
 	bndl__json_close_object(json);
 }
 

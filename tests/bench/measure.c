@@ -28,9 +28,10 @@ static void run(char **argv, const posix_spawn_file_actions_t *silence)
 	pid_t child;
 	int status = -1;
 
-	if (posix_spawnp(&child, argv[0], silence, NULL, argv, environ) != 0 ||
+	if (!argv[0] || posix_spawnp(&child, argv[0], silence, NULL, argv, environ) != 0 ||
 	    waitpid(child, &status, 0) < 0 || status != 0) {
-		(void)fprintf(stderr, "measure: %s failed (status %d)\n", argv[0], status);
+		(void)fprintf(stderr, "measure: %s failed (status %d)\n",
+			      argv[0] ? argv[0] : "nothing", status);
 		exit(EXIT_FAILURE);
 	}
 }
