@@ -41,6 +41,24 @@ const bndl__holding *bndl__local_holding(const bndl__claim *claim)
 	return claim->written ? claim->written : claim->recorded;
 }
 
+/* A receipt speaks of the checkout that adopted it; in another, the ledger may know that we made
+ * it.
+ */
+bool bndl__is_adopted(const bndl_step *step)
+{
+	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next) {
+		const bndl__holding *written = claim->written;
+
+		if (written && written->adopted)
+			return true;
+		if (claim->recorded && claim->recorded->adopted &&
+		    !(written &&
+		      bndl__digest_equal(&written->version.digest, &step->version.digest)))
+			return true;
+	}
+	return false;
+}
+
 static void add_stake(gathering *work, stake added)
 {
 	bndl__site *site = &work->plan->site;

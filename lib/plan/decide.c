@@ -7,7 +7,6 @@
 typedef struct history {
 	bool recorded;
 	bool written;
-	bool adopted;
 	bool as_recorded; /* the disk matches a receipt or the ledger */
 	bool as_written;  /* it is exactly what this checkout wrote */
 	bool was_executable;
@@ -22,7 +21,6 @@ static void consider(history *past, const bndl_step *step, const bndl__holding *
 
 	if (!holding)
 		return;
-	past->adopted |= holding->adopted;
 	past->was_executable |= holding->executable;
 	past->as_recorded |= bndl__digest_equal(&holding->version.digest, &step->version.digest);
 	past->wanted_as_recorded |=
@@ -210,7 +208,7 @@ static void decide_unwanted(bndl_step *step, const bndl__place **writable)
 		decide_kept(step, &past);
 	else if (past.keeper)
 		conclude(step, BNDL_ACTION_NONE, BNDL_REASON_OTHER_OWNER);
-	else if (past.adopted || is_replaced(step))
+	else if (bndl__is_adopted(step) || is_replaced(step))
 		conclude(step, leaves_receipt ? BNDL_ACTION_RELEASE : BNDL_ACTION_NONE,
 			 BNDL_REASON_FOREIGN);
 	else if (step->seen == BNDL__SEEN_DENIED)

@@ -69,14 +69,18 @@ static bndl__holding *describe(bndl__arena *arena, const bndl_step *step, const 
 
 /* A receipt keeps what it first said was made, so that all clones agree. The ledger has the truth.
  */
-static void record_entry(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
-			 bndl__holding *holding)
+static void record_apart(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
+			 bndl__holding *holding, const legacy *past)
 {
 	bndl__holding *here = bndl__clone(arena, holding, sizeof(*holding));
 
-	if (here)
+	if (!here)
+		return;
+	if (past->known)
+		here->adopted = step->seen == BNDL__SEEN_CONTENT && bndl__is_adopted(step);
+	if (bndl__is_entry(step))
 		here->made = bndl__made_container(arena, step);
-	if (here && !claim->recorded)
+	if (!claim->recorded)
 		holding->made = here->made;
 	bndl__list_add(arena, &claim->party->next_written.holdings, here);
 }
@@ -91,8 +95,8 @@ static void record_wanted(bndl__arena *arena, const bndl_step *step, const bndl_
 	holding->adopted = past->adopted;
 	holding->displaced = past->displaced;
 	bndl__list_add(arena, &claim->party->next.holdings, holding);
-	if (bndl__is_entry(step))
-		record_entry(arena, step, claim, holding);
+	if (bndl__is_entry(step) || holding->adopted)
+		record_apart(arena, step, claim, holding, past);
 	else
 		bndl__list_add(arena, &claim->party->next_written.holdings, holding);
 }

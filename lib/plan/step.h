@@ -102,6 +102,8 @@ static inline bool bndl__step_writes(const bndl_step *step)
 void bndl__gather_claims(bndl_plan *plan);
 /* The claim's holding in the ledger, else in the receipt, else NULL. */
 const bndl__holding *bndl__local_holding(const bndl__claim *claim);
+/* Whether the output on record was in this checkout before us. */
+bool bndl__is_adopted(const bndl_step *step);
 
 /* measure.c: the version of each wanted output. */
 void bndl__measure_wants(bndl_plan *plan);

@@ -138,6 +138,21 @@ TEST(with_ignored_outputs_a_pull_and_use_update_and_prune)
 	ck_assert_str_eq(sh("git status --porcelain -- . ':!*.log'"), "");
 }
 
+TEST(a_file_adopted_in_one_checkout_is_pruned_in_another_that_created_it)
+{
+	write_file(".gitignore", ".claude/\n");
+	write_file(RULE, "one\n");
+	deploy_tidy("one\n");
+	commit_all();
+	sh("git clone -q . ../mate && cd ../mate && bundlectl use && git diff --exit-code .aiwg/receipts");
+	deploy_tidy("two\n");
+	commit_all();
+	sh("cd ../mate && git checkout -q . && git pull -q && bundlectl use && bundlectl remove tidy");
+	assert_absent("../mate/.claude");
+	ctl(0, "remove tidy");
+	assert_file(RULE, "two\n");
+}
+
 TEST(two_branches_that_each_change_another_bundle_merge_cleanly)
 {
 	add_bundle("other", NULL);
