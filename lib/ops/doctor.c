@@ -41,7 +41,7 @@ static void add_drift(bndl_plan *plan, const bndl_step *step, const char *code, 
 }
 
 /* Returns whether the step is drift, or else in the way of a deploy. */
-static bool report_step(bndl_plan *plan, const bndl_step *step)
+static bool report_step(bndl_plan *plan, const bndl_step *step, const bndl__spot **last)
 {
 	const struct bndl__turn *turn = &step->turn;
 	size_t mark = plan->report.diagnostics.count;
@@ -55,7 +55,7 @@ static bool report_step(bndl_plan *plan, const bndl_step *step)
 		   (turn->winner ? turn->winner->output->executable : !turn->lead->yields)) {
 		add_drift(plan, step, "not-executable", "no longer executable");
 	} else if (turn->action >= BNDL_ACTION_KEEP && turn->reason != BNDL_REASON_UNAVAILABLE) {
-		bndl__explain_step(plan, step);
+		bndl__explain_step(plan, step, last);
 		for (size_t i = mark; i < plan->report.diagnostics.count; i++) {
 			bndl_diagnostic *finding = plan->report.diagnostics.items[i];
 
@@ -84,6 +84,9 @@ static void report_lag(bndl_report *report, const bndl__party *party, const lag 
 		 party->refresh)
 		note = bndl__note(report, "outdated", NULL,
 				  "%s was deployed by AIWG, and has no receipt yet", party->id);
+	else if (behind->outdated && !party->recorded && !party->source)
+		note = bndl__note(report, "outdated", NULL,
+				  "%s is no longer on record, and has left files here", party->id);
 	else if (behind->outdated || party->changes)
 		note = bndl__note(report, "outdated", NULL, "%s has changed since it was deployed",
 				  party->id);
@@ -98,6 +101,7 @@ static void report_lag(bndl_report *report, const bndl__party *party, const lag 
 static void report_outputs(bndl_plan *plan)
 {
 	bndl__arena *arena = &plan->report.arena;
+	const bndl__spot *last = NULL;
 	bndl__map lags = { 0 };
 
 	BNDL__EACH (const bndl__party, party, &plan->parties)
@@ -105,7 +109,7 @@ static void report_outputs(bndl_plan *plan)
 	BNDL__EACH (const bndl_step, step, &plan->steps) {
 		lag *behind = bndl__map_get(&lags, step->turn.lead->party->id);
 
-		if (report_step(plan, step) || !behind)
+		if (report_step(plan, step, &last) || !behind)
 			continue;
 		if (step->seen == BNDL__SEEN_NOTHING && step->turn.action != BNDL_ACTION_RELEASE)
 			behind->undeployed++;

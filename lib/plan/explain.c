@@ -165,8 +165,12 @@ static bndl_diagnostic *explain_reason(bndl_plan *plan, const bndl_step *step, c
 	}
 }
 
-void bndl__explain_step(bndl_plan *plan, const bndl_step *step)
+void bndl__explain_step(bndl_plan *plan, const bndl_step *step, const bndl__spot **last)
 {
+	if (step->spot->shared && step->spot != *last)
+		bndl__report_include(&plan->report, &step->spot->shared->findings, false);
+	*last = step->spot;
+
 	bndl_diagnostic *finding = explain_reason(plan, step, step->turn.lead->path);
 
 	finding->bundle = step->turn.lead->party->id;
@@ -256,9 +260,6 @@ void bndl__explain(bndl_plan *plan)
 		if (plan->inspecting || step->turn.action < BNDL_ACTION_KEEP ||
 		    bndl__map_get(&undeployed, step->turn.lead->party->id))
 			continue;
-		if (step->spot->shared && step->spot != last_spot)
-			bndl__report_include(&plan->report, &step->spot->shared->findings, false);
-		last_spot = step->spot;
-		bndl__explain_step(plan, step);
+		bndl__explain_step(plan, step, &last_spot);
 	}
 }

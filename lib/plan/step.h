@@ -130,8 +130,8 @@ const char *bndl__backup_path(bndl_plan *plan, const char *path);
 /* record.c: each party's next receipt and account, and the records of changed receipts. */
 void bndl__record_outcome(bndl_plan *plan);
 
-/* explain.c */
-void bndl__explain_step(bndl_plan *plan, const bndl_step *step);
+/* explain.c. *last is the file explained before, so that a shared file's own faults come once. */
+void bndl__explain_step(bndl_plan *plan, const bndl_step *step, const bndl__spot **last);
 /* Lists the steps, and raises the findings about them. */
 void bndl__explain(bndl_plan *plan);
 /* The step's bytes before or after, as a version; NULL if there are none. */

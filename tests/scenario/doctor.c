@@ -75,6 +75,14 @@ TEST_EACH(drift_fails_it_and_says_what_to_do, COUNT(drifts))
 	assert_contains(out, "next: ");
 }
 
+TEST(it_says_where_a_shared_file_is_broken)
+{
+	add_tidy("rule\n");
+	ctl(0, "use --provider codex");
+	write_file("AGENTS.md", "# Mine\n<!-- bundlelife:begin tidy -->\n");
+	assert_contains(ctl(1, "doctor").out, "has no end marker");
+}
+
 TEST(outdated_and_undeployed_bundles_are_information)
 {
 	deploy_tidy("one\n");

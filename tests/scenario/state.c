@@ -131,6 +131,7 @@ TEST(with_ignored_outputs_a_pull_and_use_update_and_prune)
 	ck_assert(chdir("../mate") == 0);
 	sh("git pull -q");
 	assert_contains(ctl(0, "doctor").out, "tidy has changed");
+	assert_contains(ctl(0, "doctor").out, "doomed is no longer on record");
 	ctl(0, "use");
 	ck_assert_str_eq(sh("ls .claude/rules"), "short.md\n");
 	assert_file(RULE, "two\n");
