@@ -41,7 +41,7 @@ static bool load_sources(bndl__deployment *deployment, bndl__list *others)
 	bool needs_verdicts = deployment->judges_all;
 
 	BNDL__EACH (const bndl__party, party, &deployment->plan.parties) {
-		if (!party->refresh)
+		if (!party->source || !(party->refresh | party->drop))
 			continue;
 		bndl__list_add(arena, &sources, party->source);
 		if (bndl__is_upstream(party->source->origin))
@@ -216,6 +216,7 @@ static void open_cases(bndl__deployment *deployment, const bndl__list *bundles,
 		if (!tried)
 			continue;
 		tried->bundle = bundle;
+		tried->withdraws = party && party->source == bundle && party->drop;
 		prepare_twin(deployment, tried, holders);
 		if (party && party->recorded)
 			find_standing(deployment, tried, party);

@@ -97,7 +97,7 @@ static void judge_dropped(const court *bench, bndl__case *tried, const bndl__lis
 		bndl__list successors = { 0 };
 		bool is_dropped = holder->safety_critical && holder->kind != BNDL_KIND_HOOK;
 
-		if (is_dropped)
+		if (is_dropped && !tried->withdraws)
 			successors = bndl__index_find(bench->arena, &bench->local, holder);
 		BNDL__EACH (const bndl_artifact, successor, &successors)
 			is_dropped &= successor->bundle != tried->bundle;

@@ -20,6 +20,7 @@ typedef struct bndl__case {
 	const bndl_bundle *bundle;
 	/* The upstream bundle of the same id, or NULL. The files of both have their digests. */
 	const bndl_bundle *twin;
+	bool withdraws; /* from a provider on record, for which its platforms now say "none" */
 	/* Safety-critical files at its destinations that are not its own, as artifacts with no
 	 * bundle, each with the kind and name of the artifact that would land on it. */
 	bndl__list occupants;

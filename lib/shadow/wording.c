@@ -69,7 +69,8 @@ static const char *hint_of(bndl__arena *arena, const bndl_verdict *verdict)
 		return bndl__format(
 			arena,
 			"%s; or, to %s it on purpose, add \"%s\" to \"overrides\" in the manifest",
-			verdict->artifact ? "rename yours" : "keep a copy in the bundle",
+			verdict->artifact ? "rename yours" :
+					    "keep a copy in the bundle, for every provider",
 			verdict->artifact ? "replace" : "drop", verdict->other->id);
 	case BNDL_RULING_PHANTOM:
 		return "correct or remove the item, or name the upstream that has it with --upstream";

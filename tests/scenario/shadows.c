@@ -215,6 +215,17 @@ TEST(a_local_bundle_replaces_the_upstream_one_of_its_id)
 	assert_contains(read_file(SAFETY), ORIGINAL);
 }
 
+TEST(a_replacement_cannot_drop_a_safety_critical_artifact_through_its_platforms)
+{
+	ctl(0, "use core-utils" WITH_UPSTREAM);
+	add_bundle("core-utils", NULL);
+	add_to_bundle("core-utils", "rules/human-authorization.md", read_file(SAFETY));
+	add_to_bundle("core-utils", "manifest.json",
+		      sh("sed s/full/none/ .aiwg/extensions/core-utils/manifest.json"));
+	assert_contains(ctl(1, "use" WITH_UPSTREAM).err, "drops the safety-critical rule");
+	assert_contains(read_file(SAFETY), ORIGINAL);
+}
+
 TEST(naming_an_upstream_bundle_deploys_the_local_ones_too)
 {
 	add_tidy("rule\n");
