@@ -7,15 +7,38 @@
 #include "source/package.h"
 #include "source/quickref.h"
 
+static bndl__list all_bundles(bndl__deployment *deployment)
+{
+	bndl__arena *arena = &deployment->plan.report.arena;
+	bndl__list bundles = { 0 };
+
+	bndl__list_extend(arena, &bundles, &deployment->local);
+	bndl__list_extend(arena, &bundles, &deployment->upstream.bundles);
+	return bundles;
+}
+
+/* A custom provider on record is written as its bundle says now, not as a receipt remembers. */
+static void follow_provider_bundles(bndl__deployment *deployment)
+{
+	bndl__roster *roster = &deployment->plan.state.roster;
+	bndl__list bundles = all_bundles(deployment);
+
+	BNDL__EACH_SEAT (seat, roster, BNDL__ALL_PROVIDERS) {
+		const bndl_bundle *bundle = bndl__provider_bundle(&bundles, seat->name);
+
+		if (bundle)
+			bndl__roster_add(roster, &deployment->plan.report, seat->name,
+					 bndl__provider_find(bundle->provider->extends));
+	}
+}
+
 static bndl__provider_set select_provider(bndl__deployment *deployment, const char *name)
 {
 	bndl_report *report = &deployment->plan.report;
 	bndl__roster *roster = &deployment->plan.state.roster;
-	bndl__list bundles = { 0 };
+	bndl__list bundles = all_bundles(deployment);
 	const char *id;
 
-	bndl__list_extend(&report->arena, &bundles, &deployment->local);
-	bndl__list_extend(&report->arena, &bundles, &deployment->upstream.bundles);
 	/* A custom provider on record can be named after its bundle has gone out of reach. */
 	if (!bndl__provider_bundle(&bundles, name))
 		BNDL__EACH_SEAT (seat, roster, BNDL__ALL_PROVIDERS)
@@ -52,6 +75,7 @@ bndl__provider_set bndl__configured_providers(bndl__deployment *deployment)
 	if (deployment->knows_configured)
 		return deployment->configured;
 	deployment->knows_configured = true;
+	follow_provider_bundles(deployment);
 	BNDL__EACH (const char, name, &deployment->project.providers)
 		deployment->configured |= select_provider(deployment, name);
 	/* Real configs list tools that only AIWG writes for, which must not stop the others. */

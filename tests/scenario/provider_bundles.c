@@ -46,6 +46,20 @@ TEST_EACH(a_provider_bundle_is_selected_before_and_after_promotion, 2)
 	expect_house(flags);
 }
 
+TEST(a_provider_on_record_follows_its_bundle_to_another_base)
+{
+	add_provider(".aiwg", "house", HOUSE);
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "agents/a.md", "Go.\n");
+	ctl(0, "use --provider house,claude");
+	add_provider(".aiwg", "house", "\"extends\": \"gemini\"");
+	ctl(1, "use --check");
+	ctl(0, "use");
+	assert_exists(".gemini/agents/a.md");
+	assert_absent(".cursor");
+	ctl(0, "use --check");
+}
+
 TEST(a_provider_that_cannot_be_used_says_why)
 {
 	add_bundle("kit", NULL);
