@@ -74,6 +74,7 @@ static void print_totals(const invocation *call, const bndl_plan *plan, const si
 						   "restored", "adopted",    "recorded", "released",
 						   "kept",     "in conflict" };
 	size_t unchanged = bndl_plan_unchanged_count(plan);
+	bool is_ok = bndl_report_status(bndl_plan_report(plan)) == BNDL_OK;
 	char line[512] = "";
 	int used = 0;
 
@@ -94,8 +95,8 @@ static void print_totals(const invocation *call, const bndl_plan *plan, const si
 		    is_preview(call) ? "Only the records would change." :
 				       "Only the records changed.");
 	else if (unchanged)
-		say(call, "Up to date: %zu unchanged.", unchanged);
-	else if (bndl_report_status(bndl_plan_report(plan)) == BNDL_OK)
+		say(call, "%s%zu unchanged.", is_ok ? "Up to date: " : "", unchanged);
+	else if (is_ok)
 		say(call, "Nothing to do.");
 }
 

@@ -90,9 +90,10 @@ static void refuse_uncovering(composition *work, const bndl__contender *original
 			"%s stays as it is: it replaces the safety-critical %s \"%s\" of %s, which cannot be brought back",
 			party->id, bndl_kind_name(artifact->kind), artifact->id,
 			original->party->id)
-			->hint = original->party->blocked ?
-					 "resolve the conflict first" :
-					 "name the installation that holds it with --upstream";
+			->hint =
+			original->party->blocked ?
+				"resolve the conflict first" :
+				"name the installation that holds it with --upstream, or remove both bundles";
 		bndl__plan_block(work->plan, party, mark);
 	}
 }

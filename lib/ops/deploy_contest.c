@@ -207,6 +207,26 @@ static void tell_of_collision(bndl_plan *plan, bndl__contender *loser,
 	loser->was_told = true;
 }
 
+/* The shadow was there first and stays, but the call has not deployed the original as asked. */
+static void tell_of_displacement(bndl_plan *plan, bndl__contender *loser,
+				 const bndl__contender *winner)
+{
+	const bndl_artifact *original = artifact_of(loser);
+	bool is_known = loser->was_told || winner->party->is_refused || winner->party->blocked;
+
+	loser->was_told = true;
+	if (is_known || !loser->is_fresh)
+		return;
+
+	bndl_diagnostic *error = bndl__error(
+		&plan->report, BNDL_REFUSED, "refuse-unsafe", NULL,
+		"the safety-critical %s \"%s\" of %s is not deployed, because %s has taken its place",
+		bndl_kind_name(original->kind), original->id, loser->party->id, winner->party->id);
+
+	error->bundle = winner->party->id;
+	error->hint = "rename yours, or name the other in \"overrides\"; then run bundlectl use";
+}
+
 static bool is_same(const bndl_artifact *one, const bndl_artifact *other)
 {
 	return !bndl__compare_artifacts(one, other) &&
@@ -226,10 +246,14 @@ static bool gives_way(bndl_plan *plan, const bid *lost)
 	/* In a block, a shared rule would stand twice. */
 	if (is_same(artifact_of(loser), artifact_of(winner)))
 		return lost->seat->writer->places[kind].layout == BNDL__AS_BLOCK;
-	if (is_upstream(loser) && !is_upstream(winner) && winner->is_fresh &&
-	    !may_replace(winner, loser))
+
+	bool is_unsafe = is_upstream(loser) && !is_upstream(winner) && !may_replace(winner, loser);
+
+	if (is_unsafe && winner->is_fresh)
 		refuse(plan, winner, loser,
 		       "rename yours, or name the other in \"overrides\" in the manifest");
+	else if (is_unsafe)
+		tell_of_displacement(plan, loser, winner);
 	else if (kind != artifact_of(winner)->kind)
 		lose(plan, lost, "gives way to the skill of its name");
 	else if (loser->party == winner->party)

@@ -225,6 +225,22 @@ static void warn_gone(bndl_report *report, const bndl_bundle *recorded)
 				     recorded->id);
 }
 
+/* Without its source, a bundle cannot go to a provider that it is not deployed to yet. */
+static void tell_of_unserved(bndl__deployment *deployment, const bndl__party *party)
+{
+	bndl__arena *arena = &deployment->plan.report.arena;
+	bndl__provider_set asked =
+		deployment->chosen ? deployment->chosen : bndl__configured_providers(deployment);
+	void *storage[BNDL__MOST_PROVIDERS];
+	bndl__list names = bndl__roster_names(&deployment->plan.state.roster,
+					      asked & ~party->recorded->providers, storage);
+
+	if (names.count)
+		bndl__tell_out_of_reach(&deployment->plan, party,
+					bndl__concat(arena, "not deployed to ",
+						     bndl__join(arena, &names, ", "), ""));
+}
+
 void bndl__deployment_refresh(bndl__deployment *deployment, bndl__party *party)
 {
 	const bndl__receipt *recorded = party->recorded;
@@ -242,9 +258,12 @@ void bndl__deployment_refresh(bndl__deployment *deployment, bndl__party *party)
 	party->scope = scope_of(deployment);
 	if (source && !source->invalid)
 		party->source = NULL;
-	if (!source && recorded && recorded->providers &&
-	    recorded->bundle->origin <= BNDL_ORIGIN_PERSONAL)
+	if (source || !recorded || !recorded->providers ||
+	    recorded->bundle->origin == BNDL_ORIGIN_GENERATED)
+		return;
+	if (recorded->bundle->origin <= BNDL_ORIGIN_PERSONAL)
 		warn_gone(&deployment->plan.report, recorded->bundle);
+	tell_of_unserved(deployment, party);
 }
 
 static bool is_local(const bndl__deployment *deployment, const bndl__party *party)

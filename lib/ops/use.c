@@ -66,24 +66,46 @@ static bndl_bundle *find_by_id(const bndl__deployment *deployment, const char *i
 	return bundle ? bundle : bndl__bundle_find(&deployment->upstream.bundles, id);
 }
 
+static bndl__party *find_on_record(const bndl__deployment *deployment, const char *id)
+{
+	bndl__party *party = bndl__map_get(&deployment->plan.parties_by_id, id);
+
+	return party && party->recorded ? party : NULL;
+}
+
+/* The upstream ids that the name is short for, those that are only on record included. */
+static bndl__list find_longer_ids(bndl__deployment *deployment, const char *name)
+{
+	bndl__arena *arena = &deployment->plan.report.arena;
+	bndl__list bundles = { 0 };
+	bndl__list ids = { 0 };
+
+	if (find_by_id(deployment, name) || find_on_record(deployment, name))
+		return ids;
+	bndl__list_extend(arena, &bundles, &deployment->upstream.bundles);
+	BNDL__EACH (const bndl__receipt, receipt, &deployment->plan.state.receipts)
+		if (bndl__is_upstream(receipt->bundle->origin))
+			bndl__list_add(arena, &bundles, receipt->bundle);
+	add_ids(arena, &ids, &bundles, bndl__concat(arena, name, "-", ""));
+	return ids;
+}
+
 /* Returns whether the name is an upstream bundle's. */
 static bool use_name(bndl__deployment *deployment, const char *name)
 {
 	bndl_report *report = &deployment->plan.report;
-	bndl__party *party = bndl__map_get(&deployment->plan.parties_by_id, name);
-	bndl_bundle *bundle = find_by_id(deployment, name);
-	bndl__list matches = { 0 };
+	bndl__list matches = find_longer_ids(deployment, name);
+	const char *id = matches.count == 1 ? matches.items[0] : name;
+	bndl__party *party = find_on_record(deployment, id);
+	bndl_bundle *bundle = find_by_id(deployment, id);
 
-	if (!bundle && party && party->recorded) {
+	if (!bundle && party) {
+		party->is_named = true;
 		bndl__deployment_refresh(deployment, party);
 		return bndl__is_upstream(party->recorded->bundle->origin);
 	}
 	if (!bundle)
-		add_ids(&report->arena, &matches, &deployment->upstream.bundles,
-			bndl__concat(&report->arena, name, "-", ""));
-	if (!bundle)
-		bundle = matches.count == 1 ? find_by_id(deployment, matches.items[0]) :
-					      find_folder(deployment, name);
+		bundle = find_folder(deployment, name);
 	if (!bundle)
 		refuse_name(deployment, name, &matches);
 	else if (bundle->type != BNDL_TYPE_PROVIDER || bundle->invalid)

@@ -206,6 +206,22 @@ static bool is_undeployed(const bndl_plan *plan, const bndl__party *party)
 	return absent && absent == party->recorded->holdings.count;
 }
 
+void bndl__tell_out_of_reach(bndl_plan *plan, const bndl__party *party, const char *what)
+{
+	bndl_report *report = &plan->report;
+	const char *message = bndl__format(
+		&report->arena, "%s is %s, and its source is out of reach", party->id, what);
+	bndl_diagnostic *finding =
+		party->is_named ?
+			bndl__error(report, BNDL_REFUSED, "undeployed", NULL, "%s", message) :
+			bndl__warn(report, "undeployed", NULL, "%s", message);
+
+	finding->bundle = party->id;
+	finding->hint = bndl__is_upstream(party->recorded->bundle->origin) ?
+				"name the installation that holds it with --upstream or AIWG_ROOT" :
+				"bring its source back, or remove the bundle";
+}
+
 static void explain_party(bndl_plan *plan, bndl__party *party, bndl__map *undeployed)
 {
 	bndl__report_include(&plan->report, &party->refusals, false);
@@ -213,13 +229,7 @@ static void explain_party(bndl_plan *plan, bndl__party *party, bndl__map *undepl
 	    !is_undeployed(plan, party))
 		return;
 	bndl__map_put(&plan->report.arena, undeployed, party->id, party);
-
-	bndl_diagnostic *warning = bndl__warn(
-		&plan->report, "undeployed", NULL,
-		"%s is on record but not deployed here, and its source is out of reach", party->id);
-
-	warning->bundle = party->id;
-	warning->hint = "name the installation that holds it with --upstream or AIWG_ROOT";
+	bndl__tell_out_of_reach(plan, party, "on record but not deployed here");
 }
 
 static int compare_steps(const void *left, const void *right)

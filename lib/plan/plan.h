@@ -28,6 +28,7 @@ typedef struct bndl__party {
 	/* Those that the call is about: their leftovers go, and what stays is compared with the
 	 * disk. */
 	bndl__provider_set scope;
+	bool is_named;        /* so that a source out of reach may be an error */
 	bool is_refused;      /* by a verdict, before planning */
 	bndl__list overrides; /* as in a receipt, for a refresh */
 	/* Optional: whom its receipt is to describe, if not the source; a promoted bundle, say. */
@@ -123,6 +124,8 @@ bool bndl__plan_open(bndl_plan *plan, const bndl_context *context, const char *f
 bool bndl__plan_read_state(bndl_plan *plan);
 /* The party of that id, which is made if need be; NULL if memory has run out. */
 bndl__party *bndl__plan_party(bndl_plan *plan, const char *id);
+/* Says that a party on record is `what` for want of its source: an error if it was named. */
+void bndl__tell_out_of_reach(bndl_plan *plan, const bndl__party *party, const char *what);
 /* Runs the rounds. */
 void bndl__plan_settle(bndl_plan *plan);
 /* The last step of a public call, settled or not: lets go of a reader's lock, returns the status.

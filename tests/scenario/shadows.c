@@ -171,6 +171,35 @@ TEST(without_upstream_receipts_stand_in_for_it)
 	assert_contains(ctl(1, "use").err, "missing, and its source is out of reach");
 }
 
+TEST(a_shadow_that_came_first_cannot_keep_a_safety_critical_original_out_quietly)
+{
+	add_shadow(NULL, "rules/human-authorization.md", "Ours.\n");
+	ctl(0, "use");
+	assert_contains(ctl(1, "use core-utils --no-project-local" WITH_UPSTREAM).err,
+			"\"human-authorization\" of core-utils is not deployed, because mine has");
+
+	outcome again = ctl(1, "use core-utils" WITH_UPSTREAM);
+
+	assert_contains(again.err, "refuse-unsafe");
+	assert_lacks(again.out, "Up to date");
+	add_shadow(OVERRIDES, "rules/human-authorization.md", "Ours.\n");
+	ctl(0, "use" WITH_UPSTREAM);
+	ctl(0, "use core-utils --no-project-local" WITH_UPSTREAM);
+}
+
+TEST(a_named_bundle_that_cannot_be_deployed_without_its_source_fails)
+{
+	static const char unserved[] = "harbour-complete is not deployed to codex";
+
+	ctl(0, "use harbour" WITH_UPSTREAM);
+	ctl(0, "use harbour");
+	assert_contains(ctl(1, "use harbour --provider codex").err, unserved);
+	assert_contains(ctl(0, "use --provider codex").err, unserved);
+	sh("rm -r .claude .aiwg/.local");
+	assert_contains(ctl(0, "use").err, "on record but not deployed here");
+	assert_contains(ctl(1, "use harbour").err, "on record but not deployed here");
+}
+
 TEST(a_verified_override_stands_with_no_upstream_and_a_new_one_does_not)
 {
 	add_shadow(OVERRIDES, "rules/human-authorization.md", "Ours.\n");
