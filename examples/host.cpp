@@ -29,9 +29,10 @@ void show_diagnostics(const bndl_report *report)
 		const bndl_diagnostic *found = bndl_report_diagnostic(report, i);
 
 		if (const char *file = bndl_diagnostic_file(found))
-			std::cout << file << ':' << bndl_diagnostic_line(found) << ':'
-				  << bndl_diagnostic_column(found) << ": ";
-		std::cout << bndl_severity_name(bndl_diagnostic_severity(found)) << ": "
+			std::cout << file << ':';
+		if (const size_t line = bndl_diagnostic_line(found))
+			std::cout << line << ':' << bndl_diagnostic_column(found) << ':';
+		std::cout << ' ' << bndl_severity_name(bndl_diagnostic_severity(found)) << ": "
 			  << bndl_diagnostic_message(found) << '\n';
 		if (const char *hint = bndl_diagnostic_hint(found))
 			std::cout << "  hint: " << hint << '\n';

@@ -27,7 +27,7 @@ BNDL_API const char *bndl_phase_name(bndl_phase phase);
 
 /** The value of an environment variable, or NULL. It need only last until the next lookup. */
 typedef const char *(*bndl_environment_callback)(void *data, const char *name);
-/** A phase may come more than once in a call. */
+/** A phase may come more than once in a call, and may end before done reaches total. */
 typedef void (*bndl_progress_callback)(void *data, bndl_phase phase, size_t done, size_t total);
 /** Non-zero stops the call with BNDL_CANCELLED, and undoes what it had begun. */
 typedef int (*bndl_cancel_callback)(void *data);

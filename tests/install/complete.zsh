@@ -11,6 +11,9 @@ fpath=(${(q)1}/share/zsh/site-functions \$fpath)
 autoload -U compinit && compinit -u -D
 bindkey -e
 unsetopt auto_list
+# Keys that come before this would go to the terminal driver.
+zle-line-init() { print -n '<ready>' }
+zle -N zle-line-init
 compadd() {
 	local -a hits
 	if (( ! \${@[(I)-[ADO]]} )); then
@@ -21,10 +24,11 @@ compadd() {
 }
 END
 zpty shell ZDOTDIR=$work TERM=dumb zsh -d -i
+zpty -r shell reply '*<ready>'
 
 while IFS= read -r line; do
 	: >$work/offers
-	zpty -w shell $line$'\t\C-u''echo done-$((1 + 1))'
-	zpty -r shell reply '*done-2*'
+	zpty -w shell $line$'\t\C-u'
+	zpty -r shell reply '*<ready>'
 	grep . $work/offers | sort -u | paste -sd ' '
 done
