@@ -1,31 +1,37 @@
 #include "commands.h"
 
-#include <stdlib.h>
-#include <string.h>
+enum { DEFAULT_LIMIT = 20 };
 
-enum { EVENT_WIDTH = 19, DEFAULT_LIMIT = 20 };
-
-bool read_limit(size_t *limit, const char *text)
-{
-	unsigned long long number = strtoull(text, NULL, 10);
-
-	*limit = number < SIZE_MAX ? (size_t)number : SIZE_MAX;
-	return !text[strspn(text, "0123456789")];
-}
-
-static void print_entry(const invocation *call, const bndl_log_entry *entry)
+static const char *event_of(const bndl_log_entry *entry)
 {
 	const char *event = bndl_log_entry_event(entry);
 
-	say(call, "%s  %-*s  %s%s%s", bndl_log_entry_time(entry), EVENT_WIDTH,
-	    event ? event : bndl_log_entry_operation(entry),
-	    event ? bndl_log_entry_bundle(entry) : "", event ? "  " : "",
-	    bndl_log_entry_summary(entry));
+	return event ? event : bndl_log_entry_operation(entry);
+}
+
+static void print_entries(const invocation *call, const bndl_activity *activity)
+{
+	int event_width = 0;
+	int bundle_width = 0;
+
+	for (size_t i = 0; i < bndl_activity_count(activity); i++) {
+		const bndl_log_entry *entry = bndl_activity_entry(activity, i);
+
+		event_width = widen(event_width, event_of(entry));
+		bundle_width = widen(bundle_width, bndl_log_entry_bundle(entry));
+	}
+	for (size_t i = 0; i < bndl_activity_count(activity); i++) {
+		const bndl_log_entry *entry = bndl_activity_entry(activity, i);
+		const char *bundle = bndl_log_entry_bundle(entry);
+
+		say(call, "%s  %-*s  %-*s  %s", bndl_log_entry_time(entry), event_width,
+		    event_of(entry), bundle_width, bundle ? bundle : "-",
+		    bndl_log_entry_summary(entry));
+	}
 }
 
 static int run_activity_log(const invocation *call)
 {
-	const char *limit = option_value(call, "limit");
 	bndl_activity_options options = {
 		.size = sizeof(options),
 		.since = option_value(call, "since"),
@@ -35,22 +41,20 @@ static int run_activity_log(const invocation *call)
 		.limit = DEFAULT_LIMIT,
 	};
 	bndl_activity *activity;
+	int code = read_limit(&options.limit, call);
 
-	if (limit && !read_limit(&options.limit, limit))
-		return fail_usage(call, NULL, "--limit takes a whole number, not %s", limit);
+	if (code)
+		return code;
 
 	bndl_status status = bndl_activity_log(&activity, call->context, &options);
 	size_t count = bndl_activity_count(activity);
 
-	for (size_t i = 0; i < count; i++)
-		print_entry(call, bndl_activity_entry(activity, i));
+	print_entries(call, activity);
 	if (status == BNDL_OK && !count)
 		say(call, "No entries.");
-	else if (!limit && count < bndl_activity_total(activity))
-		say(call, "%zu more; --limit 0 shows all.", bndl_activity_total(activity) - count);
-
-	int code = finish(call, status, bndl_activity_report(activity));
-
+	else if (!has_option(call, "limit"))
+		say_rest(call, count, bndl_activity_total(activity));
+	code = finish(call, status, bndl_activity_report(activity));
 	bndl_activity_free(activity);
 	return code;
 }
@@ -66,7 +70,8 @@ static const option_spec activity_options[] = {
 
 const command activity_log_command = {
 	.name = "activity-log",
-	.summary = "Show what was deployed, removed and promoted, newest first",
+	.synonyms = " log history ",
+	.summary = "Show what was deployed, removed and promoted",
 	.examples = "bundlectl activity-log\n"
 		    "bundlectl activity-log --bundle tidy --since 2027-01-01\n"
 		    "bundlectl activity-log --event shadow-refused --limit 0 --json\n",

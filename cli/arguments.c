@@ -4,14 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES = 64 };
+enum { LONGEST_NAME = 64 };
 
 const option_spec global_options[] = {
 	{ "C", "DIR", "work on the project in DIR" },
 	{ "upstream", "DIR", "the AIWG installation to check against and deploy from" },
-	{ "allow-root", "DIR", "let links in destination paths lead into DIR" },
+	{ "allow-root", "DIR", "let links and catalogs lead into DIR" },
 	{ "json", NULL, "print one JSON object" },
 	{ "quiet", NULL, "print errors only" },
+	{ "verbose", NULL, "print every step, warning and note" },
 	{ "help", NULL, "show this help" },
 	{ "version", NULL, "show the version" },
 	{ 0 },
@@ -44,6 +45,21 @@ const char *option_value(const invocation *call, const char *name)
 	return values.count ? values.items[values.count - 1] : NULL;
 }
 
+int read_limit(size_t *limit, const invocation *call)
+{
+	const char *text = option_value(call, "limit");
+
+	if (!text)
+		return 0;
+	if (text[strspn(text, "0123456789")])
+		return fail_usage(call, NULL, "--limit takes a whole number, not %s", text);
+
+	unsigned long long number = strtoull(text, NULL, 10);
+
+	*limit = number < SIZE_MAX ? (size_t)number : SIZE_MAX;
+	return 0;
+}
+
 static int add_word(const invocation *call, words *list, const char *word)
 {
 	const char **items = realloc(list->items, (list->count + 1) * sizeof(*items));
@@ -66,48 +82,27 @@ static int add_option(invocation *call, const option_spec *spec, const char *val
 	return add_word(call, &given->values, value);
 }
 
-/* The option of that name; else NULL, with *suggestion the closest one. */
-static const option_spec *find_spec(const invocation *call, const char *name,
-				    const char **suggestion)
-{
-	const option_spec *tables[] = { global_options,
-					call->command ? call->command->options : NULL };
-	const char *names[MOST_NAMES];
-	size_t count = 0;
-
-	for (size_t i = 0; i < 2; i++) {
-		for (const option_spec *spec = tables[i]; spec && spec->name; spec++) {
-			if (strcmp(spec->name, name) == 0)
-				return spec;
-			if (count < MOST_NAMES)
-				names[count++] = spec->name;
-		}
-	}
-	*suggestion = bndl_suggest(name, names, count);
-	return NULL;
-}
-
 /* Takes the option at **rest, and its value if that is the next word. */
-static int take_option(invocation *call, char ***rest)
+static int take_option(invocation *call, const command *const *commands, char ***rest)
 {
 	const char *word = **rest;
 	bool is_long = word[1] == '-';
 	const char *start = word + (is_long ? 2 : 1);
 	int length = (int)(word[1] == 'C' ? 1 : strcspn(start, "="));
 	const char *value = start[length] ? start + length + (start[length] == '=') : NULL;
-	const char *closest = NULL;
-	char name[MOST_NAMES];
+	char name[LONGEST_NAME];
 
 	(void)snprintf(name, sizeof(name), "%.*s", length, start);
 
 	const option_spec *spec =
-		find_spec(call, strcmp(word, "-h") == 0 ? "help" : name, &closest);
+		find_option(global_options, strcmp(word, "-h") == 0 ? "help" : name);
 
-	if (!spec) {
-		(void)snprintf(name, sizeof(name), "%s%s", closest && closest[1] ? "--" : "-",
-			       closest ? closest : "");
-		return fail_usage(call, closest ? name : NULL, "unknown option %s", word);
-	}
+	if (!spec && call->command)
+		spec = find_option(call->command->options, name);
+	if (!spec && !call->command && call->operands.count)
+		return refuse_command(call, commands);
+	if (!spec)
+		return refuse_option(call, commands, word, name);
 	if (!spec->value && value)
 		return fail_usage(call, NULL, "--%s takes no value", spec->name);
 	if (spec->value && !value && (*rest)[1])
@@ -117,66 +112,43 @@ static int take_option(invocation *call, char ***rest)
 	return add_option(call, spec, value ? value : "");
 }
 
-static void spell_command(const invocation *call, char *name, size_t size)
+static bool is_spelled(const command *candidate, const words *given)
 {
-	const words *given = &call->operands;
-
-	(void)snprintf(name, size, "%s%s%s", given->items[0], given->count > 1 ? " " : "",
-		       given->count > 1 ? given->items[1] : "");
+	if (given->count == 1)
+		return strcmp(candidate->name, given->items[0]) == 0;
+	return given->count == 2 && is_in_group(candidate, given->items[0]) &&
+	       strcmp(strchr(candidate->name, ' ') + 1, given->items[1]) == 0;
 }
 
-/* The operands so far name the command once they spell one. */
+/* The operands so far name the command once they spell one. "help" before them asks about it. */
 static int take_operand(invocation *call, const command *const *commands, const char *word)
 {
-	char name[MOST_NAMES];
+	if (!call->command && !call->operands.count && strcmp(word, "help") == 0) {
+		call->wants_help = true;
+		return 0;
+	}
+
 	int code = add_word(call, &call->operands, word);
 
-	if (code || call->command)
-		return code;
-	spell_command(call, name, sizeof(name));
-	for (; *commands; commands++) {
-		if (strcmp((*commands)->name, name) == 0) {
+	for (; !code && !call->command && *commands; commands++) {
+		if (is_spelled(*commands, &call->operands)) {
 			call->command = *commands;
 			call->operands.count = 0;
 		}
 	}
-	return 0;
-}
-
-static int refuse_command(const invocation *call, const command *const *commands)
-{
-	const char *first = call->operands.items[0];
-	const char *names[MOST_NAMES];
-	char group[MOST_NAMES * 2] = "";
-	char name[MOST_NAMES];
-	size_t count = 0;
-
-	for (; commands[count] && count < MOST_NAMES; count++) {
-		const char *known = names[count] = commands[count]->name;
-		size_t used = strlen(group);
-
-		if (strncmp(known, first, strlen(first)) == 0 && known[strlen(first)] == ' ')
-			(void)snprintf(group + used, sizeof(group) - used, "%s%s", used ? ", " : "",
-				       strchr(known, ' ') + 1);
-	}
-	spell_command(call, name, sizeof(name));
-
-	const char *closest = bndl_suggest(name, names, count);
-
-	if (*group)
-		return fail_usage(call, closest, "%s takes one of: %s", first, group);
-	return fail_usage(call, closest ? closest : bndl_suggest(first, names, count),
-			  "unknown command %s", first);
+	return code;
 }
 
 static int check_operands(const invocation *call, const command *const *commands)
 {
 	const command *chosen = call->command;
+	bool is_asking = call->wants_help || has_option(call, "version");
 
-	if (has_option(call, "help") || has_option(call, "version"))
+	if (!chosen && call->operands.count &&
+	    !(is_asking && is_group(commands, call->operands.items[0])))
+		return refuse_command(call, commands);
+	if (!chosen || is_asking)
 		return 0;
-	if (!chosen)
-		return call->operands.count ? refuse_command(call, commands) : 0;
 	if (call->operands.count < chosen->least_operands)
 		return fail_usage(call, NULL, "%s needs %s", chosen->name, chosen->operands);
 	if (call->operands.count > chosen->most_operands)
@@ -202,13 +174,12 @@ int parse_arguments(invocation *call, const command *const *commands, int argc, 
 			code = take_operand(call, commands, *rest);
 		else if (strcmp(*rest, "--") == 0)
 			options_ended = true;
-		else if (!call->command && call->operands.count && strcmp(*rest, "--help") != 0 &&
-			 strcmp(*rest, "-h") != 0 && strcmp(*rest, "--json") != 0)
-			code = refuse_command(call, commands);
 		else
-			code = take_option(call, &rest);
+			code = take_option(call, commands, &rest);
 	}
 	call->quiet = has_option(call, "quiet");
+	call->verbose = has_option(call, "verbose");
+	call->wants_help |= has_option(call, "help");
 	return code ? code : check_operands(call, commands);
 }
 

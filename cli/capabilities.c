@@ -1,8 +1,6 @@
 #include "commands.h"
 
-#include <string.h>
-
-enum { FEATURE_WIDTH = 16, CELL_WIDTH = 11, LINE_SIZE = 256 };
+enum { FEATURE_WIDTH = 16, CELL_WIDTH = 9 };
 
 static void print_provider(const invocation *call, const bndl_matrix *matrix)
 {
@@ -34,12 +32,9 @@ static void print_row(const invocation *call, const bndl_matrix *matrix, size_t 
 		const char *feature = bndl_capability_feature(cell);
 		bndl_support support = bndl_capability_support(cell);
 		const char *word = support == BNDL_SUPPORT_NONE ? "-" : bndl_support_name(support);
-		int room = (int)strlen(feature) + 2;
-		size_t used = strlen(line);
 
-		room = room < CELL_WIDTH ? CELL_WIDTH : room;
-		(void)snprintf(line + used, sizeof(line) - used, "%-*s", i + 1 < count ? room : 0,
-			       heading ? feature : word);
+		append(line, "%-*s", i + 1 < count ? widen(CELL_WIDTH, feature) + 2 : 0,
+		       heading ? feature : word);
 	}
 	say_labelled(call, PLAIN,
 		     heading ? "provider" :
@@ -50,16 +45,13 @@ static void print_row(const invocation *call, const bndl_matrix *matrix, size_t 
 static void print_table(const invocation *call, const bndl_matrix *matrix)
 {
 	size_t count = bndl_matrix_provider_count(matrix);
-	size_t width = 0;
+	int width = widen(0, "provider");
 
-	for (size_t i = 0; i < count; i++) {
-		size_t length = strlen(bndl_capability_provider(bndl_matrix_at(matrix, i, 0)));
-
-		width = length > width ? length : width;
-	}
-	print_row(call, matrix, 0, true, (int)width + 1);
 	for (size_t i = 0; i < count; i++)
-		print_row(call, matrix, i, false, (int)width + 1);
+		width = widen(width, bndl_capability_provider(bndl_matrix_at(matrix, i, 0)));
+	print_row(call, matrix, 0, true, width + 1);
+	for (size_t i = 0; i < count; i++)
+		print_row(call, matrix, i, false, width + 1);
 }
 
 static int run(const invocation *call)
@@ -83,6 +75,7 @@ static int run(const invocation *call)
 
 const command capabilities_command = {
 	.name = "capabilities",
+	.synonyms = " steward providers ",
 	.summary = "Show which features each provider has",
 	.examples = "bundlectl capabilities\n"
 		    "bundlectl capabilities --provider codex\n"

@@ -1,11 +1,10 @@
 /* catalog resolve, catalog validate */
 #include "commands.h"
-
-#include <string.h>
+#include "plan_view.h"
 
 static const option_spec options[] = {
-	{ "config", "FILE", "the air.json (default: $AIR_CONFIG, ./air.json, ~/.air/air.json)" },
-	{ "no-scope", NULL, "use bare names for ids; a name in two scopes is then an error" },
+	CONFIG_OPTION,
+	{ "no-scope", NULL, "use bare names for ids, if no two scopes share one" },
 	{ NULL },
 };
 
@@ -35,7 +34,7 @@ static int run_resolve(const invocation *call)
 	int code = finish(&ending, status, bndl_catalog_report(catalog));
 
 	if (json)
-		print_text(json, strlen(json));
+		print_lines(json);
 	bndl_string_free(json);
 	bndl_catalog_free(catalog);
 	return code;
@@ -46,10 +45,9 @@ static int run_validate(const invocation *call)
 	bndl_catalog_options wanted = chosen(call);
 	bndl_catalog *catalog;
 	bndl_status status = bndl_catalog_validate(&catalog, call->context, &wanted);
-	int code = finish(call, status, bndl_catalog_report(catalog));
+	int code = finish_validation(call, status, bndl_catalog_report(catalog),
+				     bndl_catalog_config(catalog));
 
-	if (status == BNDL_OK)
-		say(call, "%s is valid", bndl_catalog_config(catalog));
 	for (bndl_catalog_type type = 0; status == BNDL_OK && bndl_catalog_type_name(type); type++)
 		say_labelled(call, PLAIN, bndl_catalog_type_name(type), 10, "%zu",
 			     bndl_catalog_count(catalog, type));
@@ -59,7 +57,7 @@ static int run_validate(const invocation *call)
 
 const command catalog_resolve_command = {
 	.name = "catalog resolve",
-	.summary = "Print an AIR catalog with its plugins hydrated and its references resolved",
+	.summary = "Print an AIR catalog, hydrated and resolved",
 	.examples = "bundlectl catalog resolve\n"
 		    "bundlectl catalog resolve --config team/air.json --no-scope\n",
 	.options = options,

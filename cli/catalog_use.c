@@ -35,14 +35,14 @@ static int run_catalog_use(const invocation *call)
 }
 
 static const option_spec catalog_use_options[] = {
-	{ "config", "FILE", "the air.json (default: $AIR_CONFIG, ./air.json, ~/.air/air.json)" },
-	{ "root", "ROOT", "select its defaults (with nothing selected: the git origin's root)" },
-	{ "plugin", "ID", "select a plugin's contents; may be repeated, as may the next three" },
-	{ "skill", "ID", "select a skill, with its references" },
-	{ "hook", "ID", "select a hook" },
-	{ "mcp-server", "ID", "select an MCP server" },
+	CONFIG_OPTION,
+	{ "root", "ROOT", "select a root's defaults (default: the git origin's)" },
+	{ "plugin", "ID", "select a plugin's contents; repeatable" },
+	{ "skill", "ID", "select a skill, with its references; repeatable" },
+	{ "hook", "ID", "select a hook; repeatable" },
+	{ "mcp-server", "ID", "select an MCP server; repeatable" },
 	PROVIDER_OPTION,
-	{ "no-project-local", NULL, "accepted as for use; no local bundle is deployed anyway" },
+	{ "no-project-local", NULL, "no effect, as no local bundle is deployed anyway" },
 	FORCE_OPTION,
 	DRY_RUN_OPTION,
 	CHECK_OPTION,
@@ -52,9 +52,9 @@ static const option_spec catalog_use_options[] = {
 
 const command catalog_use_command = {
 	.name = "catalog use",
-	.summary = "Deploy a selection from an AIR catalog, in place of the previous one",
+	.summary = "Deploy a selection from an AIR catalog",
 	.examples = "bundlectl catalog use --root shop\n"
-		    "bundlectl catalog use --plugin bakery --skill frost --provider claude,codex\n"
+		    "bundlectl catalog use --plugin bakery --skill frost --provider codex\n"
 		    "bundlectl catalog use --config team/air.json --dry-run\n",
 	.options = catalog_use_options,
 	.run = run_catalog_use,

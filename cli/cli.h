@@ -9,6 +9,9 @@
 #define PRINTF_LIKE(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
 
 enum { EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3 };
+enum { KINDS = BNDL_KIND_SERVER + 1, LINE_SIZE = 4096 };
+
+#define HOW_TO_START "Start one with: bundlectl new-bundle NAME"
 
 typedef struct option_spec {
 	const char *name;  /* without the dashes; NULL ends a table */
@@ -24,7 +27,8 @@ typedef struct words {
 typedef struct invocation invocation;
 
 typedef struct command {
-	const char *name; /* one word or two, such as "plugin build" */
+	const char *name;     /* one word or two, such as "plugin build" */
+	const char *synonyms; /* what other tools call it, between spaces; only suggested */
 	const char *operands;
 	const char *summary;
 	const char *examples; /* lines */
@@ -47,6 +51,8 @@ struct invocation {
 	size_t option_count;
 	bool json;
 	bool quiet;
+	bool verbose;
+	bool wants_help;
 };
 
 /* arguments.c */
@@ -58,15 +64,31 @@ bool has_option(const invocation *call, const char *name);
 /* The last value given, or NULL. */
 const char *option_value(const invocation *call, const char *name);
 words option_values(const invocation *call, const char *name);
+/* Sets *limit from --limit, if that is given. Returns 0, or the exit code after a usage error. */
+int read_limit(size_t *limit, const invocation *call);
+
+/* mistakes.c. Each says what is wrong and what may have been meant, and returns the exit code. */
+int refuse_command(const invocation *call, const command *const *commands);
+int refuse_option(const invocation *call, const command *const *commands, const char *word,
+		  const char *name);
+/* Whether the command's name has two words, of which this is the first. */
+bool is_in_group(const command *member, const char *group);
+bool is_group(const command *const *commands, const char *word);
+/* The row of that name, or NULL. table may be NULL. */
+const option_spec *find_option(const option_spec *table, const char *name);
 
 /* help.c */
-void print_overview(FILE *stream, const command *const *commands);
-void print_command_help(const command *about);
+/* Lists the commands of a group, or all for NULL. */
+void print_overview(FILE *stream, const command *const *commands, const char *group);
+/* Answers --help and --version. Returns the exit code. */
+int print_about(const invocation *call, const command *const *commands);
 
 /* output.c. What a %s holds is escaped, so that text from a file cannot drive the terminal. */
 typedef enum tone { PLAIN, GOOD, CAUTION, BAD, FAINT } tone;
 
-/* Prints one line of the result to stdout, unless --json or --quiet is on. */
+/* Whether results are printed as text, as they are without --json and --quiet. */
+bool speaks(const invocation *call);
+/* Prints one line of the result to stdout, if the call speaks. */
 void say(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The same after an indented label that is padded to width, and coloured on a terminal. */
 void say_labelled(const invocation *call, tone colour, const char *label, int width,
@@ -74,13 +96,30 @@ void say_labelled(const invocation *call, tone colour, const char *label, int wi
 /* Prints a file's text to stdout; on a terminal, control characters but line ends and tabs are
  * escaped. */
 void print_text(const char *text, size_t length);
+/* The same for a string, which gets a final newline if it lacks one. */
+void print_lines(const char *text);
+void put_toned(FILE *stream, tone colour, const char *text);
+/* Says how many more results there are than the `shown` that --limit let through. */
+void say_rest(const invocation *call, size_t shown, size_t total);
+/* Adds to a line of LINE_SIZE bytes, which is cut when it is full. */
+void append(char *line, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The width of a column that has to hold text too. One overlong cell does not widen it. */
+int widen(int width, const char *text);
 /* "s" unless count is 1. */
 const char *plural(size_t count);
-void print_diagnostic(const invocation *call, const bndl_diagnostic *diagnostic);
+const char *origin_label(const bndl_bundle *bundle);
+
+/* diagnostics.c */
+/* Adds "file:line:column: " to a line, as far as they are known. */
+void append_place(char *line, const bndl_diagnostic *diagnostic);
+/* The diagnostic's hint, unless the next one, which may be NULL, is about to give the same. */
+const char *hint_before(const bndl_diagnostic *diagnostic, const bndl_diagnostic *next);
 int exit_code(bndl_status status);
 /* Ends a command: prints the report's JSON, or else its diagnostics. Returns the exit code for
- * status. report may be NULL. */
+ * status. report may be NULL. Without --verbose, repetitions are counted instead of printed. */
 int finish(const invocation *call, bndl_status status, const bndl_report *report);
+/* The same for a plan, whose losses a terminal is told of more briefly. plan may be NULL. */
+int finish_plan(const invocation *call, bndl_status status, const bndl_plan *plan);
 /* Ends a command with an error of the CLI's own. hint may be NULL. */
 int fail(const invocation *call, bndl_status status, const char *hint, const char *format, ...)
 	PRINTF_LIKE(4, 5);
@@ -95,6 +134,7 @@ void watch_terminal(const invocation *call);
 void clear_progress(void);
 /* Dies of the signal that cancelled the work, if one did, as a shell expects. */
 void reraise_interrupt(void);
+bool is_terminal(FILE *stream);
 bool uses_colour(FILE *stream);
 /* Whether there is a person to ask, and their answer; no is the default. */
 bool can_ask(const invocation *call);

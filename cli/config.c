@@ -13,10 +13,8 @@ static int run_get(const invocation *call)
 
 	for (size_t i = 0; i < count; i++)
 		say(call, "%s", bndl_setting_string(setting, i));
-	if (json && !count && strcmp(json, "[]") != 0 && !call->json && !call->quiet) {
-		print_text(json, strlen(json));
-		print_text("\n", 1);
-	}
+	if (json && !count && strcmp(json, "[]") != 0 && speaks(call))
+		print_lines(json);
 
 	int code = finish(call, status, bndl_setting_report(setting));
 

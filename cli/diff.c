@@ -173,11 +173,11 @@ static int run_diff(const invocation *call)
 
 	bndl_status status = bndl_plan_use(&plan, call->context, &options);
 
-	for (size_t i = 0; !call->json && !call->quiet && !code && i < bndl_plan_count(plan); i++)
+	for (size_t i = 0; speaks(call) && !code && i < bndl_plan_count(plan); i++)
 		if (shows_change(bndl_plan_step(plan, i)))
 			code = print_step(call, bndl_plan_step(plan, i));
 	if (!code)
-		code = finish(call, status, bndl_plan_report(plan));
+		code = finish_plan(call, status, plan);
 	bndl_plan_free(plan);
 	return code;
 }
@@ -191,7 +191,7 @@ static const option_spec diff_options[] = {
 const command diff_command = {
 	.name = "diff",
 	.operands = "[NAME|DIR]...",
-	.summary = "Show how the files on disk differ from what use would write",
+	.summary = "Show how the files differ from what use would write",
 	.examples = "bundlectl diff\n"
 		    "bundlectl diff tidy --provider claude\n",
 	.options = diff_options,

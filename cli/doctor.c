@@ -2,15 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_LISTED = 10, MARK_WIDTH = 2, NAME_WIDTH = 24, LINE_SIZE = 4096 };
-
-/* Appends to a line, which is cut when it is full. */
-static void append(char *line, const char *text, int width)
-{
-	size_t used = strlen(line);
-
-	(void)snprintf(line + used, LINE_SIZE - used, "%-*s", width, text);
-}
+enum { MOST_LISTED = 10, MARK_WIDTH = 2, NAME_WIDTH = 24 };
 
 static void print_type(const invocation *call, const bndl_checkup *checkup, bndl_type type)
 {
@@ -21,10 +13,8 @@ static void print_type(const invocation *call, const bndl_checkup *checkup, bndl
 	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++) {
 		const bndl_bundle *bundle = bndl_checkup_bundle(checkup, i);
 
-		if (bndl_bundle_type(bundle) != type || !bndl_bundle_is_valid(bundle))
-			continue;
-		append(ids, count++ ? ", " : "", 0);
-		append(ids, bndl_bundle_id(bundle), 0);
+		if (bndl_bundle_type(bundle) == type && bndl_bundle_is_valid(bundle))
+			append(ids, "%s%s", count++ ? ", " : "", bndl_bundle_id(bundle));
 	}
 	(void)snprintf(label, sizeof(label), "%zu %s%s", count, bndl_type_name(type),
 		       plural(count));
@@ -45,11 +35,10 @@ static void print_bundles(const invocation *call, const bndl_checkup *checkup)
 
 static void print_finding(const invocation *call, const bndl_diagnostic *finding, bndl_topic topic)
 {
-	const char *parts[] = { bndl_diagnostic_file(finding), bndl_diagnostic_field(finding) };
+	const char *field = bndl_diagnostic_field(finding);
 	const char *mark = topic == BNDL_TOPIC_NOTICE ? "-" : "✗";
 	tone colour = topic == BNDL_TOPIC_NOTICE ? FAINT : BAD;
 	char place[LINE_SIZE] = "";
-	char line[NAME_WIDTH];
 
 	if (topic == BNDL_TOPIC_SHADOW) {
 		mark = strcmp(bndl_diagnostic_code(finding),
@@ -58,14 +47,9 @@ static void print_finding(const invocation *call, const bndl_diagnostic *finding
 			       "⚠";
 		colour = CAUTION;
 	}
-	(void)snprintf(line, sizeof(line), ":%zu", bndl_diagnostic_line(finding));
-	for (size_t i = 0; i < 2; i++) {
-		append(place, parts[i] ? parts[i] : "", 0);
-		append(place, i == 0 && bndl_diagnostic_line(finding) ? line : "", 0);
-		append(place, parts[i] ? ": " : "", 0);
-	}
-	say_labelled(call, colour, mark, MARK_WIDTH, "%s%s", place,
-		     bndl_diagnostic_message(finding));
+	append_place(place, finding);
+	say_labelled(call, colour, mark, MARK_WIDTH, "%s%s%s%s", place, field ? field : "",
+		     field ? ": " : "", bndl_diagnostic_message(finding));
 }
 
 static void print_topic(const invocation *call, const bndl_checkup *checkup, bndl_topic topic)
@@ -74,23 +58,22 @@ static void print_topic(const invocation *call, const bndl_checkup *checkup, bnd
 					      "Pending",           "Notices" };
 	size_t count = bndl_checkup_finding_count(checkup, topic);
 	bool is_capped = topic == BNDL_TOPIC_VALIDATION || topic == BNDL_TOPIC_NOTICE;
-	size_t shown = is_capped && count > MOST_LISTED ? MOST_LISTED : count;
+	size_t shown = is_capped && !call->verbose && count > MOST_LISTED ? MOST_LISTED : count;
 
 	if (count)
 		say(call, "%s (%zu)", titles[topic], count);
 	for (size_t i = 0; i < shown; i++) {
-		const char *hint = bndl_diagnostic_hint(bndl_checkup_finding(checkup, topic, i));
-		const char *next =
-			i + 1 < shown ?
-				bndl_diagnostic_hint(bndl_checkup_finding(checkup, topic, i + 1)) :
-				NULL;
+		const bndl_diagnostic *finding = bndl_checkup_finding(checkup, topic, i);
+		const char *hint = hint_before(
+			finding,
+			i + 1 < shown ? bndl_checkup_finding(checkup, topic, i + 1) : NULL);
 
-		print_finding(call, bndl_checkup_finding(checkup, topic, i), topic);
-		if (hint && (!next || strcmp(hint, next) != 0))
-			say_labelled(call, PLAIN, "", MARK_WIDTH, "  next: %s", hint);
+		print_finding(call, finding, topic);
+		if (hint)
+			say_labelled(call, PLAIN, "", MARK_WIDTH, "  hint: %s", hint);
 	}
 	if (shown < count)
-		say_labelled(call, PLAIN, "", MARK_WIDTH, "+%zu more; --json lists them all",
+		say_labelled(call, PLAIN, "", MARK_WIDTH, "+%zu more; --verbose shows them",
 			     count - shown);
 }
 
@@ -103,16 +86,16 @@ static void print_row(const invocation *call, const bndl_checkup *checkup, size_
 
 	for (size_t column = 0; column < columns; column++) {
 		const char *provider = bndl_checkup_column(checkup, column);
-		size_t width =
-			strlen(provider) > strlen("v 99999") ? strlen(provider) : strlen("v 99999");
+		int width = widen((int)strlen("v 99999"), provider);
 		char cell[NAME_WIDTH] = "-";
 		size_t artifacts;
 
 		if (bndl_checkup_cell(checkup, row, column, &artifacts)) {
 			(void)snprintf(cell, sizeof(cell), "✓ %zu", artifacts);
-			width += strlen("✓") - 1;
+			width += (int)strlen("✓") - 1;
 		}
-		append(line, id ? cell : provider, column + 1 < columns ? (int)width + 2 : 0);
+		append(line, "%-*s%s", column + 1 < columns ? width : 0, id ? cell : provider,
+		       column + 1 < columns ? "  " : "");
 	}
 	say_labelled(call, PLAIN, id ? id : "", name_width + 1, "%s", line);
 }
@@ -120,17 +103,16 @@ static void print_row(const invocation *call, const bndl_checkup *checkup, size_
 static void print_matrix(const invocation *call, const bndl_checkup *checkup)
 {
 	size_t rows = bndl_checkup_row_count(checkup);
-	size_t width = 0;
+	int width = 0;
 
 	if (!bndl_checkup_column_count(checkup))
 		return;
 	for (size_t row = 0; row < rows; row++)
-		if (strlen(bndl_checkup_row(checkup, row)) > width)
-			width = strlen(bndl_checkup_row(checkup, row));
+		width = widen(width, bndl_checkup_row(checkup, row));
 	say(call, "Deployed artifacts");
-	print_row(call, checkup, rows, (int)width);
+	print_row(call, checkup, rows, width);
 	for (size_t row = 0; row < rows; row++)
-		print_row(call, checkup, row, (int)width);
+		print_row(call, checkup, row, width);
 }
 
 static void print_checkup(const invocation *call, const bndl_checkup *checkup, bndl_status status)
@@ -141,6 +123,9 @@ static void print_checkup(const invocation *call, const bndl_checkup *checkup, b
 	print_matrix(call, checkup);
 	if (status == BNDL_OK)
 		say(call, "No validation errors, violations or drift.");
+	if (status == BNDL_OK && !bndl_checkup_bundle_count(checkup) &&
+	    !bndl_checkup_row_count(checkup))
+		say(call, "No bundles yet. " HOW_TO_START);
 }
 
 static void print_shadows(const invocation *call, const bndl_checkup *checkup, bndl_status status)
@@ -160,7 +145,7 @@ static int examine(const invocation *call, uint64_t flags,
 	int code = exit_code(status);
 
 	/* The findings are the result here, so they go to stdout, and only there. */
-	if (bndl_checkup_is_complete(checkup) && !call->json && !call->quiet)
+	if (bndl_checkup_is_complete(checkup) && speaks(call))
 		print(call, checkup, status);
 	else
 		code = finish(call, status, bndl_checkup_report(checkup));
@@ -180,7 +165,8 @@ static int run_doctor(const invocation *call)
 
 const command doctor_command = {
 	.name = "doctor",
-	.summary = "Check bundles, shadows and deployed files, and say what to do",
+	.synonyms = " status check ",
+	.summary = "Check bundles, shadows and deployed files",
 	.examples = "bundlectl doctor\n"
 		    "bundlectl doctor --upstream ~/src/aiwg --json\n",
 	.run = run_doctor,

@@ -1,57 +1,58 @@
 #include "commands.h"
 
-#include <string.h>
+typedef struct widths {
+	int id;
+	int version;
+	int content;
+} widths;
 
-enum { KINDS = BNDL_KIND_SERVER + 1, WIDEST_ID = 32 };
-
-/* Writes a summary such as "2 skills, 1 rule". */
-static void describe_content(char *out, size_t size, const bndl_bundle *bundle)
+/* A summary such as "2 skills, 1 rule", made in an empty line. */
+static const char *describe_content(char *line, const bndl_bundle *bundle)
 {
 	size_t counts[KINDS] = { 0 };
-	size_t used = 0;
 
+	if (!bndl_bundle_is_valid(bundle))
+		return "invalid";
 	for (size_t i = 0; i < bndl_bundle_artifact_count(bundle); i++)
 		counts[bndl_artifact_kind(bndl_bundle_artifact(bundle, i))]++;
-	(void)snprintf(out, size, "no artifacts");
-	for (bndl_kind kind = 0; (int)kind < KINDS && used < size; kind++)
+	for (bndl_kind kind = 0; (int)kind < KINDS; kind++)
 		if (counts[kind])
-			used += (size_t)snprintf(out + used, size - used, "%s%zu %s%s",
-						 used ? ", " : "", counts[kind],
-						 bndl_kind_name(kind), plural(counts[kind]));
+			append(line, "%s%zu %s%s", *line ? ", " : "", counts[kind],
+			       bndl_kind_name(kind), plural(counts[kind]));
+	return *line ? line : "no artifacts";
 }
 
-static void print_bundle(const invocation *call, const bndl_bundle *bundle, int width)
+static void print_bundle(const invocation *call, const bndl_bundle *bundle, const widths *width)
 {
 	const char *version = bndl_bundle_version(bundle);
-	bool valid = bndl_bundle_is_valid(bundle);
-	char content[256] = "invalid";
+	char line[LINE_SIZE] = "";
 
-	if (valid)
-		describe_content(content, sizeof(content), bundle);
-	say_labelled(call, valid ? PLAIN : BAD, bndl_bundle_id(bundle), width,
-		     " %-9s  %-8s  %s  (%s)", bndl_type_name(bndl_bundle_type(bundle)),
-		     version ? version : "-", content, bndl_bundle_path(bundle));
+	say_labelled(call, bndl_bundle_is_valid(bundle) ? PLAIN : BAD, bndl_bundle_id(bundle),
+		     width->id, " %-9s  %-*s  %-*s  %s", bndl_type_name(bndl_bundle_type(bundle)),
+		     width->version, version ? version : "-", width->content,
+		     describe_content(line, bundle), bndl_bundle_path(bundle));
 }
 
 static void print_bundles(const invocation *call, const bndl_listing *listing)
 {
 	size_t count = bndl_listing_count(listing);
-	size_t width = 0;
+	widths width = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		size_t length = strlen(bndl_bundle_id(bndl_listing_bundle(listing, i)));
+		const bndl_bundle *bundle = bndl_listing_bundle(listing, i);
+		char line[LINE_SIZE] = "";
 
-		if (length > width && length <= WIDEST_ID)
-			width = length;
+		width.id = widen(width.id, bndl_bundle_id(bundle));
+		width.version = widen(width.version, bndl_bundle_version(bundle));
+		width.content = widen(width.content, describe_content(line, bundle));
 	}
 	for (size_t i = 0; i < count; i++) {
 		const bndl_bundle *bundle = bndl_listing_bundle(listing, i);
-		bndl_origin origin = bndl_bundle_origin(bundle);
 
-		if (i == 0 || origin != bndl_bundle_origin(bndl_listing_bundle(listing, i - 1)))
-			say(call, "%s:",
-			    origin == BNDL_ORIGIN_UPSTREAM ? "upstream" : bndl_origin_name(origin));
-		print_bundle(call, bundle, (int)width);
+		if (i == 0 || bndl_bundle_origin(bundle) !=
+				      bndl_bundle_origin(bndl_listing_bundle(listing, i - 1)))
+			say(call, "%s:", origin_label(bundle));
+		print_bundle(call, bundle, &width);
 	}
 }
 
@@ -66,7 +67,7 @@ static int list_bundles(const invocation *call)
 
 	print_bundles(call, listing);
 	if (status == BNDL_OK && !bndl_listing_count(listing))
-		say(call, "No bundles yet. Make one with: bundlectl new-bundle NAME");
+		say(call, "No local bundles yet. " HOW_TO_START);
 
 	int code = finish(call, status, bndl_listing_report(listing));
 
@@ -81,12 +82,13 @@ static int run_list(const invocation *call)
 
 static const option_spec list_options[] = {
 	{ "shadows", NULL, "list what local bundles shadow instead" },
-	{ "all", NULL, "also list the bundles of upstream, corpora and the git cache" },
+	{ "all", NULL, "add those of upstream, corpora and the git cache" },
 	{ NULL },
 };
 
 const command list_command = {
 	.name = "list",
+	.synonyms = " ls ",
 	.summary = "List the project's bundles",
 	.examples = "bundlectl list\n"
 		    "bundlectl list --all --upstream ~/src/aiwg\n"

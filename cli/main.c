@@ -6,48 +6,30 @@
 
 /* In the order of the help. */
 static const command *const commands[] = {
-	/* new-bundle, new-provider */
 	&new_bundle_command,
 	&new_provider_command,
-
-	/* list, validate */
 	&list_command,
 	&validate_command,
-
-	/* use, diff, doctor, remove */
 	&use_command,
 	&diff_command,
 	&doctor_command,
 	&remove_command,
-
-	/* promote */
 	&promote_command,
-
-	/* activity-log, config */
 	&activity_log_command,
 	&config_get_command,
 	&config_set_command,
 	&config_add_command,
 	&config_unset_command,
-
-	/* quickref, show, search */
 	&quickref_generate_command,
 	&quickref_deploy_command,
 	&show_command,
 	&search_command,
-
-	/* capabilities */
 	&capabilities_command,
-
-	/* plugin */
 	&plugin_build_command,
 	&plugin_validate_command,
-
-	/* catalog */
 	&catalog_resolve_command,
 	&catalog_validate_command,
 	&catalog_use_command,
-
 	NULL,
 };
 
@@ -88,19 +70,14 @@ static int run_command(invocation *call)
 
 static int dispatch(invocation *call)
 {
-	bool wants_help = has_option(call, "help");
-
-	if (has_option(call, "version"))
-		printf("bundlectl %s\n", bndl_version());
-	else if (call->command && wants_help)
-		print_command_help(call->command);
-	else if (call->command)
+	if (call->wants_help || has_option(call, "version"))
+		return print_about(call, commands);
+	if (call->command)
 		return run_command(call);
-	else if (call->json && !wants_help)
+	if (call->json)
 		return fail_usage(call, NULL, "no command was given");
-	else
-		print_overview(wants_help ? stdout : stderr, commands);
-	return wants_help || has_option(call, "version") ? EXIT_SUCCESS : EXIT_USAGE;
+	print_overview(stderr, commands, NULL);
+	return EXIT_USAGE;
 }
 
 int main(int argc, char **argv)

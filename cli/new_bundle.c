@@ -14,11 +14,13 @@ static void print_files(const invocation *call, const bndl_plan *plan)
 	const char *type = type_of(call);
 
 	for (size_t i = 0; i < bndl_plan_record_count(plan); i++)
-		say_labelled(call, GOOD, "create", 0, " %s", bndl_plan_record(plan, i));
+		say_labelled(call, GOOD, "create", LABEL_WIDTH, "%s", bndl_plan_record(plan, i));
 	if (bndl_plan_is_applied(plan))
 		say(call, "Edit it, then deploy with: bundlectl use %s%s",
 		    type && strcmp(type, "provider") == 0 ? "--provider " : "",
 		    call->operands.items[0]);
+	else if (bndl_plan_has_changes(plan))
+		say(call, "%zu to create.", bndl_plan_record_count(plan));
 }
 
 static int run_new_bundle(const invocation *call)
@@ -39,8 +41,8 @@ static int run_new_bundle(const invocation *call)
 }
 
 static const option_spec bundle_options[] = {
-	{ "type", "T", "extension (the default), addon, framework, plugin or provider" },
-	{ "starter", "S", "its first artifact: skill, rule, agent, or minimal for none" },
+	{ "type", "T", "extension (default), addon, framework, plugin or provider" },
+	{ "starter", "S", "its first artifact: skill, rule, agent or minimal (none)" },
 	{ "description", "TEXT", "what it is for" },
 	DRY_RUN_OPTION,
 	EXPECT_OPTION,
@@ -49,6 +51,7 @@ static const option_spec bundle_options[] = {
 
 const command new_bundle_command = {
 	.name = "new-bundle",
+	.synonyms = " init create new-extension new-addon new-framework new-plugin ",
 	.operands = "NAME",
 	.summary = "Start a bundle that is ready to deploy",
 	.examples =

@@ -1,11 +1,19 @@
 #include "plan_view.h"
 
-/* A change that was applied lists this many routine steps at most; a preview lists all. */
-enum { MOST_ROUTINE_STEPS = 24, ACTIONS = BNDL_ACTION_CONFLICT + 1, LABEL_WIDTH = 8 };
+#include <string.h>
+
+enum { ACTIONS = BNDL_ACTION_CONFLICT + 1 };
 
 static bool is_preview(const invocation *call)
 {
 	return has_option(call, "dry-run") || has_option(call, "check");
+}
+
+bool lists_each(const invocation *call, size_t count)
+{
+	enum { MOST_LISTED = 24 };
+
+	return count <= MOST_LISTED || call->verbose || is_preview(call);
 }
 
 uint64_t plan_flags(const invocation *call)
@@ -53,10 +61,11 @@ static const char *remark_on(const bndl_step *step)
 										"";
 }
 
+static const tone tones[ACTIONS] = { PLAIN, GOOD,  GOOD,  CAUTION, GOOD,
+				     FAINT, FAINT, FAINT, CAUTION, BAD };
+
 static void print_step(const invocation *call, const bndl_step *step)
 {
-	static const tone tones[ACTIONS] = { PLAIN, GOOD,  GOOD,  CAUTION, GOOD,
-					     FAINT, FAINT, FAINT, CAUTION, BAD };
 	bndl_action action = bndl_step_action(step);
 	const char *entry = bndl_step_entry(step);
 
@@ -68,27 +77,27 @@ static void print_step(const invocation *call, const bndl_step *step)
 		say_labelled(call, PLAIN, "", LABEL_WIDTH, "  backup: %s", bndl_step_backup(step));
 }
 
-static void print_totals(const invocation *call, const bndl_plan *plan, const size_t *totals)
+static void print_totals(const invocation *call, const bndl_plan *plan, const size_t *totals,
+			 const char *idle)
 {
 	static const char *const done[ACTIONS] = { NULL,       "created",    "updated",  "deleted",
 						   "restored", "adopted",    "recorded", "released",
 						   "kept",     "in conflict" };
 	size_t unchanged = bndl_plan_unchanged_count(plan);
 	bool is_ok = bndl_report_status(bndl_plan_report(plan)) == BNDL_OK;
-	char line[512] = "";
-	int used = 0;
+	char line[LINE_SIZE] = "";
 
 	for (bndl_action action = BNDL_ACTION_CREATE; (int)action < ACTIONS; action++) {
 		bool is_future = is_preview(call) && action != BNDL_ACTION_CONFLICT;
 
 		if (totals[action])
-			used += snprintf(line + used, sizeof(line) - (size_t)used, "%s%zu %s%s",
-					 used ? ", " : "", totals[action], is_future ? "to " : "",
-					 is_future ? bndl_action_name(action) : done[action]);
+			append(line, "%s%zu %s%s", *line ? ", " : "", totals[action],
+			       is_future ? "to " : "",
+			       is_future ? bndl_action_name(action) : done[action]);
 	}
-	if (used && unchanged)
+	if (*line && unchanged)
 		say(call, "%s, %zu unchanged.", line, unchanged);
-	else if (used)
+	else if (*line)
 		say(call, "%s.", line);
 	else if (bndl_plan_has_changes(plan))
 		say(call, "%s",
@@ -97,7 +106,54 @@ static void print_totals(const invocation *call, const bndl_plan *plan, const si
 	else if (unchanged)
 		say(call, "%s%zu unchanged.", is_ok ? "Up to date: " : "", unchanged);
 	else if (is_ok)
-		say(call, "Nothing to do.");
+		say(call, "%s", idle);
+	if (totals[BNDL_ACTION_CONFLICT])
+		say(call, "Nothing is written of a bundle that has a conflict.");
+}
+
+/* How much of a path names the place that it is counted under: ".claude/skills/", "agents/", or
+ * all of a shared file's. */
+static size_t place_length(const char *path)
+{
+	size_t length = strcspn(path, "/");
+
+	if (*path == '.' && path[length])
+		length += 1 + strcspn(path + length + 1, "/");
+	return length + (path[length] == '/');
+}
+
+/* Prints the steps from `start` on that share a place, the routine ones as counts. Returns the
+ * index after them. */
+static size_t print_place(const invocation *call, const bndl_plan *plan, size_t start)
+{
+	const char *path = bndl_step_path(bndl_plan_step(plan, start));
+	size_t length = place_length(path);
+	const bndl_step *last[ACTIONS] = { 0 };
+	size_t counts[ACTIONS] = { 0 };
+	size_t end = start;
+
+	for (; end < bndl_plan_count(plan); end++) {
+		const bndl_step *step = bndl_plan_step(plan, end);
+
+		if (place_length(bndl_step_path(step)) != length ||
+		    strncmp(bndl_step_path(step), path, length) != 0)
+			break;
+		if (is_routine(step)) {
+			last[bndl_step_action(step)] = step;
+			counts[bndl_step_action(step)]++;
+		} else {
+			print_step(call, step);
+		}
+	}
+	for (bndl_action action = BNDL_ACTION_CREATE; (int)action < ACTIONS; action++) {
+		if (counts[action] == 1)
+			print_step(call, last[action]);
+		else if (counts[action])
+			say_labelled(call, tones[action], bndl_action_name(action), LABEL_WIDTH,
+				     "%.*s  (%zu %s)", (int)length, path, counts[action],
+				     bndl_step_entry(last[action]) ? "entries" : "files");
+	}
+	return end;
 }
 
 void print_steps(const invocation *call, const bndl_plan *plan)
@@ -106,13 +162,15 @@ void print_steps(const invocation *call, const bndl_plan *plan)
 
 	for (size_t i = 0; i < bndl_plan_count(plan); i++)
 		routine += is_routine(bndl_plan_step(plan, i));
-	for (size_t i = 0; i < bndl_plan_count(plan); i++)
-		if (is_preview(call) || routine <= MOST_ROUTINE_STEPS ||
-		    !is_routine(bndl_plan_step(plan, i)))
-			print_step(call, bndl_plan_step(plan, i));
+	for (size_t i = 0; i < bndl_plan_count(plan);) {
+		if (lists_each(call, routine))
+			print_step(call, bndl_plan_step(plan, i++));
+		else
+			i = print_place(call, plan, i);
+	}
 }
 
-static void print_plan(const invocation *call, const bndl_plan *plan)
+void print_plan_or(const invocation *call, const bndl_plan *plan, const char *idle)
 {
 	size_t totals[ACTIONS] = { 0 };
 
@@ -121,7 +179,12 @@ static void print_plan(const invocation *call, const bndl_plan *plan)
 	print_steps(call, plan);
 	for (size_t i = 0; !bndl_plan_count(plan) && i < bndl_plan_record_count(plan); i++)
 		say_labelled(call, FAINT, "record", LABEL_WIDTH, "%s", bndl_plan_record(plan, i));
-	print_totals(call, plan, totals);
+	print_totals(call, plan, totals, idle);
+}
+
+static void print_plan(const invocation *call, const bndl_plan *plan)
+{
+	print_plan_or(call, plan, "Nothing to do.");
 }
 
 int run_plan(const invocation *call, bndl_status status, bndl_plan *plan)
@@ -146,8 +209,7 @@ int run_plan_with(const invocation *call, bndl_status status, bndl_plan *plan,
 	if (is_approved && has_option(call, "dry-run") && bndl_plan_has_changes(plan))
 		say(call, "Digest: %s", bndl_plan_digest(plan));
 
-	int code = finish(call, plan ? bndl_report_status(bndl_plan_report(plan)) : status,
-			  bndl_plan_report(plan));
+	int code = finish_plan(call, status, plan);
 
 	bndl_plan_free(plan);
 	return code;

@@ -4,14 +4,17 @@
 
 #include "cli.h"
 
+enum { LABEL_WIDTH = 8 };
+
 /* Rows for a command's table of options. */
 /* clang-format off */
 #define PROVIDER_OPTION { "provider", "P[,P...]", "only for these providers" }
 #define NO_PROJECT_LOCAL_OPTION { "no-project-local", NULL, "deploy no local bundle that is not named" }
-#define FORCE_OPTION { "force", NULL, "overwrite edits and files of yours, after saving a backup" }
+#define FORCE_OPTION { "force", NULL, "overwrite your edits and files, after saving a backup" }
 #define DRY_RUN_OPTION { "dry-run", NULL, "show the plan and write nothing" }
 #define CHECK_OPTION { "check", NULL, "write nothing; exit 1 if anything would change" }
 #define EXPECT_OPTION { "expect", "DIGEST", "apply only the plan with this digest" }
+#define CONFIG_OPTION { "config", "FILE", "the air.json (default: $AIR_CONFIG, here, or in ~/.air)" }
 /* clang-format on */
 
 /* The BNDL_PLAN_* flags that those options ask for. */
@@ -26,5 +29,9 @@ int run_plan(const invocation *call, bndl_status status, bndl_plan *plan);
 int run_plan_with(const invocation *call, bndl_status status, bndl_plan *plan,
 		  void (*print)(const invocation *, const bndl_plan *));
 void print_steps(const invocation *call, const bndl_plan *plan);
+/* The steps and their totals; or `idle`, if there is nothing at all to tell. */
+void print_plan_or(const invocation *call, const bndl_plan *plan, const char *idle);
+/* Whether so many routine lines are printed one by one, as they always are in a preview. */
+bool lists_each(const invocation *call, size_t count);
 
 #endif

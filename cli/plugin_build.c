@@ -17,7 +17,7 @@ static int run_plugin_build(const invocation *call)
 }
 
 static const option_spec plugin_build_options[] = {
-	{ "out", "DIR", "build a complete plugin there; a package is otherwise built in place" },
+	{ "out", "DIR", "build a whole plugin there (default: a package in place)" },
 	{ "marketplace", NULL, "also list it in a marketplace.json of its own" },
 	FORCE_OPTION,
 	DRY_RUN_OPTION,
@@ -29,7 +29,7 @@ static const option_spec plugin_build_options[] = {
 const command plugin_build_command = {
 	.name = "plugin build",
 	.operands = "NAME|DIR",
-	.summary = "Generate a Claude Code plugin from a bundle or a package",
+	.summary = "Generate a Claude Code plugin from a bundle or package",
 	.examples = "bundlectl plugin build .\n"
 		    "bundlectl plugin build . --check\n"
 		    "bundlectl plugin build tidy --out dist/plugin --marketplace\n",

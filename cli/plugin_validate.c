@@ -9,8 +9,10 @@ static int run_plugin_validate(const invocation *call)
 	};
 	bndl_report *report;
 	bndl_status status = bndl_plugin_validate(&report, call->context, &options);
+	int code = finish_validation(call, status, report, NULL);
 
-	return finish_validation(call, status, report);
+	bndl_report_free(report);
+	return code;
 }
 
 const command plugin_validate_command = {

@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A promotion that was applied lists this many files at most; a preview and --json list all. */
-enum { MOST_FILES = 24 };
-
 static void print_promotion(const invocation *call, const bndl_plan *plan)
 {
 	const bndl_promotion *promotion = bndl_plan_promotion(plan);
@@ -16,7 +13,7 @@ static void print_promotion(const invocation *call, const bndl_plan *plan)
 
 	for (size_t i = 0; i < count; i++) {
 		bytes += bndl_promotion_file_size(promotion, i);
-		if (!is_done || count <= MOST_FILES)
+		if (lists_each(call, count))
 			say_labelled(call, FAINT, bndl_promotion_file_hash(promotion, i), 0, " %s",
 				     bndl_promotion_file_path(promotion, i));
 	}
@@ -42,8 +39,8 @@ static int run_promote(const invocation *call)
 	bndl_plan *plan;
 
 	if (to && !to_corpus && strcmp(to, "upstream") != 0)
-		return fail_usage(call, NULL, "--to takes \"upstream\" or \"corpus PATH\", not %s",
-				  to);
+		return fail_usage(call, strchr(to, '/') ? "--to corpus PATH" : NULL,
+				  "--to takes \"upstream\" or \"corpus PATH\", not %s", to);
 	if (to_corpus && (!options.corpus || !*options.corpus))
 		return fail_usage(call, NULL, "--to corpus needs the corpus's PATH");
 	if (!to_corpus && options.corpus)
@@ -65,7 +62,7 @@ static int run_promote(const invocation *call)
 }
 
 static const option_spec promote_options[] = {
-	{ "to", "WHERE", "\"upstream\" (the default), or \"corpus\" followed by its PATH" },
+	{ "to", "WHERE", "\"upstream\" (the default), or \"corpus\" and its PATH" },
 	{ "cleanup", NULL, "delete the source once the copy is verified" },
 	{ "force", NULL, "promote although a file refers to @.aiwg/" },
 	DRY_RUN_OPTION,
@@ -75,8 +72,9 @@ static const option_spec promote_options[] = {
 
 const command promote_command = {
 	.name = "promote",
+	.synonyms = " graduate ",
 	.operands = "NAME [--to corpus PATH]",
-	.summary = "Copy a bundle to the upstream or a corpus, and verify every byte",
+	.summary = "Copy a bundle to the upstream or a corpus, and verify it",
 	.examples = "bundlectl promote tidy --upstream ~/src/aiwg --dry-run\n"
 		    "bundlectl promote tidy --to corpus ../team-bundles --cleanup\n",
 	.options = promote_options,

@@ -22,7 +22,7 @@ static int run_deploy(const invocation *call)
 }
 
 static const option_spec quickref_options[] = {
-	PROVIDER_OPTION, FORCE_OPTION, DRY_RUN_OPTION, CHECK_OPTION, { NULL },
+	PROVIDER_OPTION, FORCE_OPTION, DRY_RUN_OPTION, CHECK_OPTION, EXPECT_OPTION, { NULL },
 };
 
 const command quickref_generate_command = {

@@ -5,9 +5,14 @@ static void ask_about_edits(bndl_plan *plan)
 {
 	for (size_t i = 0; i < bndl_plan_count(plan); i++) {
 		const bndl_step *step = bndl_plan_step(plan, i);
+		const char *entry = bndl_step_entry(step);
+		char subject[LINE_SIZE] = "";
 
-		if (bndl_step_is_decidable(step) && bndl_step_reason(step) == BNDL_REASON_EDITED &&
-		    confirm("you edited this. Save a backup and remove it?", bndl_step_path(step)))
+		if (!bndl_step_is_decidable(step) || bndl_step_reason(step) != BNDL_REASON_EDITED)
+			continue;
+		append(subject, "%s%s%s", bndl_step_path(step), entry ? ": " : "",
+		       entry ? entry : "");
+		if (confirm("you edited this. Save a backup and remove it?", subject))
 			bndl_plan_decide(plan, step, BNDL_DECISION_OVERWRITE);
 	}
 }
@@ -42,6 +47,7 @@ static const option_spec remove_options[] = {
 
 const command remove_command = {
 	.name = "remove",
+	.synonyms = " uninstall rm delete ",
 	.operands = "NAME...|--all",
 	.summary = "Take away what bundles deployed; their sources stay",
 	.examples = "bundlectl remove tidy\n"

@@ -24,7 +24,6 @@ static char *join(const words *operands)
 static void print_match(const invocation *call, const bndl_artifact *artifact)
 {
 	const bndl_bundle *bundle = bndl_artifact_bundle(artifact);
-	bndl_origin origin = bndl_bundle_origin(bundle);
 	const char *about = bndl_artifact_description(artifact);
 	size_t length = about ? strcspn(about, "\r\n") : 0;
 	char line[LONGEST_LINE + 1] = "";
@@ -35,7 +34,7 @@ static void print_match(const invocation *call, const bndl_artifact *artifact)
 			length--;
 	say_labelled(call, PLAIN, bndl_kind_name(bndl_artifact_kind(artifact)), KIND_WIDTH,
 		     "%s  (%s, %s)", bndl_artifact_name(artifact), bndl_bundle_id(bundle),
-		     origin == BNDL_ORIGIN_UPSTREAM ? "upstream" : bndl_origin_name(origin));
+		     origin_label(bundle));
 	if (length)
 		say_labelled(call, PLAIN, "", KIND_WIDTH, "  %s%s",
 			     (const char *)memcpy(line, about, length),
@@ -45,11 +44,11 @@ static void print_match(const invocation *call, const bndl_artifact *artifact)
 static int run_search(const invocation *call)
 {
 	bndl_search_options options = { .size = sizeof(options), .limit = DEFAULT_LIMIT };
-	const char *limit = option_value(call, "limit");
 	bndl_matches *matches;
+	int code = read_limit(&options.limit, call);
 
-	if (limit && !read_limit(&options.limit, limit))
-		return fail_usage(call, NULL, "--limit takes a whole number, not %s", limit);
+	if (code)
+		return code;
 
 	char *phrase = join(&call->operands);
 
@@ -62,25 +61,23 @@ static int run_search(const invocation *call)
 
 	for (size_t i = 0; i < count; i++)
 		print_match(call, bndl_matches_artifact(matches, i));
-	if (count < bndl_matches_total(matches))
-		say(call, "%zu more; --limit 0 lists all.", bndl_matches_total(matches) - count);
-	else if (status == BNDL_OK && !count)
+	say_rest(call, count, bndl_matches_total(matches));
+	if (status == BNDL_OK && !count)
 		say(call, "Nothing matches.");
-
-	int code = finish(call, status, bndl_matches_report(matches));
-
+	code = finish(call, status, bndl_matches_report(matches));
 	bndl_matches_free(matches);
 	free(phrase);
 	return code;
 }
 
 static const option_spec search_options[] = {
-	{ "limit", "N", "list at most N; the default is 10, and 0 lists all" },
+	{ "limit", "N", "at most so many matches (default: 10; 0 for all)" },
 	{ NULL },
 };
 
 const command search_command = {
 	.name = "search",
+	.synonyms = " find discover ",
 	.operands = "PHRASE...",
 	.summary = "Find artifacts by name and description, local ones first",
 	.examples = "bundlectl search code review\n"

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { KINDS = BNDL_KIND_SERVER + 1 };
-
 static int show(const invocation *call, bndl_kind kind)
 {
 	const bndl_show_options options = { sizeof(options), call->operands.items[1], kind };
@@ -11,11 +9,8 @@ static int show(const invocation *call, bndl_kind kind)
 	bndl_status status = bndl_show(&page, call->context, &options);
 	const char *body = bndl_page_body(page);
 
-	if (body && *body && !call->json && !call->quiet) {
-		print_text(body, strlen(body));
-		if (body[strlen(body) - 1] != '\n')
-			putchar('\n');
-	}
+	if (body && speaks(call))
+		print_lines(body);
 
 	int code = finish(call, status, bndl_page_report(page));
 

@@ -14,7 +14,7 @@ static volatile sig_atomic_t interrupted;
 static long long next_progress;
 static bool progress_shown;
 
-static bool is_capable_terminal(FILE *stream)
+bool is_terminal(FILE *stream)
 {
 	const char *term = getenv("TERM");
 
@@ -25,7 +25,7 @@ bool uses_colour(FILE *stream)
 {
 	const char *refusal = getenv("NO_COLOR");
 
-	return (!refusal || !*refusal) && is_capable_terminal(stream);
+	return (!refusal || !*refusal) && is_terminal(stream);
 }
 
 /* How many bytes at text make a C0 or C1 control, or a bidirectional override; else 0. */
@@ -119,7 +119,7 @@ void watch_terminal(const invocation *call)
 	}
 	bndl_context_set_cancel(call->context, was_interrupted, NULL);
 	next_progress = milliseconds() + FIRST_PROGRESS_MS;
-	if (!call->json && !call->quiet && is_capable_terminal(stderr))
+	if (speaks(call) && is_terminal(stderr))
 		bndl_context_set_progress(call->context, show_progress, NULL);
 }
 
@@ -146,8 +146,11 @@ bool confirm(const char *question, const char *subject)
 	(void)fprintf(stderr, ": %s [y/N] ", question);
 	(void)fflush(stderr);
 
-	bool agreed = getline(&answer, &size, stdin) > 0 && (*answer == 'y' || *answer == 'Y');
+	bool is_answered = getline(&answer, &size, stdin) > 0;
+	bool agreed = is_answered && (*answer == 'y' || *answer == 'Y');
 
+	if (!is_answered)
+		(void)fputc('\n', stderr);
 	free(answer);
 	return agreed;
 }

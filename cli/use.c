@@ -1,6 +1,15 @@
 #include "commands.h"
 #include "plan_view.h"
 
+static void print_use(const invocation *call, const bndl_plan *plan)
+{
+	bool is_bare = !call->operands.count && !has_option(call, "no-project-local");
+
+	print_plan_or(call, plan,
+		      is_bare ? "No bundle has anything to deploy. " HOW_TO_START :
+				"Nothing to do.");
+}
+
 static int run_use(const invocation *call)
 {
 	bndl_deploy_options options = plan_options(call);
@@ -11,18 +20,17 @@ static int run_use(const invocation *call)
 
 	bndl_status status = bndl_plan_use(&plan, call->context, &options);
 
-	return run_plan(call, status, plan);
+	return run_plan_with(call, status, plan, print_use);
 }
 
 static const option_spec use_options[] = {
-	PROVIDER_OPTION, { "no-project-local", NULL, "deploy no local bundle that is not named" },
-	FORCE_OPTION,    DRY_RUN_OPTION,
-	CHECK_OPTION,    EXPECT_OPTION,
-	{ NULL },
+	PROVIDER_OPTION, NO_PROJECT_LOCAL_OPTION, FORCE_OPTION, DRY_RUN_OPTION,
+	CHECK_OPTION,    EXPECT_OPTION,           { NULL },
 };
 
 const command use_command = {
 	.name = "use",
+	.synonyms = " install deploy sync update apply add ",
 	.operands = "[NAME|DIR]...",
 	.summary = "Deploy bundles, and bring deployed ones up to date",
 	.examples = "bundlectl use\n"

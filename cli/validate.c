@@ -9,16 +9,21 @@ static size_t count_of(const bndl_report *report, bndl_severity severity)
 	return count;
 }
 
-int finish_validation(const invocation *call, bndl_status status, bndl_report *report)
+int finish_validation(const invocation *call, bndl_status status, const bndl_report *report,
+		      const char *subject)
 {
 	size_t errors = count_of(report, BNDL_SEVERITY_ERROR);
 	size_t warnings = count_of(report, BNDL_SEVERITY_WARNING);
-	int code = finish(call, status, report);
+	invocation in_full = *call;
+
+	in_full.verbose = true;
+
+	int code = finish(&in_full, status, report);
 
 	if (code <= EXIT_FINDING && status != BNDL_CANCELLED)
-		say(call, "%s: %zu error%s, %zu warning%s", errors ? "invalid" : "valid", errors,
-		    plural(errors), warnings, plural(warnings));
-	bndl_report_free(report);
+		say(call, "%s%s%s: %zu error%s, %zu warning%s", subject ? subject : "",
+		    subject ? " is " : "", errors ? "invalid" : "valid", errors, plural(errors),
+		    warnings, plural(warnings));
 	return code;
 }
 
@@ -32,8 +37,10 @@ static int run_validate(const invocation *call)
 	};
 	bndl_report *report;
 	bndl_status status = bndl_validate(&report, call->context, &options);
+	int code = finish_validation(call, status, report, NULL);
 
-	return finish_validation(call, status, report);
+	bndl_report_free(report);
+	return code;
 }
 
 const option_spec validation_options[] = {
@@ -43,7 +50,8 @@ const option_spec validation_options[] = {
 
 const command validate_command = {
 	.name = "validate",
-	.operands = "[PATH...]",
+	.synonyms = " lint ",
+	.operands = "[PATH]...",
 	.summary = "Check all bundles, or the given folders and files",
 	.examples = "bundlectl validate\n"
 		    "bundlectl validate --strict .aiwg/extensions/team-rules\n"

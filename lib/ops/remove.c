@@ -49,7 +49,8 @@ static void plan_removal(bndl__deployment *deployment, const bndl_deploy_options
 
 	if (all == (options->bundle_count > 0))
 		bndl__error(&plan->report, BNDL_MISUSE, "usage", NULL,
-			    "name the bundles to remove, or ask for all")
+			    "name the bundles to remove, or ask for all%s",
+			    all ? ", but not both" : "")
 			->hint = "bundlectl remove NAME, or bundlectl remove --all";
 	BNDL__EACH (const char, name, &names) {
 		bndl__party *party = find_party(plan, name);

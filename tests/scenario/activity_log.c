@@ -37,7 +37,7 @@ TEST(entries_come_newest_first_and_pass_every_filter)
 
 	outcome shown = ctl(0, "activity-log --event discover");
 
-	ck_assert_str_eq(shown.out, "2026-03-01T23:59Z  discover             kit  a\n");
+	ck_assert_str_eq(shown.out, "2026-03-01T23:59Z  discover  kit  a\n");
 	ck_assert_str_eq(shown.err, "");
 }
 

@@ -46,7 +46,7 @@ TEST(shadows_alone_never_fail_it_and_violations_do)
 	add_bundle("tidy", NULL);
 	out = ctl(1, "doctor" WITH_UPSTREAM).out;
 	assert_contains(out, "Violations (1)\n  ✗");
-	assert_contains(out, "next: rename yours");
+	assert_contains(out, "hint: rename yours");
 }
 
 static const char *const drifts[][2] = {
@@ -72,7 +72,7 @@ TEST_EACH(drift_fails_it_and_says_what_to_do, COUNT(drifts))
 
 	assert_contains(out, "Drift (1)");
 	assert_contains(out, drifts[_i][1]);
-	assert_contains(out, "next: ");
+	assert_contains(out, "hint: ");
 }
 
 TEST(it_says_where_a_shared_file_is_broken)

@@ -24,7 +24,7 @@ TEST(bundles_are_listed_from_any_folder_of_the_project)
 
 	ck_assert_str_eq(listed.out,
 			 "project-local:\n"
-			 "  kit  extension  1.0.0     1 skill, 2 rules  (.aiwg/extensions/kit)\n");
+			 "  kit  extension  1.0.0  1 skill, 2 rules  .aiwg/extensions/kit\n");
 	ck_assert_str_eq(listed.err, "");
 }
 
@@ -36,7 +36,7 @@ TEST(an_invalid_bundle_is_listed_with_its_errors)
 	outcome listed = ctl(1, "list");
 	const char *json = ctl(1, "list --json").out;
 
-	assert_contains(listed.out, "invalid  (.aiwg/extensions/bad)");
+	assert_contains(listed.out, "invalid           .aiwg/extensions/bad");
 	assert_lacks(listed.out, "\033");
 	assert_contains(listed.err, ".aiwg/extensions/bad/manifest.json:6:");
 	ck_assert_str_eq(json_at(json, "bundles.0.valid"), "false");

@@ -1,0 +1,111 @@
+/* What a person sees: summaries, colour and escapes. */
+#include "support/projects.h"
+
+#include <string.h>
+
+#define PROVIDERS " --provider codex,cursor,opencode"
+
+static const char *on_terminal(const char *variables, const char *arguments)
+{
+	return run("TERM=xterm %s script -qec 'bundlectl %s' /dev/null </dev/null", variables,
+		   arguments)
+		.out;
+}
+
+static size_t occurrences(const char *haystack, const char *needle)
+{
+	size_t count = 0;
+
+	for (; (haystack = strstr(haystack, needle)); haystack++)
+		count++;
+	return count;
+}
+
+/* Rules that each give one warning. */
+static void add_sloppy_rules(int count)
+{
+	add_bundle("sloppy", NULL);
+	for (int i = 0; i < count; i++)
+		add_to_bundle("sloppy", text("rules/r%02d.md", i),
+			      "---\ndescription: a: b\n---\nText\n");
+}
+
+TEST(many_warnings_of_one_kind_are_counted)
+{
+	add_sloppy_rules(8);
+
+	const char *err = ctl(0, "use").err;
+
+	ck_assert_uint_eq(occurrences(err, "warning:"), 3);
+	ck_assert_uint_eq(occurrences(err, "hint:"), 1);
+	assert_contains(err, "and 5 more like this; --verbose shows them");
+	ck_assert_uint_eq(occurrences(ctl(0, "use --verbose").err, "warning:"), 8);
+	ck_assert_uint_eq(occurrences(ctl(0, "validate").err, "warning:"), 8);
+	ck_assert_uint_eq(occurrences(ctl(0, "use --json").out, "\"warning\""), 8);
+	ck_assert_str_eq(ctl(0, "use --quiet").err, "");
+}
+
+TEST(a_few_warnings_and_all_errors_are_printed)
+{
+	add_sloppy_rules(5);
+	ck_assert_uint_eq(occurrences(ctl(0, "use --dry-run").err, "warning:"), 5);
+	add_sloppy_rules(8);
+	for (int i = 0; i < 8; i++)
+		write_file(text(".claude/rules/r%02d.md", i), "Mine\n");
+
+	outcome result = ctl(1, "use");
+
+	ck_assert_uint_eq(occurrences(result.err, "error:"), 8);
+	assert_contains(result.out, "Nothing is written of a bundle that has a conflict.");
+}
+
+TEST(a_large_change_is_summed_up_by_folder)
+{
+	add_sloppy_rules(30);
+
+	const char *out = ctl(0, "use").out;
+
+	assert_contains(out, "  create   .claude/rules/  (30 files)\n");
+	assert_contains(out, "-quickref/SKILL.md\n31 created.\n");
+	assert_contains(ctl(0, "remove sloppy --dry-run").out, ".claude/rules/r29.md");
+	assert_contains(ctl(0, "remove sloppy --verbose").out, ".claude/rules/r29.md");
+}
+
+TEST(a_terminal_is_told_of_losses_in_brief)
+{
+	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions &&"
+	   "chmod -R u+w .aiwg");
+
+	const char *first = on_terminal("NO_COLOR=1", "use" PROVIDERS);
+	const char *again = on_terminal("NO_COLOR=1", "use" PROVIDERS);
+
+	assert_contains(first, "warning: codex agents: tools");
+	assert_lacks(first, "argument-hint");
+	assert_contains(first, "notes on what is lost in translation; --verbose");
+	assert_contains(again, "warning: 2 warnings of lost restrictions and ");
+	ck_assert_uint_eq(occurrences(again, "\n"), 2);
+	assert_contains(on_terminal("", "use --verbose" PROVIDERS), "argument-hint");
+	assert_contains(ctl(0, "use" PROVIDERS).err, "argument-hint");
+}
+
+TEST(colour_needs_a_terminal_and_consent)
+{
+	add_tidy("Short.\n");
+	assert_contains(on_terminal("", "use --dry-run"), "\033[32mcreate\033[0m");
+	assert_lacks(on_terminal("NO_COLOR=1", "use --dry-run"), "\033[32m");
+	assert_lacks(on_terminal("TERM=dumb", "use --dry-run"), "\033");
+	assert_lacks(sh("TERM=xterm bundlectl use --dry-run"), "\033");
+}
+
+TEST(text_from_files_cannot_drive_the_terminal)
+{
+	add_tidy("Short \033[2J.\n");
+	assert_contains(on_terminal("", "show rule short"), "Short \\x1b[2J.");
+	assert_contains(on_terminal("", "diff"), "+Short \\x1b[2J.");
+}
+
+TEST(a_long_value_is_printed_whole)
+{
+	write_file(".aiwg/aiwg.config", text("{\"motto\": \"%09000d\"}", 7));
+	ck_assert_str_eq(ctl(0, "config get motto").out, text("%09000d\n", 7));
+}
