@@ -118,24 +118,51 @@ static void record_kept(bndl__arena *arena, const bndl_step *step, const bndl__c
 		bndl__list_add(arena, &party->next_written.holdings, claim->written);
 }
 
+static bool is_on_disk(const bndl_step *step, const bndl__holding *holding)
+{
+	return holding && bndl__digest_equal(&holding->version.digest, &step->version.digest);
+}
+
+/* After a pull, an output may stay for an owner whose bytes have not arrived yet. The ledger row of
+ * the owner before is then all that tells the old bytes from an edit. */
+static bool is_sole_witness(const bndl_step *step, const bndl__claim *claim)
+{
+	bool stays = false;
+
+	for (const bndl__claim *other = step->turn.claims; other; other = other->next) {
+		if (other->kept &&
+		    (is_on_disk(step, other->recorded) || is_on_disk(step, other->written)))
+			return false;
+		stays |= other->kept != 0;
+	}
+	return stays && is_on_disk(step, claim->written);
+}
+
 static void record_claim(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
 			 const legacy *past)
 {
 	bndl__party *party = claim->party;
 	bndl_action action = step->turn.action;
-	bool is_deferred = step->turn.winner && action == BNDL_ACTION_NONE &&
-			   step->turn.reason == BNDL_REASON_OTHER_OWNER;
+	bool is_deferred =
+		action == BNDL_ACTION_NONE && step->turn.reason == BNDL_REASON_OTHER_OWNER;
+	bool is_settled = step->turn.winner && !is_deferred; /* it holds what is wanted */
 
 	if (!step->turn.in_play || action == BNDL_ACTION_KEEP || action == BNDL_ACTION_CONFLICT) {
 		record_kept(arena, step, claim, past);
-	} else if (is_deferred && claim->wanted) {
-		bndl__list_add(arena, &party->next.holdings, describe(arena, step, claim));
-	} else if (step->turn.winner && !is_deferred && (claim->wanted || claim->kept)) {
-		record_wanted(arena, step, claim, past);
-	} else {
-		hold(arena, &party->next.holdings, claim->recorded, claim->kept);
-		hold(arena, &party->next_written.holdings, claim->written, claim->kept);
+		return;
 	}
+	if (is_settled && (claim->wanted || claim->kept)) {
+		record_wanted(arena, step, claim, past);
+		return;
+	}
+	if (claim->wanted)
+		bndl__list_add(arena, &party->next.holdings, describe(arena, step, claim));
+	else
+		hold(arena, &party->next.holdings, claim->recorded, claim->kept);
+	if (!is_settled && is_sole_witness(step, claim))
+		bndl__list_add(arena, &party->next_written.holdings, claim->written);
+	else if (!claim->wanted)
+		hold(arena, &party->next_written.holdings, claim->written, claim->kept);
 }
 
 static void finish_receipt(bndl__party *party)

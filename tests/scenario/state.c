@@ -154,6 +154,24 @@ TEST(a_file_adopted_in_one_checkout_is_pruned_in_another_that_created_it)
 	assert_file(RULE, "two\n");
 }
 
+TEST(a_file_that_changes_owner_in_a_pull_is_never_taken_for_an_edit)
+{
+	write_file(".gitignore", ".claude/\n");
+	deploy_tidy("one\n");
+	commit_all();
+	sh("git clone -q . ../mate && cd ../mate && bundlectl use && git checkout -q .");
+	add_bundle("heir", NULL);
+	add_to_bundle("heir", "rules/short.md", "two\n");
+	sh("cd .aiwg/extensions/tidy/rules && mv short.md other.md");
+	ctl(0, "use");
+	commit_all();
+	ck_assert(chdir("../mate") == 0);
+	sh("git pull -q");
+	ctl(0, "use tidy");
+	ctl(0, "use heir");
+	assert_file(RULE, "two\n");
+}
+
 TEST(two_branches_that_each_change_another_bundle_merge_cleanly)
 {
 	add_bundle("other", NULL);
