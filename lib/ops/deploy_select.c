@@ -218,11 +218,27 @@ static void warn_gone(bndl_report *report, const bndl_bundle *recorded)
 {
 	bndl_diagnostic *warning =
 		bndl__warn(report, "source-gone", recorded->shown,
-			   "the source of %s is gone; its files stay", recorded->id);
+			   "the source of %s is gone%s; its files stay", recorded->id,
+			   recorded->recorded_path ? "" : ", or lies outside the project");
 
 	warning->bundle = recorded->id;
 	warning->hint = bndl__format(&report->arena, "to take them away: bundlectl remove %s",
 				     recorded->id);
+}
+
+/* An upstream is often absent on purpose, but a package or catalog may have changed unseen. */
+static void note_unread(bndl_report *report, const bndl_bundle *recorded)
+{
+	bndl_diagnostic *note =
+		bndl__note(report, "source-unread", NULL,
+			   "%s was checked against its receipt only, as its source is out of reach",
+			   recorded->id);
+
+	note->bundle = recorded->id;
+	note->hint =
+		recorded->origin == BNDL_ORIGIN_CATALOG ?
+			"to update it: bundlectl catalog use --config FILE, with its selection" :
+			"to update it: bundlectl use DIR";
 }
 
 /* Without its source, a bundle cannot go to a provider that it is not deployed to yet. */
@@ -263,6 +279,8 @@ void bndl__deployment_refresh(bndl__deployment *deployment, bndl__party *party)
 		return;
 	if (recorded->bundle->origin <= BNDL_ORIGIN_PERSONAL)
 		warn_gone(&deployment->plan.report, recorded->bundle);
+	else if (!bndl__is_upstream(recorded->bundle->origin))
+		note_unread(&deployment->plan.report, recorded->bundle);
 	tell_of_unserved(deployment, party);
 }
 

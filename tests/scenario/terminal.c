@@ -109,3 +109,15 @@ TEST(a_long_value_is_printed_whole)
 	write_file(".aiwg/aiwg.config", text("{\"motto\": \"%09000d\"}", 7));
 	ck_assert_str_eq(ctl(0, "config get motto").out, text("%09000d\n", 7));
 }
+
+TEST(a_source_outside_the_project_is_not_passed_over_in_silence)
+{
+	write_file("../kit/package.json", "{\"name\": \"kit\", \"version\": \"1.0.0\"}");
+	write_file("../kit/commands/go.md", "Go.\n");
+	ctl(0, "use ../kit \"$SRCDIR/examples/bundles/code-review\"");
+
+	const char *err = ctl(0, "use").err;
+
+	assert_contains(err, "note: kit was checked against its receipt only");
+	assert_contains(err, "code-review is gone, or lies outside the project");
+}
