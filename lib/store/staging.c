@@ -90,7 +90,7 @@ static int ignore_local(const bndl__staging *staging)
 	if (error)
 		return error;
 	if (stamp.size < strlen(IGNORE_ALL))
-		error = bndl__write(fd, IGNORE_ALL + stamp.size,
+		error = bndl__write(fd, &IGNORE_ALL[stamp.size],
 				    strlen(IGNORE_ALL) - (size_t)stamp.size);
 
 	int closing = bndl__close_written(fd);
