@@ -18,5 +18,10 @@ PKG_INSTALLDIR
 
 AC_CHECK_FUNCS([renameat2 statx syncfs])
 
+dnl The fault tests wrap the system calls by the names that glibc gives them.
+AC_CHECK_FUNC([gnu_get_libc_version])
+AM_CONDITIONAL([FAULT_TESTS],
+	[test "$ac_cv_func_gnu_get_libc_version$ac_cv_func_statx$enable_static" = yesyesyes])
+
 AC_CONFIG_FILES([GNUmakefile])
 AC_OUTPUT

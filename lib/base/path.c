@@ -84,6 +84,15 @@ const char *bndl__path_shown(const char *folder, const char *path)
 	return *below ? below : ".";
 }
 
+size_t bndl__path_depth(const char *path)
+{
+	size_t depth = 0;
+
+	for (; *path; path++)
+		depth += *path == '/';
+	return depth;
+}
+
 bool bndl__path_is_plain(const char *path)
 {
 	if (bndl__has_control(path))

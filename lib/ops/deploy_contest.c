@@ -277,6 +277,10 @@ void bndl__hold_contest(bndl_plan *plan)
 		all |= bndl__refreshed(party) | (party->recorded ? party->recorded->providers : 0);
 	}
 	bndl__plan_digest_files(plan, &files);
+	BNDL__EACH (const bndl__contender, contender, &work.contenders)
+		if (contender->is_fresh)
+			bndl__plan_require_digest(plan, contender->party,
+						  artifact_of(contender)->file);
 	suppress_shadowed(&work);
 	BNDL__EACH_SEAT (seat, &plan->state.roster, all)
 		if (seat->writer)

@@ -154,6 +154,11 @@ static bool open_site(bndl__plugin_build *build, const char *out)
 			    build->form.in_place ? trusts_generated : trusts_any_file))
 		bndl__plan_read_state(plan);
 	reword(build, mark);
+	/* Its receipt says which files are generated, and is only to be believed under the lock. */
+	if (build->form.in_place && !bndl__failed_since(&plan->report, 0))
+		build->bundle = bndl__package_at(&plan->report, &build->project, bundle->folder);
+	if (!build->bundle && !bndl__halted(&plan->report))
+		bndl__fail_stale(&plan->report, build->source_file);
 	return !bndl__failed_since(&plan->report, 0);
 }
 

@@ -158,12 +158,17 @@ int bndl__check_writable(int dir, const char *path)
 	return error;
 }
 
-int bndl__make_folder(int dir, const char *path)
+int bndl__make_folder_as(int dir, const char *path, uint32_t mode)
 {
 	int error;
 
-	BNDL__RETRY(error, mkdirat(dir, path, 0777));
+	BNDL__RETRY(error, mkdirat(dir, path, (mode_t)(mode & 0777)));
 	return error;
+}
+
+int bndl__make_folder(int dir, const char *path)
+{
+	return bndl__make_folder_as(dir, path, 0777);
 }
 
 int bndl__make_link(int dir, const char *path, const char *target)

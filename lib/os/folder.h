@@ -30,6 +30,8 @@ int bndl__mount_of(int dir, const char *path, uint64_t *mount);
 int bndl__check_writable(int dir, const char *path);
 
 int bndl__make_folder(int dir, const char *path);
+/* The umask applies to mode. */
+int bndl__make_folder_as(int dir, const char *path, uint32_t mode);
 int bndl__make_link(int dir, const char *path, const char *target);
 int bndl__remove_file(int dir, const char *path);
 /* Only an empty folder. */

@@ -1,7 +1,10 @@
 /* From a settled plan to one transaction: backups, deletions, writes, and the state last. */
+#include "base/limits.h"
 #include "base/path.h"
 #include "plan/step.h"
 #include "store/staging.h"
+
+#include <string.h>
 
 typedef struct applying {
 	bndl_plan *plan;
@@ -31,6 +34,19 @@ static void back_up(applying *work, const bndl__place *place, const char *path)
 		bndl__fail_stale(&work->plan->report, path);
 	else if (backup)
 		copy_exactly(work, backup, place, NULL);
+}
+
+/* State or a shared file past the limit could never be read again, so it is not written. */
+static bndl__change *write_text(applying *work, bndl__place *place, const char *text,
+				const bndl__version *before)
+{
+	if (strlen(text) <= BNDL__MAX_JSON_SIZE)
+		return bndl__transaction_write(&work->transaction, place,
+					       bndl__text_recipe(work->arena, text), before);
+	bndl__error(&work->plan->report, BNDL_LIMIT, "file-too-large", place->path,
+		    "would grow past the limit of %zu MiB", BNDL__MAX_JSON_SIZE / BNDL__MIB)
+		->hint = "make the file smaller, or deploy fewer files";
+	return NULL;
 }
 
 static void add_deletion(applying *work, const bndl__spot *spot)
@@ -66,9 +82,7 @@ static void add_write(applying *work, const bndl__spot *spot)
 	else if (step->turn.action == BNDL_ACTION_CREATE || step->turn.action == BNDL_ACTION_UPDATE)
 		add_output(work, step);
 	else if (shared && shared->text)
-		bndl__transaction_write(&work->transaction, spot->place,
-					bndl__text_recipe(work->arena, shared->text),
-					&shared->version);
+		write_text(work, spot->place, shared->text, &shared->version);
 	if (spot->place->change && (spot->backup || shared))
 		spot->place->change->precious = true;
 }
@@ -80,9 +94,7 @@ static void add_record(applying *work, const bndl__record *record)
 	if (record->backed_up)
 		back_up(work, record->place, bndl__backup_path(work->plan, record->place->path));
 	if (record->text)
-		change = bndl__transaction_write(&work->transaction, record->place,
-						 bndl__text_recipe(work->arena, record->text),
-						 record->before);
+		change = write_text(work, record->place, record->text, record->before);
 	else if (record->place->stamp.mode)
 		change =
 			bndl__transaction_delete(&work->transaction, record->place, record->before);

@@ -95,18 +95,24 @@ static void add_claim(batch *work, const bndl_step *step, bndl__claim *claim)
 		bndl__put_bytes(&work->tasks, &(task){ .claim = claim }, sizeof(task));
 }
 
-static void finish_copy(bndl_plan *plan, bndl__claim *claim)
+void bndl__plan_require_digest(bndl_plan *plan, bndl__party *party, const bndl__file *file)
 {
-	const bndl__file *file = claim->output->content.file;
 	size_t mark = plan->report.diagnostics.count;
 
-	claim->version = (bndl__version){ file->digest, file->stamp.size };
-	if (file->digested || claim->party->blocked)
+	if (file->digested || party->blocked || plan->report.arena.failed)
 		return;
 	bndl__fail_os(&plan->report, EACCES, bndl__path_shown(plan->site.folder, file->location),
 		      "cannot read")
 		->status = BNDL_INVALID;
-	bndl__plan_block(plan, claim->party, mark);
+	bndl__plan_block(plan, party, mark);
+}
+
+static void finish_copy(bndl_plan *plan, bndl__claim *claim)
+{
+	const bndl__file *file = claim->output->content.file;
+
+	claim->version = (bndl__version){ file->digest, file->stamp.size };
+	bndl__plan_require_digest(plan, claim->party, file);
 }
 
 void bndl__measure_wants(bndl_plan *plan)

@@ -149,6 +149,8 @@ void bndl__plan_want(bndl_plan *plan, bndl__party *party, const bndl__output *ou
 void bndl__plan_block(bndl_plan *plan, bndl__party *party, size_t mark);
 /* Sets the digest of each bndl__file. One that may not be read stays without. */
 void bndl__plan_digest_files(bndl_plan *plan, const bndl__list *files);
+/* Blocks the party if its file stayed without. */
+void bndl__plan_require_digest(bndl_plan *plan, bndl__party *party, const bndl__file *file);
 
 /* Opens the file at a place, if there is one, as a document, and sets version. NULL after an error.
  */

@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "model/bundle.h"
 #include "os/folder.h"
 #include "text/schema.h"
 
@@ -107,15 +108,55 @@ static const char *location_in(bndl__arena *arena, const char *line)
 	return *line ? line : NULL;
 }
 
-static const char *read_location(bndl_report *report, const char *folder)
+static bool is_allowed(bndl_report *report, const bndl__project *project, const char *real)
+{
+	BNDL__EACH (const char, root, &project->context->allowed_roots) {
+		const char *allowed;
+
+		if (bndl__real_path(&report->arena, root, &allowed) == 0 &&
+		    bndl__path_below(allowed, real))
+			return true;
+	}
+	return bndl__path_below(project->folder, real) != NULL;
+}
+
+static bool lies_in_git(bndl__arena *arena, const bndl__project *project, const char *path)
+{
+	const char *shown = bndl__path_shown(project->folder, path);
+
+	return strstr(bndl__lower(arena, bndl__concat(arena, "/", shown, "/")), "/.git/") != NULL;
+}
+
+/* A link could make a path of the first line of any file. */
+static bool stays_inside(bndl_report *report, const bndl__project *project, const char *location)
+{
+	const char *real;
+	int error = bndl__real_path(&report->arena, location, &real);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(report, error, bndl__path_name(location), "cannot read");
+	else if (!error &&
+		 (!is_allowed(report, project, real) || lies_in_git(&report->arena, project, real)))
+		bndl__error(report, BNDL_REFUSED, "leaves-project", bndl__path_name(location),
+			    "a link leads out of the project, to %s", real)
+			->hint =
+			"replace the link by a file, or allow that folder with --allow-root";
+	else
+		return !error;
+	return false;
+}
+
+static const char *read_location(bndl_report *report, const bndl__project *project)
 {
 	static const char name[] = ".aiwg-location";
 	bndl__arena *arena = &report->arena;
+	const char *location = bndl__path_join(arena, project->folder, name);
 	bndl__buffer text = bndl__buffer_new(arena);
 	bndl__list lines = { 0 };
 
-	if (bndl__read_text(report, bndl__path_join(arena, folder, name), name,
-			    BNDL__MAX_MANIFEST_SIZE, &text, NULL) == BNDL__READ_OK) {
+	if (stays_inside(report, project, location) &&
+	    bndl__read_text(report, location, name, BNDL__MAX_MANIFEST_SIZE, &text, NULL) ==
+		    BNDL__READ_OK) {
 		size_t bom = bndl__bom_length(text.data, text.length);
 
 		lines = bndl__split(arena, bndl__copy(arena, text.data + bom), "\r\n");
@@ -127,6 +168,34 @@ static const char *read_location(bndl_report *report, const char *folder)
 	return NULL;
 }
 
+static bool is_artifact_root(bndl_report *report, const char *real)
+{
+	for (bndl_type type = 0; type < BNDL__TYPE_COUNT; type++)
+		if (has_name(report, real, bndl__type_plural(type)))
+			return true;
+	return bndl__equal(bndl__path_name(real), ".aiwg") || has_name(report, real, "aiwg.config");
+}
+
+/* The file may come with a clone, and the log and the registry are written where it points. So a
+ * folder outside the project must be an artifact root already, or be empty. */
+static void vet_location(bndl_report *report, const bndl__project *project, const char *root)
+{
+	bndl__arena *arena = &report->arena;
+	bndl__list nodes = { 0 };
+	const char *real;
+	int error = bndl__real_path(arena, root, &real);
+
+	if (!error && !is_allowed(report, project, real) && !is_artifact_root(report, real))
+		error = bndl__list_folder(arena, BNDL__NO_DIR, real, &nodes);
+	if (nodes.count || lies_in_git(arena, project, error ? root : real))
+		bndl__error(report, BNDL_REFUSED, "leaves-project", ".aiwg-location",
+			    "names %s, which is not a folder for AIWG's artifacts", root)
+			->hint =
+			"correct the path; if it is right, create aiwg.config there, holding {}";
+	else if (error && !bndl__is_absent(error))
+		bndl__fail_os(report, error, root, "cannot open the artifact root");
+}
+
 static const char *find_root(bndl_report *report, const bndl__project *project)
 {
 	static const char *const variables[] = { "AIWG_ARTIFACTS_PATH",
@@ -136,10 +205,15 @@ static const char *find_root(bndl_report *report, const bndl__project *project)
 
 	for (size_t i = 0; !root && i < BNDL__COUNT(variables); i++)
 		root = bndl__getenv(&report->arena, project->context, variables[i]);
+
+	const char *located = root ? NULL : read_location(report, project);
+
 	if (!root)
-		root = read_location(report, project->folder);
-	return bndl__expand_path(&report->arena, project->context, project->folder,
-				 root ? root : ".aiwg");
+		root = located ? located : ".aiwg";
+	root = bndl__expand_path(&report->arena, project->context, project->folder, root);
+	if (located)
+		vet_location(report, project, root);
+	return root;
 }
 
 /* False if the folder has no config. */

@@ -225,9 +225,24 @@ static bool stage(commit *work)
 	       succeeded(work, sync_staged(work), work->staging.folder, "cannot sync");
 }
 
+/* Whether an edit since the plan could have left the size and the modification time as they were.
+ * This is asked before the rename, which changes the inode's own time. */
+static bool needs_reading(const commit *work, const bndl__change *change)
+{
+	const bndl__stamp *planned = &change->place->stamp;
+	bndl__stamp stamp;
+
+	if (!S_ISREG(planned->mode))
+		return false;
+	return change->precious || !bndl__is_settled(planned, work->site->opened) ||
+	       bndl__stat(work->site->fd, change->path, &stamp) != 0 ||
+	       stamp.changed != planned->changed;
+}
+
 /* The old file is looked at after it has left its place, when no editor can reach it any more.
  * ESTALE if it is not the one that the plan saw. */
-static int check_displaced(const commit *work, const bndl__change *change, const char *kept)
+static int check_displaced(const commit *work, const bndl__change *change, const char *kept,
+			   bool reads)
 {
 	const bndl__stamp *planned = &change->place->stamp;
 	bndl__version version = change->before;
@@ -237,8 +252,7 @@ static int check_displaced(const commit *work, const bndl__change *change, const
 	if (!error && (stamp.mode != planned->mode || stamp.inode != planned->inode ||
 		       stamp.size != planned->size || stamp.modified != planned->modified))
 		return ESTALE;
-	if (S_ISREG(stamp.mode) &&
-	    (change->precious || !bndl__is_settled(planned, work->site->opened)))
+	if (!error && reads)
 		error = bndl__read_version(work->site->fd, kept, BNDL__HASH_CONTENT, &version,
 					   &stamp);
 	return error || bndl__version_equal(&version, &change->before) ? error : ESTALE;
@@ -246,18 +260,20 @@ static int check_displaced(const commit *work, const bndl__change *change, const
 
 static int take(const commit *work, const bndl__change *change, const char *kept)
 {
+	bool reads = needs_reading(work, change);
 	int error = bndl__move(work->site->fd, change->path, kept);
 
-	return error ? error : check_displaced(work, change, kept);
+	return error ? error : check_displaced(work, change, kept, reads);
 }
 
 static int swap(const commit *work, const bndl__change *change)
 {
 	char aside[PATH_MAX];
+	bool reads = needs_reading(work, change);
 	int error = bndl__exchange(work->site->fd, change->slot, change->path);
 
 	if (error != ENOTSUP)
-		return error ? error : check_displaced(work, change, change->slot);
+		return error ? error : check_displaced(work, change, change->slot, reads);
 	(void)snprintf(aside, sizeof(aside), "%s" BNDL__ASIDE, change->slot);
 	error = take(work, change, aside);
 	return error ? error : bndl__move(work->site->fd, change->slot, change->path);

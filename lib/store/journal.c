@@ -10,7 +10,7 @@
 #define FORMAT "1"
 
 enum { TAIL_LENGTH = BNDL__HEX_SIZE };
-enum { KIND, PATH, SLOT, BEFORE, AFTER = BEFORE + 2, FLAGS = AFTER + 2, FIELD_COUNT };
+enum { KIND, PATH, SLOT, BEFORE, AFTER = BEFORE + 2, MODE = AFTER + 2, FLAGS, FIELD_COUNT };
 
 static const char *const kinds[] = { "put", "swap", "take", "make", "prune", NULL };
 
@@ -24,6 +24,7 @@ static void put_change(bndl__buffer *out, const bndl__change *change)
 	else
 		bndl__put(out, "\t\t");
 	bndl__put_version_fields(out, &change->after);
+	bndl__put_number_field(out, change->mode);
 	bndl__put_field(out, change->precious ? "p" : "");
 	bndl__put(out, change->executable ? "x\n" : "\n");
 }
@@ -44,12 +45,12 @@ void bndl__journal_write(bndl__buffer *out, const bndl__stamp *seal, const bndl_
 	bndl__put_format(out, "%s\n", bndl__digest_hex(&digest, hex));
 }
 
-/* Cuts the hash off, if it is there and right. */
+/* Cuts the hash off, if it is there, on a line of its own, and right. */
 static bool is_whole(char *text, size_t length)
 {
 	char hex[BNDL__HEX_SIZE];
 
-	if (length < TAIL_LENGTH)
+	if (length <= TAIL_LENGTH || text[length - TAIL_LENGTH - 1] != '\n')
 		return false;
 
 	char *tail = text + length - TAIL_LENGTH;
@@ -63,9 +64,12 @@ static bool is_whole(char *text, size_t length)
 static bool read_change(bndl__change *change, const bndl__row *row)
 {
 	int kind = bndl__index_of(kinds, row->fields[KIND]);
+	uint64_t mode;
 
-	if (kind < 0 || row->count != FIELD_COUNT || !row->fields[PATH] || !row->fields[FLAGS])
+	if (kind < 0 || row->count != FIELD_COUNT || !row->fields[PATH] || !row->fields[FLAGS] ||
+	    !bndl__parse_number(&mode, row->fields[MODE]))
 		return false;
+	change->mode = (uint32_t)(mode & 0777);
 	change->kind = (bndl__change_kind)kind;
 	change->path = row->fields[PATH];
 	change->slot = row->fields[SLOT];

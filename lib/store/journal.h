@@ -21,12 +21,12 @@ typedef struct bndl__change {
 	bndl__version after;  /* for BNDL__PUT and BNDL__SWAP, once staged */
 	bool precious;        /* the old file holds bytes of the user's */
 	bool executable;
+	uint32_t mode; /* of a pruned folder, and see keeps_mode */
 
 	/* Not in the journal. */
 	bool carried;    /* it arrives inside a new folder, by that folder's rename */
 	bool as_planned; /* `after` is set beforehand, and staging must agree with it */
 	bool keeps_mode; /* mode holds the exact permissions, free of the umask */
-	uint32_t mode;
 	bndl__place *place;
 	const bndl__recipe *content;
 	bndl__stamp staged;

@@ -25,6 +25,12 @@ enum {
 	MADE
 };
 
+/* A receipt may give a provider any name. */
+static bool is_listable(const char *name)
+{
+	return *name && !bndl__has_control(name) && !strpbrk(name, ",\\");
+}
+
 static void put_holding(bndl__buffer *out, const bndl__roster *roster, const bndl__holding *holding)
 {
 	const char *separator = "\t";
@@ -36,7 +42,7 @@ static void put_holding(bndl__buffer *out, const bndl__roster *roster, const bnd
 	bndl__put(out, holding->adopted ? "a" : "");
 	BNDL__EACH_SEAT (seat, roster, holding->providers) {
 		bndl__put(out, separator);
-		bndl__put(out, bndl__has_control(seat->name) ? "?" : seat->name);
+		bndl__put(out, is_listable(seat->name) ? seat->name : "?");
 		separator = ",";
 	}
 	bndl__put_field(out, holding->displaced);
@@ -148,18 +154,19 @@ static bool read_row(reader *in, const bndl__row *row)
 	return in->account != NULL;
 }
 
-static void read_rows(reader *in, char *text)
+void bndl__ledger_parse(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster, char *text)
 {
+	reader in = { ledger, site, &site->report->arena, roster };
 	bndl__row row = { 0 };
 	bool ok = *text != '\0';
 
 	while (ok && bndl__next_row(&text, &row))
-		ok = read_row(in, &row);
-	if (ok || in->arena->failed)
+		ok = read_row(&in, &row);
+	if (ok || in.arena->failed)
 		return;
 
 	bndl_diagnostic *error = bndl__error(
-		in->site->report, BNDL_INVALID, "state-unreadable", in->ledger->place->path,
+		site->report, BNDL_INVALID, "state-unreadable", ledger->place->path,
 		"damaged, written by a newer release, or names a path that is not ours");
 
 	error->position.line = row.line ? row.line : 1;
@@ -171,14 +178,14 @@ bool bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *ros
 {
 	bndl_report *report = site->report;
 	size_t mark = report->diagnostics.count;
-	reader in = { ledger, site, &report->arena, roster };
-	bndl__buffer text = bndl__buffer_new(in.arena);
+	bndl__buffer text = bndl__buffer_new(&report->arena);
 
-	ledger->place = bndl__site_reach(site, bndl__path_join(in.arena, site->local, "ledger"));
+	ledger->place =
+		bndl__site_reach(site, bndl__path_join(&report->arena, site->local, "ledger"));
 	if (ledger->place && ledger->place->stamp.mode &&
 	    bndl__read_text(report, bndl__place_location(site, ledger->place), ledger->place->path,
 			    BNDL__MAX_JSON_SIZE, &text, NULL) == BNDL__READ_OK)
-		read_rows(&in, text.data);
+		bndl__ledger_parse(ledger, site, roster, text.data);
 	bndl__buffer_free(&text);
 	return !bndl__failed_since(report, mark);
 }

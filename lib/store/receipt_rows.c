@@ -178,14 +178,21 @@ static void read_entry(reader *in, bndl__holding *holding)
 	holding->made = optional_string(in, MADE);
 }
 
+/* No output lies deeper than a bundle's folders go below a provider's. */
+static bool is_shallow(const char *path)
+{
+	return strlen(path) < PATH_MAX &&
+	       bndl__path_depth(path) <= (size_t)2 * BNDL__MAX_FOLDER_DEPTH;
+}
+
 bool bndl__holding_is_trusted(const bndl__site *site, const bndl__holding *holding)
 {
 	const bndl__entry_key *entry = &holding->entry;
 
-	return holding->path && strlen(holding->path) < PATH_MAX &&
-	       bndl__path_is_plain(holding->path) &&
+	return holding->path && is_shallow(holding->path) && bndl__path_is_plain(holding->path) &&
 	       (entry->form == BNDL__WHOLE_FILE ||
-		(entry->container && entry->name && *entry->name)) &&
+		(entry->container && is_shallow(entry->container) && entry->name &&
+		 *entry->name)) &&
 	       site->trusts(holding->path, entry->form);
 }
 

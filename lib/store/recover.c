@@ -14,18 +14,39 @@
 /* Far more than the journal of the largest plan within the limits. */
 #define LARGEST_JOURNAL (16 * BNDL__MAX_JSON_SIZE)
 
-/* With may_be_link, only the folders on the way count. */
-static bool is_free_of_links(bndl__site *site, const char *path, bool may_be_link)
+/* Whether path is plain, and no folder on its way is a link. Undoing never follows the last name.
+ */
+static bool is_direct(bndl__site *site, const char *path)
 {
 	const bndl__place *place = NULL;
 
 	if (bndl__path_is_plain(path + (*path == '/')))
-		place = may_be_link ? bndl__site_name(site, path) : bndl__site_find(site, path);
-	if (may_be_link && place && place->parent && place->parent->error)
-		place = place->parent;
-	if (place && place->error && place->error != ELOOP)
-		bndl__fail_os(site->report, place->error, path, "cannot examine");
-	return place && !place->error && strcmp(place->path, path) == 0;
+		place = bndl__site_name(site, path);
+
+	if (!place || !place->parent || place->error == ENAMETOOLONG)
+		return false;
+
+	int error = place->parent->error;
+
+	if (error && error != ELOOP && error != ENAMETOOLONG)
+		bndl__fail_os(site->report, error, path, "cannot examine");
+	return !error && strcmp(place->path, path) == 0;
+}
+
+/* A link or a folder that was moved into place would take later steps along to anywhere. */
+static bool holds_only_a_file(bndl__site *site, const char *slot)
+{
+	bndl__stamp stamp;
+	int error = bndl__stat(site->fd, slot, &stamp);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(site->report, error, slot, "cannot examine");
+	return bndl__is_absent(error) || S_ISREG(stamp.mode);
+}
+
+static bool is_about_a_folder(const bndl__change *change)
+{
+	return change->kind == BNDL__MAKE || change->kind == BNDL__PRUNE;
 }
 
 static bool is_trusted(const bndl__staging *staging, const bndl__change *change)
@@ -34,16 +55,41 @@ static bool is_trusted(const bndl__staging *staging, const bndl__change *change)
 	const char *slot = change->slot ? bndl__path_below(staging->folder, change->slot) : "-";
 
 	if (*change->path == '/' || !slot || !*slot ||
-	    bndl__zone_of(bndl__site_find(site, change->path)) != BNDL__ZONE_OPEN)
+	    bndl__zone_of(bndl__site_name(site, change->path)) != BNDL__ZONE_OPEN)
 		return false;
-	if (change->kind == BNDL__MAKE || change->kind == BNDL__PRUNE)
-		return true; /* only ever an empty folder */
+	if (is_about_a_folder(change))
+		return true; /* see drop_stray_folders() */
+	if (!holds_only_a_file(site, change->slot) ||
+	    !holds_only_a_file(site,
+			       bndl__concat(&site->report->arena, change->slot, BNDL__ASIDE, "")))
+		return false;
 	for (bndl__entry_form form = BNDL__WHOLE_FILE; form <= BNDL__TOML_BLOCK; form++)
 		if (site->trusts(change->path, form))
 			return true;
 	return bndl__path_below(staging->local, change->path) ||
 	       bndl__path_below(BNDL__RECEIPTS_FOLDER, change->path) ||
 	       bndl__equal(BNDL__REGISTRY_FILE, change->path);
+}
+
+/* Of a copied journal's folders, only those count that lie above one of its files. */
+static void drop_stray_folders(bndl__site *site, bndl__list *changes)
+{
+	size_t kept = 0;
+
+	BNDL__EACH (const bndl__change, change, changes) {
+		bndl__place *place =
+			is_about_a_folder(change) ? NULL : bndl__site_name(site, change->path);
+
+		while (place && (place = place->parent) != NULL)
+			place->needed = true;
+	}
+	BNDL__EACH (bndl__change, change, changes) {
+		const bndl__place *place = bndl__site_name(site, change->path);
+
+		if (!is_about_a_folder(change) || (place && place->needed))
+			changes->items[kept++] = change;
+	}
+	changes->count = kept;
 }
 
 static bool refuse_journal(const bndl__staging *staging, const char *reason, const char *path)
@@ -59,13 +105,11 @@ static bool refuse_journal(const bndl__staging *staging, const char *reason, con
 	return false;
 }
 
-static bool vet(const bndl__staging *staging, const bndl__list *changes, bool sealed)
+static bool vet(const bndl__staging *staging, bndl__list *changes, bool sealed)
 {
 	BNDL__EACH (const bndl__change, change, changes) {
-		bool may_be_link = sealed && change->kind == BNDL__TAKE;
-
-		if (!is_free_of_links(staging->site, change->path, may_be_link) ||
-		    (change->slot && !is_free_of_links(staging->site, change->slot, may_be_link)))
+		if (!is_direct(staging->site, change->path) ||
+		    (change->slot && !is_direct(staging->site, change->slot)))
 			return refuse_journal(
 				staging, "names a path that is not plain or leads through a link: ",
 				change->path);
@@ -74,6 +118,8 @@ static bool vet(const bndl__staging *staging, const bndl__list *changes, bool se
 					      "was written in another checkout, and names ",
 					      change->path);
 	}
+	if (!sealed)
+		drop_stray_folders(staging->site, changes);
 	return !staging->site->report->arena.failed;
 }
 
@@ -81,16 +127,8 @@ static bool undo_journal(const bndl__staging *staging, bndl__buffer *text)
 {
 	bndl__site *site = staging->site;
 	bndl__list changes = { 0 };
-	bndl__stamp seal;
-	int error = bndl__stat(site->fd, staging->seal_file, &seal);
-
-	if (error && !bndl__is_absent(error)) {
-		bndl__fail_os(site->report, error, staging->seal_file, "cannot examine");
-		return false;
-	}
-
-	bndl__journal_state state =
-		bndl__journal_read(&site->report->arena, text->data, text->length, &seal, &changes);
+	bndl__journal_state state = bndl__journal_read(&site->report->arena, text->data,
+						       text->length, &staging->seal, &changes);
 
 	if (state == BNDL__JOURNAL_TORN)
 		return true;
@@ -114,8 +152,7 @@ static bool settle_journal(const bndl__staging *staging)
 		error = bndl__read_file(site->fd, staging->journal, LARGEST_JOURNAL, &text, NULL);
 	if (!error && S_ISREG(stamp.mode)) {
 		ok = undo_journal(staging, &text);
-		/* Were it to come back after a power cut, the emptied slots would read as renamed.
-		 */
+		/* Were it back after a power cut, the emptied slots would read as renamed. */
 		error = ok ? bndl__remove_file(site->fd, staging->journal) : 0;
 		error = ok && !error ? bndl__sync(site->fd, staging->folder) : error;
 	}
@@ -134,9 +171,11 @@ static void add_found_area(bndl__staging *staging, const char *path)
 		area->path = path;
 }
 
+/* A side area is named after the seal, so a link that came with a clone names none. */
 static int find_side_areas(bndl__staging *staging)
 {
 	bndl__arena *arena = &staging->site->report->arena;
+	const char *name = bndl__side_area_name(staging);
 	bndl__list nodes;
 	int error = bndl__list_folder(arena, staging->site->fd, staging->folder, &nodes);
 
@@ -148,10 +187,19 @@ static int find_side_areas(bndl__staging *staging)
 		error = bndl__read_link(arena, staging->site->fd,
 					bndl__path_join(arena, staging->folder, node->name),
 					&target);
-		if (!error && bndl__starts_with(bndl__path_name(target), BNDL__SIDE_AREA))
+		if (!error && staging->seal.mode && bndl__equal(bndl__path_name(target), name))
 			add_found_area(staging, target);
 	}
 	return arena->failed ? ENOMEM : error;
+}
+
+static bool read_seal(bndl__staging *staging)
+{
+	int error = bndl__stat(staging->site->fd, staging->seal_file, &staging->seal);
+
+	if (error && error != ENOENT)
+		bndl__fail_os(staging->site->report, error, staging->seal_file, "cannot examine");
+	return !error || error == ENOENT;
 }
 
 static bool recover(bndl__site *site)
@@ -164,7 +212,7 @@ static bool recover(bndl__site *site)
 
 	int error = bndl__stat(site->fd, staging.folder, &stamp);
 
-	if (S_ISDIR(stamp.mode) && !settle_journal(&staging))
+	if (S_ISDIR(stamp.mode) && !(read_seal(&staging) && settle_journal(&staging)))
 		return false;
 	if (stamp.mode)
 		add_found_area(&staging, staging.folder);

@@ -6,9 +6,10 @@
 #include "os/folder.h"
 #include "os/sync.h"
 
+#include <limits.h>
 #include <string.h>
 
-enum { MOST_LINKS = 40, LOCK_WAIT_MS = 5000 };
+enum { MOST_LINKS = 40, DEEPEST_PATH = 128, LOCK_WAIT_MS = 5000 };
 
 static bndl__place *follow(bndl__site *site, bndl__place *place, unsigned *links);
 
@@ -100,12 +101,26 @@ bndl__place *bndl__site_follow(bndl__site *site, bndl__place *place)
 	return follow(site, place, &links);
 }
 
+/* Each folder on the way costs a place and a frame of the stack, and state may name any path. */
+static bndl__place *add_unreachable(bndl__site *site, const char *path)
+{
+	bndl__place *place = add_place(site, site->all.items[0], path);
+
+	if (place) {
+		place->examined = true;
+		place->error = ENAMETOOLONG;
+	}
+	return place;
+}
+
 bndl__place *bndl__site_name(bndl__site *site, const char *path)
 {
 	bndl__place *known = *path ? bndl__map_get(&site->places, path) : site->root;
 
 	if (known || !*path)
 		return known;
+	if (strlen(path) >= PATH_MAX || bndl__path_depth(path) > DEEPEST_PATH)
+		return add_unreachable(site, path);
 
 	const char *folder = bndl__path_parent(&site->report->arena, path);
 	bndl__place *parent = site->report->arena.failed ? NULL : bndl__site_find(site, folder);
@@ -245,15 +260,20 @@ void bndl__site_close(bndl__site *site)
 	site->fd = -1;
 }
 
+void bndl__fail_busy(const bndl__site *site)
+{
+	bndl__error(site->report, BNDL_BUSY, "busy", NULL, "another command is working on %s",
+		    site->folder)
+		->hint = "try again when it has ended";
+}
+
 bool bndl__site_lock(bndl__site *site, bool exclusive)
 {
 	/* The folder itself is the lock, so that a reader can take it without writing anything. */
 	int error = site->fd < 0 ? 0 : bndl__lock(site->fd, exclusive, LOCK_WAIT_MS);
 
 	if (error == EWOULDBLOCK)
-		bndl__error(site->report, BNDL_BUSY, "busy", NULL,
-			    "another command is working on %s", site->folder)
-			->hint = "try again when it has ended";
+		bndl__fail_busy(site);
 	else if (error)
 		bndl__fail_os(site->report, error, site->folder, "cannot lock");
 	site->exclusive = exclusive && !error && site->fd >= 0;

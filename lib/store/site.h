@@ -61,6 +61,7 @@ void bndl__site_close(bndl__site *site);
 /* Waits briefly for the lock, then fails with BNDL_BUSY. Readers share it. */
 bool bndl__site_lock(bndl__site *site, bool exclusive);
 void bndl__site_unlock(bndl__site *site);
+void bndl__fail_busy(const bndl__site *site);
 
 /* Where a path leads, through every link, whether or not anything is there. It is relative to the
  * site or absolute, with no "." or "..". NULL only when memory has run out. */

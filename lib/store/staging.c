@@ -135,7 +135,9 @@ bool bndl__staging_open(bndl__staging *staging)
 		staging->areas.count = 0; /* another's, which made the site at the same moment */
 	if (!error)
 		error = make_seal(staging);
-	if (error)
+	if (error == EEXIST || error == EWOULDBLOCK)
+		bndl__fail_busy(site);
+	else if (error)
 		bndl__fail_os(site->report, error, staging->folder, "cannot create");
 	return !error;
 }
@@ -157,14 +159,19 @@ static int top_of_mount(const bndl__site *site, const bndl__place **folder, uint
 	return 0;
 }
 
+const char *bndl__side_area_name(const bndl__staging *staging)
+{
+	return bndl__format(&staging->site->report->arena,
+			    ".bundlelife-staging-%" PRIx64 "-%" PRIx64, staging->seal.inode,
+			    (uint64_t)staging->seal.changed);
+}
+
 static int add_side_area(bndl__staging *staging, const bndl__place *folder, uint64_t mount)
 {
 	bndl__site *site = staging->site;
 	bndl__arena *arena = &site->report->arena;
 	int error = top_of_mount(site, &folder, mount);
-	const char *name = bndl__format(arena, BNDL__SIDE_AREA "%" PRIx64 "-%" PRIx64,
-					staging->seal.inode, (uint64_t)staging->seal.changed);
-	const char *path = bndl__path_join(arena, folder->path, name);
+	const char *path = bndl__path_join(arena, folder->path, bndl__side_area_name(staging));
 	const char *link =
 		bndl__format(arena, "%s/area-%zu", staging->folder, staging->areas.count);
 

@@ -8,9 +8,6 @@
 
 #include "store/site.h"
 
-/* How the name of a folder on another mount starts. */
-#define BNDL__SIDE_AREA ".bundlelife-staging-"
-
 typedef struct bndl__area {
 	uint64_t mount;
 	const char *path;
@@ -34,6 +31,8 @@ bool bndl__staging_name(bndl__staging *staging, bndl__site *site);
 bool bndl__staging_open(bndl__staging *staging);
 /* A staging folder from which a rename reaches into the existing folder; NULL after an error. */
 const char *bndl__staging_area(bndl__staging *staging, const bndl__place *folder);
+/* The name of such a folder on another mount, which follows from the seal. */
+const char *bndl__side_area_name(const bndl__staging *staging);
 /* Removes it all, and the folders above that it leaves empty. Returns 0 or an errno value. */
 int bndl__staging_discard(bndl__staging *staging);
 

@@ -112,8 +112,12 @@ bool bndl__transaction_make_folder(bndl__transaction *transaction, bndl__place *
 
 void bndl__transaction_prune(bndl__transaction *transaction, bndl__place *place)
 {
+	bndl__change *change = NULL;
+
 	if (place && !place->change && S_ISDIR(place->stamp.mode))
-		add_change(transaction, place, BNDL__PRUNE);
+		change = add_change(transaction, place, BNDL__PRUNE);
+	if (change)
+		change->mode = place->stamp.mode & 0777;
 }
 
 bool bndl__begin_writing(bndl__site *site)

@@ -133,7 +133,7 @@ static int undo_change(bndl__site *site, const bndl__change *change)
 	case BNDL__TAKE:
 		return bring_back(site, change, change->slot);
 	case BNDL__PRUNE:
-		error = bndl__make_folder(site->fd, change->path);
+		error = bndl__make_folder_as(site->fd, change->path, change->mode);
 		return error == EEXIST || bndl__is_absent(error) ? 0 : error;
 	default:
 		return undo_arrival(site, change);

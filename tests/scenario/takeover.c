@@ -14,14 +14,6 @@
 #define SIDECAR "/.aiwg-manifest.json"
 #define QUICKREF ".claude/skills/aiwg-project-old-name-quickref"
 
-static const char *hash_of(const char *content)
-{
-	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, content, strlen(content));
-	char hex[BNDL__HEX_SIZE];
-
-	return text("%s", bndl__digest_hex(&digest, hex));
-}
-
 /* Writes the file, and returns a sidecar's record of it. */
 static const char *put(const char *folder, const char *name, const char *content, const char *more)
 {

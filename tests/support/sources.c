@@ -67,6 +67,14 @@ const char *requoted(const char *json)
 	return copy;
 }
 
+const char *hash_of(const char *content)
+{
+	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, content, strlen(content));
+	char hex[BNDL__HEX_SIZE];
+
+	return text("%s", bndl__digest_hex(&digest, hex));
+}
+
 void write_manifest(const char *folder, const char *id, const char *type, const char *more)
 {
 	write_file(text("%s/manifest.json", folder),

@@ -26,6 +26,8 @@ const char *names_of(const bndl__list *artifacts);
 void write_manifest(const char *folder, const char *id, const char *type, const char *more);
 /* JSON that was written with ' for ". */
 const char *requoted(const char *json);
+/* The SHA-256 in hex. */
+const char *hash_of(const char *content);
 /* Makes permissions count, or stop counting, when the tests run as root. */
 void obey_permissions(bool obey);
 

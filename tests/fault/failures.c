@@ -1,0 +1,160 @@
+/* Fails the Nth call for every N, once and from then on. */
+#include "fault/trial.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct fault {
+	const char *name;
+	int error;
+	unsigned trait; /* of the calls that can fail so */
+	bool persists;
+} fault;
+
+static const fault faults[] = {
+	{ "EIO", EIO, SYSTEM_CALL },
+	{ "lasting EIO", EIO, SYSTEM_CALL, true },
+	{ "ENOSPC", ENOSPC, TAKES_SPACE },
+	{ "lasting ENOSPC", ENOSPC, TAKES_SPACE, true },
+	{ "EACCES", EACCES, BY_PATH },
+	{ "lasting EACCES", EACCES, BY_PATH, true },
+	{ "ENOMEM", ENOMEM, ALLOCATES },
+	{ "lasting ENOMEM", ENOMEM, ALLOCATES, true },
+	{ "short transfer", SHORT_TRANSFER, TRANSFERS },
+	{ "lasting short transfer", SHORT_TRANSFER, TRANSFERS, true },
+	{ "EINTR", EINTR, SYSTEM_CALL },
+};
+
+static const fault *injected;
+static size_t target;
+static atomic_size_t seen;
+static char victim[160];
+
+static int inject(const call *made)
+{
+	if (!(made->traits & injected->trait))
+		return 0;
+
+	size_t number = seen++;
+
+	if (number == target)
+		(void)snprintf(victim, sizeof(victim), "%s %s", made->name,
+			       made->path ? made->path : "");
+	return number == target || (number > target && injected->persists) ? injected->error : 0;
+}
+
+static void require_recovery(const trial *self)
+{
+	result ending = recover(self, NULL);
+
+	require(self, ending.status == BNDL_OK, "the recovery failed: %s", ending.message);
+}
+
+/* A rerun takes a new folder for its backups, and its ledger knows other folders as the user's.
+ * What the shell prints is kept beside the project. */
+static bool is_private(const node *each)
+{
+	return is_incidental(each) || strstr(each->path, "/.local") ||
+	       !strstr(each->path + strlen("../"), "/");
+}
+
+/* What may not be read or removed is kept back and reported, while the rest goes ahead. */
+static void judge_partial(trial *self)
+{
+	require_recovery(self);
+	require_nothing_lost(self);
+
+	result again = operate(self, NULL);
+
+	/* A promotion cannot be repeated; the quickref that it had to leave is for use to finish.
+	 */
+	if (again.status == BNDL_NOT_FOUND && run("bundlectl use").code == 0)
+		again.status = BNDL_OK;
+
+	tree now = read_tree();
+	const char *difference = tree_difference(&now, &self->new_tree, is_private);
+
+	require(self, again.status == BNDL_OK, "a rerun failed: %s", again.message);
+	require(self, !difference, "a rerun did not finish: %s", difference);
+	require_nothing_lost(self);
+	free_tree(&now);
+}
+
+static void judge_applied(const trial *self, const result *ending)
+{
+	require(self, ending->status == BNDL_OK, "applied, but %s", ending->message);
+	require_recovery(self);
+
+	const char *difference = disk_difference(self, &self->new_tree);
+
+	require(self, !difference, "applied, but not wholly: %s", difference);
+}
+
+static void judge_failed(const trial *self, const result *ending)
+{
+	bndl_status truth = injected->error == ENOMEM ? BNDL_NO_MEMORY : BNDL_IO;
+
+	require(self, injected->error > 0 && injected->error != EINTR, "no retry: %s",
+		ending->message);
+	require(self, ending->status == truth || (injected->error == EACCES && ending->status),
+		"the status is %s (%s)", bndl_status_name(ending->status), ending->message);
+	/* After a single failure, the call itself must have cleaned up. */
+	if (injected->persists)
+		require_recovery(self);
+
+	const char *difference = disk_difference(self, &self->old_tree);
+
+	require(self, !difference, "failed (%s), but changed %s", ending->message, difference);
+}
+
+static void sweep(trial *self)
+{
+	static const watcher injector = { inject };
+
+	for (target = first_point(self, (size_t)(injected - faults));; target += stride(self)) {
+		seen = 0;
+		reach_point(self, "%s at call %zu", injected->name, target);
+
+		result ending = operate(self, &injector);
+		size_t length = strlen(self->point);
+
+		if (seen <= target)
+			break;
+		(void)snprintf(self->point + length, sizeof(self->point) - length, " (%s)", victim);
+		if (!ending.is_applied)
+			judge_failed(self, &ending);
+		else if (injected->error == EACCES && ending.status != BNDL_OK)
+			judge_partial(self);
+		else
+			judge_applied(self, &ending);
+		if (ending.is_applied)
+			restore_tree(&self->old_tree);
+	}
+	self->points--;
+}
+
+TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults))
+{
+	trial self;
+
+	injected = &faults[(size_t)_i % COUNT(faults)];
+	begin_trial(&self, _i / (int)COUNT(faults));
+	sweep(&self);
+	end_trial(&self, injected->name);
+}
+
+/* What the library may call unwrapped: it computes, or cannot fail, or belongs to a sanitizer. */
+#define HARMLESS                                                                                   \
+	"(bndl|json|yaml|crypto|sodium)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
+	"__errno_location|(__|__isoc.._|__xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|"    \
+	"gmtime_r|dirfd|sysconf|nanosleep|pthread_(join|sigmask)|sigfillset"
+
+TEST(the_library_makes_no_call_that_is_not_wrapped)
+{
+	sh("nm -u $BUILDDIR/.libs/libbundlelife.a | sed -n 's/^ *U //p' | sort -u >called");
+	sh("nm $BUILDDIR/run-fault-tests | sed -n 's/.* __wrap_//p' | sort -u >wrapped");
+	assert_contains(read_file("called"), "\nunlinkat\n");
+	ck_assert_str_eq(sh("comm -23 called wrapped | sed -E '/dup$/b; /^(" HARMLESS ")$/d'"), "");
+}

@@ -1,0 +1,254 @@
+#include "fault/scenarios.h"
+
+#include "support/sources.h"
+
+#define KIT ".aiwg/extensions/kit/"
+
+static void add_skill(const char *folder, const char *name, const char *body)
+{
+	write_file(text("%sskills/%s/SKILL.md", folder, name),
+		   text("---\nname: %s\ndescription: A skill\n---\n%s\n", name, body));
+}
+
+static void add_kit(void)
+{
+	add_bundle("kit", NULL);
+	add_skill(KIT, "saw", "Cut.");
+	add_to_bundle("kit", "rules/tidy.md", "Tidy up.\n");
+}
+
+static void add_wiring(const char *folder)
+{
+	write_file(text("%shooks/guard.sh", folder), "#!/bin/sh\n");
+	write_file(text("%shooks/policy.json", folder),
+		   requoted("{'hooks': [{'id': 'guard', 'event': 'Stop', 'timeout': 5,"
+			    " 'run': ['./hooks/guard.sh']}]}"));
+	write_file(text("%s.mcp.json", folder),
+		   requoted("{'mcpServers': {'shed': {'command': 'open-the-garden-shed'}}}"));
+	sh("chmod +x %shooks/guard.sh", folder);
+}
+
+/* Whole files, and entries in shared files of every syntax. */
+static void prepare_first_use(void)
+{
+	add_kit();
+	add_wiring(KIT);
+	write_file(".aiwg/aiwg.config",
+		   requoted("{'providers': ['claude', 'codex'], 'note': '" MINE "a'}\n"));
+	write_file(".claude/settings.json", "{ // " MINE "b\n}\n");
+	write_file(".codex/config.toml", "model = \"" MINE "c\"\n");
+	write_file("AGENTS.md", MINE "d\n");
+	sh("chmod 600 .claude/settings.json");
+}
+
+/* An update, a change of mode, a folder that goes, and a file that becomes a folder. */
+static void prepare_update(void)
+{
+	add_kit();
+	add_skill(KIT, "axe", "Split.");
+	add_to_bundle("kit", "skills/saw/run.sh", "#!/bin/sh\n");
+	add_to_bundle("kit", "skills/saw/notes", "Sharp.\n");
+	sh("bundlectl use && chmod 700 .claude/skills/axe && cd " KIT "skills &&"
+	   "rm -r axe saw/notes && chmod +x saw/run.sh");
+	add_to_bundle("kit", "skills/saw/notes/teeth", "Many.\n");
+	add_skill(KIT, "saw", "Cut straight.");
+	write_file(".claude/skills/saw/own.txt", MINE "a\n");
+}
+
+static void prepare_conflicts(void)
+{
+	add_kit();
+	sh("bundlectl use --allow-root ..");
+	add_to_bundle("kit", "rules/sweep.md", "Sweep.\n");
+	write_file(".claude/rules/sweep.md", MINE "a\n");
+	write_file(".claude/skills/saw/SKILL.md", MINE "b\n");
+}
+
+/* A displaced original to bring back, an edit to save, and shared files to leave. */
+static void prepare_removal(void)
+{
+	prepare_first_use();
+	write_file(".claude/rules/tidy.md", MINE "e\n");
+	sh("bundlectl use --force");
+	write_file(".claude/skills/saw/SKILL.md", MINE "f\n");
+}
+
+static void prepare_volume(void)
+{
+	sh("mkdir .." VOLUME " && ln -s .." VOLUME " .claude");
+	prepare_conflicts();
+}
+
+/* As AIWG leaves a project: hashes in the registry, and no receipt. */
+static void prepare_takeover(void)
+{
+	add_kit();
+	write_file(".claude/rules/tidy.md", "Old.\n");
+	write_file(".aiwg/aiwg.config",
+		   requoted(text("{'note': '" MINE "a', 'installed': {'kit': {'version': '1.0.0',"
+				 " 'source': 'project-local', 'localPath': '" KIT "',"
+				 " 'deployedTo': {'claude': {}},"
+				 " 'artifactHashes': {'rules/tidy.md': '%s'}}}}\n",
+				 hash_of("Old.\n"))));
+}
+
+static void prepare_relocated(void)
+{
+	add_kit();
+	sh("mkdir ../notes && mv .aiwg/extensions ../notes");
+	write_file(".aiwg-location", "../notes\n");
+	write_file(".aiwg/aiwg.config", requoted("{'note': '" MINE "a'}\n"));
+	write_file("../notes/aiwg.config", requoted("{'note': '" MINE "b'}\n"));
+}
+
+/* Enough files for threads and for the cache. */
+static void prepare_many(void)
+{
+	add_kit();
+	for (int i = 0; i < 260; i++)
+		add_to_bundle("kit", text("skills/saw/%d/%d", i % 7, i), text("%d\n", i));
+}
+
+static void prepare_promotion(void)
+{
+	add_kit();
+	add_skill(KIT, "saw", MINE "a");
+	write_file(KIT "README.md", MINE "b\n");
+	sh("mkdir .." VOLUME " && ln -s README.md " KIT "NOTES.md && bundlectl use");
+}
+
+static void prepare_quickref(void)
+{
+	add_kit();
+	sh("bundlectl use && rm -r .claude/skills/*quickref*");
+}
+
+static void prepare_bare(void)
+{
+	write_file("README.md", MINE "a\n");
+}
+
+static void prepare_package(void)
+{
+	write_file("package.json", requoted("{'name': 'kit', 'version': '1.0.0', 'license': 'MIT',"
+					    " 'description': '" MINE "a', 'author': 'A'}"));
+	write_file("commands/kit/cut.md", "---\ndescription: Cut\n---\nCut.\n");
+	sh("bundlectl plugin build .");
+	sh("mv commands/kit/cut.md commands/kit/split.md");
+	add_wiring("");
+}
+
+static void prepare_catalog(void)
+{
+	sh("cp -R $SRCDIR/examples/catalog/. . && chmod -R u+w .");
+	write_file(".mcp.json", requoted("{'mcpServers': {'" MINE "a': {'command': 'x'}}}\n"));
+}
+
+static bndl_status plan_use(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_deploy_options options = { sizeof(options), .flags = flags };
+
+	return bndl_plan_use(out, context, &options);
+}
+
+static bndl_status plan_remove(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_deploy_options options = { sizeof(options), .flags = flags | BNDL_REMOVE_ALL };
+
+	return bndl_plan_remove(out, context, &options);
+}
+
+static bndl_status plan_plugin(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_plugin_build_options options = { sizeof(options), "kit", "dist/kit", flags };
+
+	return bndl_plan_plugin_build(out, context, &options);
+}
+
+static bndl_status plan_package(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_plugin_build_options options = { sizeof(options), .flags = flags };
+
+	return bndl_plan_plugin_build(out, context, &options);
+}
+
+static bndl_status plan_catalog(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	static const char *const plugins[] = { "bakery" };
+	const bndl_catalog_use_options options = { sizeof(options), .plugins = plugins,
+						   .plugin_count = 1, .flags = flags };
+
+	return bndl_plan_catalog_use(out, context, &options);
+}
+
+static bndl_status plan_promote(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_promote_options options = { sizeof(options), "kit", ".." VOLUME "/team", flags };
+
+	return bndl_plan_promote(out, context, &options);
+}
+
+static bndl_status plan_config(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_config_options options = { sizeof(options), "providers", "codex",
+					      BNDL_CONFIG_ADD, flags };
+
+	return bndl_plan_config(out, context, &options);
+}
+
+static bndl_status plan_scaffold(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_scaffold_options options = { sizeof(options), "fresh", .flags = flags };
+
+	return bndl_plan_scaffold(out, context, &options);
+}
+
+static bndl_status plan_quickref(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_deploy_options options = { sizeof(options), .flags = flags };
+
+	return bndl_plan_quickref_deploy(out, context, &options);
+}
+
+static bndl_status plan_generate(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	const bndl_deploy_options options = { sizeof(options), .flags = flags };
+
+	return bndl_plan_quickref_generate(out, context, &options);
+}
+
+enum { LOCK = BNDL_PLAN_LOCK, FORCE = BNDL_PLAN_LOCK | BNDL_PLAN_FORCE };
+
+static const scenario scenarios[] = {
+	{ "first use", prepare_first_use, plan_use, .flags = LOCK },
+	{ "update, planned without the lock", prepare_update, plan_use },
+	{ "update on a basic system", prepare_update, plan_use, .flags = LOCK,
+	  .machine.is_basic = true },
+	{ "forced use", prepare_conflicts, plan_use, .flags = FORCE },
+	{ "forced use across file systems", prepare_volume, plan_use, .flags = FORCE },
+	{ "use with a relocated root", prepare_relocated, plan_use, .flags = LOCK },
+	{ "use after AIWG", prepare_takeover, plan_use, .flags = LOCK },
+	{ "use on threads", prepare_many, plan_use, .flags = LOCK, .machine.is_settled = true,
+	  .threads = 4 },
+	{ "forced remove", prepare_removal, plan_remove, .flags = FORCE },
+	{ "forced remove on a basic system", prepare_removal, plan_remove, .flags = FORCE,
+	  .machine.is_basic = true },
+	{ "promote", prepare_promotion, plan_promote, .flags = LOCK | BNDL_PROMOTE_CLEANUP },
+	{ "plugin build", add_kit, plan_plugin, .flags = LOCK, .has_own_journal = true,
+	  .outposts = "dist/kit/.claude-plugin" },
+	{ "plugin build in place", prepare_package, plan_package, .flags = LOCK,
+	  .has_own_journal = true },
+	{ "quickref deploy", prepare_quickref, plan_quickref, .flags = LOCK },
+	{ "quickref generate", prepare_quickref, plan_generate, .flags = LOCK,
+	  .has_own_journal = true, .outposts = ".aiwg/generated/project-quickref" },
+	{ "config", prepare_relocated, plan_config, .flags = LOCK },
+	{ "new-bundle", prepare_bare, plan_scaffold, .flags = LOCK, .outposts = ".aiwg" },
+	{ "catalog use", prepare_catalog, plan_catalog, .flags = LOCK, .outposts = ".aiwg" },
+};
+
+_Static_assert(COUNT(scenarios) == SCENARIO_COUNT, "SCENARIO_COUNT is out of date");
+
+const scenario *scenario_at(int index)
+{
+	return &scenarios[index];
+}
