@@ -58,8 +58,7 @@ TEST_EACH(a_crash_leaves_the_tree_old_or_new, SCENARIO_COUNT)
 	trial self;
 
 	begin_trial(&self, _i);
-	for (size_t n = first_point(&self, 0); crash(&self, operate, &at_call, n);
-	     n += stride(&self)) {
+	for (size_t n = 0; crash(&self, operate, &at_call, n); n += stride(&self)) {
 		reach_point(&self, "crash at call %zu", n);
 
 		bool is_new = recover_wholly(&self);
@@ -78,8 +77,7 @@ TEST_EACH(a_crash_in_the_recovery_is_recovered_from, SCENARIO_COUNT)
 	trial self;
 
 	begin_trial(&self, _i);
-	for (size_t n = first_point(&self, 0); crash(&self, operate, &at_change, n);
-	     n += stride(&self)) {
+	for (size_t n = 0; crash(&self, operate, &at_change, n); n += stride(&self)) {
 		size_t steps = 0;
 
 		do
@@ -105,7 +103,7 @@ TEST_EACH(a_recovery_that_fails_can_be_repeated, SCENARIO_COUNT)
 	trial self;
 
 	begin_trial(&self, _i);
-	for (size_t n = first_point(&self, 0);; n += stride(&self)) {
+	for (size_t n = 0;; n += stride(&self)) {
 		reach_point(&self, "failure at call %zu of the recovery", n);
 		crash_before_commit(&self);
 		target = n;
@@ -123,8 +121,7 @@ TEST_EACH(edits_between_a_crash_and_its_recovery_survive, SCENARIO_COUNT)
 	trial self;
 
 	begin_trial(&self, _i);
-	for (size_t n = first_point(&self, 0); crash(&self, operate, &at_change, n);
-	     n += stride(&self)) {
+	for (size_t n = 0; crash(&self, operate, &at_change, n); n += stride(&self)) {
 		reach_point(&self, "edits after a crash after change %zu", n);
 		edit_outputs(&self);
 		recover(&self, NULL);

@@ -113,7 +113,7 @@ static void sweep(trial *self)
 {
 	static const watcher injector = { inject };
 
-	for (target = first_point(self, (size_t)(injected - faults));; target += stride(self)) {
+	for (target = 0;; target += stride(self)) {
 		seen = 0;
 		reach_point(self, "%s at call %zu", injected->name, target);
 

@@ -40,11 +40,6 @@ size_t stride(const trial *self)
 	return chosen_stride * (self->scenario->threads ? THREADED_STRIDE : 1);
 }
 
-size_t first_point(const trial *self, size_t salt)
-{
-	return salt * 29 % stride(self);
-}
-
 void reach_point(trial *self, const char *format, ...)
 {
 	va_list args;

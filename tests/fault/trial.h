@@ -26,9 +26,7 @@ void begin_trial(trial *self, int index);
 /* Prints the number of points if FAULT_VERBOSE is set. */
 void end_trial(trial *self, const char *sweep);
 
-/* The first point to try, and the distance to the next: 0 and 1, unless only a sample is tried.
- * FAULT_STRIDE=1 asks for every point. */
-size_t first_point(const trial *self, size_t salt);
+/* The distance between points: 1, unless only a sample is tried. FAULT_STRIDE sets it. */
 size_t stride(const trial *self);
 /* Names and counts a point. */
 void reach_point(trial *self, const char *format, ...) PRINTF_LIKE(2, 3);
