@@ -39,7 +39,7 @@ static void take_value(bndl_setting *result, const bndl__project *project,
 		result->json = bndl__json_list(&report->arena, &items);
 	else
 		bndl__error(report, BNDL_NOT_FOUND, "not-set", NULL, "%s is not set", setting->key)
-			->hint = setting->known ? "set it with bundlectl config set" : NULL;
+			->hint = "set it with bundlectl config set KEY VALUE";
 	if (json_is_string(setting->value))
 		bndl__list_add(&report->arena, &result->strings,
 			       bndl__copy(&report->arena, json_string_value(setting->value)));

@@ -50,6 +50,7 @@ TEST(without_a_file_the_defaults_apply)
 	ck_assert_str_eq(json_at(ctl(0, "config get bundlelife.corpora --json").out, "value"),
 			 "[]");
 	assert_contains(ctl(1, "config get bundlelife.upstream").err, "is not set");
+	assert_contains(ctl(1, "config get motto").err, "hint: set it with");
 	assert_contains(ctl(0, "config unset bundlelife.upstream").out, "Nothing to change");
 	assert_contains(ctl(0, "config add providers codex --dry-run").out, "Would change");
 	assert_absent(".aiwg");
