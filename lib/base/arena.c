@@ -13,6 +13,7 @@ enum { ALIGNMENT = 8, CHUNK_SIZE = BNDL_ARENA_CHUNK_SIZE };
 
 struct bndl__chunk {
 	struct bndl__chunk *next;
+	void *kept;
 	_Alignas(ALIGNMENT) char data[];
 };
 
@@ -25,11 +26,12 @@ static char *add_chunk(bndl__arena *arena, size_t size)
 		return NULL;
 	}
 	chunk->next = arena->chunks;
+	chunk->kept = NULL;
 	arena->chunks = chunk;
 	return chunk->data;
 }
 
-static void *take(bndl__arena *arena, size_t size)
+void *bndl__alloc_raw(bndl__arena *arena, size_t size)
 {
 	size_t padded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 
@@ -62,16 +64,24 @@ void *bndl__alloc_array(bndl__arena *arena, size_t count, size_t size)
 		arena->failed = true;
 		return NULL;
 	}
-	void *memory = take(arena, total);
+	void *memory = bndl__alloc_raw(arena, total);
 
 	return memory ? memset(memory, 0, total) : NULL;
 }
 
 void *bndl__clone(bndl__arena *arena, const void *data, size_t size)
 {
-	void *memory = take(arena, size);
+	void *memory = bndl__alloc_raw(arena, size);
 
 	return memory ? memcpy(memory, data, size) : NULL;
+}
+
+bool bndl__arena_keep(bndl__arena *arena, void *block)
+{
+	if (!add_chunk(arena, 0))
+		return false;
+	arena->chunks->kept = block;
+	return true;
 }
 
 void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other)
@@ -94,6 +104,7 @@ void bndl__arena_free(bndl__arena *arena)
 	while (chunk) {
 		struct bndl__chunk *next = chunk->next;
 
+		free(chunk->kept);
 		free(chunk);
 		chunk = next;
 	}

@@ -24,9 +24,13 @@ typedef struct bndl__arena {
 /* Zeroed memory, or NULL. */
 void *bndl__alloc(bndl__arena *arena, size_t size);
 void *bndl__alloc_array(bndl__arena *arena, size_t count, size_t size);
+/* Memory that is not zeroed, so that what is never used is never touched; or NULL. */
+void *bndl__alloc_raw(bndl__arena *arena, size_t size);
 /* A copy of size bytes at data, or NULL. */
 void *bndl__clone(bndl__arena *arena, const void *data, size_t size);
 
+/* Has the arena free a block from malloc(). False if memory has run out. */
+bool bndl__arena_keep(bndl__arena *arena, void *block);
 /* Moves what other holds, and its failure, into arena. */
 void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other);
 void bndl__arena_free(bndl__arena *arena);

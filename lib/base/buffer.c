@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 256 };
+/* A large buffer is kept as it is: its spare room was never touched, so it costs no memory. */
+enum { FIRST_CAPACITY = 256, LEAST_MOVED = 128 * 1024 };
 
 bndl__buffer bndl__buffer_new(bndl__arena *arena)
 {
@@ -23,8 +24,12 @@ void bndl__buffer_free(bndl__buffer *buffer)
 
 const char *bndl__buffer_keep(bndl__buffer *buffer)
 {
-	const char *kept = bndl__copy_bytes(buffer->arena, buffer->data, buffer->length);
+	const char *kept = buffer->data;
 
+	if (buffer->length >= LEAST_MOVED && bndl__arena_keep(buffer->arena, buffer->data))
+		buffer->capacity = 0;
+	else
+		kept = bndl__copy_bytes(buffer->arena, buffer->data, buffer->length);
 	bndl__buffer_free(buffer);
 	return kept;
 }

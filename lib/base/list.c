@@ -6,7 +6,7 @@
 static bool grow(bndl__arena *arena, bndl__list *list)
 {
 	size_t capacity = list->capacity ? list->capacity * 2 : 4;
-	void **items = bndl__alloc_array(arena, capacity, sizeof(*items));
+	void **items = bndl__alloc_raw(arena, capacity * sizeof(*items));
 
 	if (!items)
 		return false;

@@ -15,7 +15,6 @@ typedef struct stake {
 	bndl__party *party;
 	const char *path;
 	const bndl__entry_key *entry;
-	bndl__place *place;
 	const want *wanted;
 	const bndl__holding *recorded;
 	const bndl__holding *written;
@@ -23,7 +22,9 @@ typedef struct stake {
 
 typedef struct gathering {
 	bndl_plan *plan;
-	bndl__buffer stakes;
+	bndl__arena scratch;
+	bndl__list places; /* of the stakes, in their order */
+	size_t attached;
 	bndl__list unexamined;
 } gathering;
 
@@ -59,29 +60,32 @@ bool bndl__is_adopted(const bndl_step *step)
 	return false;
 }
 
-static void add_stake(gathering *work, stake added)
-{
-	bndl__site *site = &work->plan->site;
-	size_t known = site->all.count;
-
-	added.place = bndl__site_name(site, added.path);
-	if (added.place && site->all.count > known && !added.place->examined)
-		bndl__list_add(&work->plan->report.arena, &work->unexamined, added.place);
-	if (added.place)
-		bndl__put_bytes(&work->stakes, &added, sizeof(added));
-}
-
-static void add_stakes(gathering *work, bndl__party *party)
+static void each_stake(gathering *work, void (*visit)(gathering *, const stake *))
 {
 	static const bndl__list none;
 
-	BNDL__EACH (const want, each, &party->wants)
-		add_stake(work, (stake){ party, each->output->path, &each->output->entry,
-					 .wanted = each });
-	BNDL__EACH (const bndl__holding, each, party->recorded ? &party->recorded->holdings : &none)
-		add_stake(work, (stake){ party, each->path, &each->entry, .recorded = each });
-	BNDL__EACH (const bndl__holding, each, party->written ? &party->written->holdings : &none)
-		add_stake(work, (stake){ party, each->path, &each->entry, .written = each });
+	BNDL__EACH (bndl__party, party, &work->plan->parties) {
+		BNDL__EACH (const want, each, &party->wants)
+			visit(work, &(stake){ party, each->output->path, &each->output->entry,
+					      .wanted = each });
+		BNDL__EACH (const bndl__holding, each,
+			    party->recorded ? &party->recorded->holdings : &none)
+			visit(work, &(stake){ party, each->path, &each->entry, .recorded = each });
+		BNDL__EACH (const bndl__holding, each,
+			    party->written ? &party->written->holdings : &none)
+			visit(work, &(stake){ party, each->path, &each->entry, .written = each });
+	}
+}
+
+static void find_place(gathering *work, const stake *each)
+{
+	bndl__site *site = &work->plan->site;
+	size_t known = site->all.count;
+	bndl__place *place = bndl__site_name(site, each->path);
+
+	if (place && site->all.count > known && !place->examined)
+		bndl__list_add(&work->scratch, &work->unexamined, place);
+	bndl__list_add(&work->scratch, &work->places, place);
 }
 
 static void examine(bndl_report *worker, size_t index, void *data)
@@ -141,9 +145,11 @@ static bndl__claim *claim_on(bndl_plan *plan, bndl_step *step, const stake *each
 	return *end;
 }
 
-static void attach(bndl_plan *plan, const stake *each)
+static void attach(gathering *work, const stake *each)
 {
-	bndl__spot *spot = spot_at(plan, bndl__site_follow(&plan->site, each->place));
+	bndl_plan *plan = work->plan;
+	bndl__place *place = bndl__list_at(&work->places, work->attached++);
+	bndl__spot *spot = spot_at(plan, bndl__site_follow(&plan->site, place));
 	bndl_step *step = NULL;
 
 	if (spot)
@@ -187,23 +193,30 @@ static void weigh(bndl_step *step, bndl__claim *claim)
 	step->turn.in_play |= claim->wanted || claim->yields || (claim->kept & scope);
 }
 
+static void reserve_places(bndl_plan *plan)
+{
+	size_t count = 0;
+
+	BNDL__EACH (const bndl__party, party, &plan->parties)
+		count += party->recorded ? party->recorded->holdings.count : party->wants.count / 2;
+	bndl__map_reserve(&plan->report.arena, &plan->site.places, count);
+}
+
 void bndl__gather_claims(bndl_plan *plan)
 {
-	gathering work = { plan, bndl__buffer_new(&plan->report.arena) };
+	gathering work = { plan };
 
 	BNDL__EACH (bndl_step, step, &plan->claimed)
 		step->turn = (struct bndl__turn){ 0 };
 	plan->claimed = (bndl__list){ 0 };
-	BNDL__EACH (bndl__party, party, &plan->parties)
-		add_stakes(&work, party);
+	reserve_places(plan);
+	each_stake(&work, find_place);
+	plan->report.arena.failed |= work.scratch.failed;
 	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE,
 		       work.unexamined.count, examine, &work);
-
-	const stake *stakes = (const void *)work.stakes.data;
-
-	for (size_t i = 0; i < work.stakes.length / sizeof(*stakes); i++)
-		attach(plan, &stakes[i]);
-	bndl__buffer_free(&work.stakes);
+	if (!plan->report.arena.failed)
+		each_stake(&work, attach);
+	bndl__arena_free(&work.scratch);
 	BNDL__EACH (bndl_step, step, &plan->claimed)
 		for (bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
 			weigh(step, claim);
