@@ -121,7 +121,7 @@ const char *bndl__join(bndl__arena *arena, const bndl__list *strings, const char
 
 bool bndl__equal(const char *left, const char *right)
 {
-	return left && right ? strcmp(left, right) == 0 : left == right;
+	return left == right || (left && right && strcmp(left, right) == 0);
 }
 
 bool bndl__equal_nocase(const char *left, const char *right)

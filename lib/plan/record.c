@@ -1,4 +1,6 @@
 /* What the receipts and the ledger say once the steps are carried out. */
+#include "base/path.h"
+#include "base/str.h"
 #include "plan/step.h"
 
 /* What all owners of an output share. */
@@ -44,61 +46,82 @@ static void hold(bndl__arena *arena, bndl__list *list, const bndl__holding *hold
 	bndl__list_add(arena, list, holding);
 }
 
-static bndl__holding *describe(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim)
+static const char *part_for(bndl__arena *arena, const bndl__claim *claim)
 {
 	const bndl__output *output = claim->output;
-	const bndl__claim *winner = step->turn.winner;
-	bndl__holding *holding = bndl__alloc(arena, sizeof(*holding));
+	const char *known = claim->recorded ? claim->recorded->part : NULL;
 
-	if (!holding)
-		return NULL;
-	if (claim->recorded)
-		*holding = *claim->recorded;
-	if (output) {
-		holding->part =
-			output->artifact ? bndl__part_of(arena, output->artifact) : output->part;
-		holding->source = output->source;
-	}
-	holding->path = claim->path;
-	holding->entry = step->entry;
-	holding->version = winner->version;
-	holding->executable = winner->output->executable;
-	holding->providers = claim->wanted | claim->kept;
+	if (!output || !output->artifact)
+		return output ? output->part : known;
+
+	const char *name =
+		known ? bndl__path_below(bndl_kind_name(output->artifact->kind), known) : NULL;
+
+	return bndl__equal(name, output->artifact->name) ? known :
+							   bndl__part_of(arena, output->artifact);
+}
+
+static bndl__holding describe(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim)
+{
+	const bndl__claim *winner = step->turn.winner;
+	bndl__holding holding = claim->recorded ? *claim->recorded : (bndl__holding){ 0 };
+
+	holding.path = claim->path;
+	holding.entry = step->entry;
+	holding.part = part_for(arena, claim);
+	holding.source = claim->output ? claim->output->source : holding.source;
+	holding.version = winner->version;
+	holding.executable = winner->output->executable;
+	holding.providers = claim->wanted | claim->kept;
 	return holding;
 }
 
-/* A receipt keeps what it first said was made, so that all clones agree. The ledger has the truth.
- */
-static void record_apart(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
-			 bndl__holding *holding, const legacy *past)
+/* Most outputs do not change, and keep the row that they have. Returns the row. */
+static const bndl__holding *enter_in_receipt(bndl__arena *arena, const bndl__claim *claim,
+					     bndl__holding holding)
 {
-	bndl__holding *here = bndl__clone(arena, holding, sizeof(*holding));
+	const bndl__holding *row = claim->recorded;
 
-	if (!here)
-		return;
-	if (past->known)
-		here->adopted = step->seen == BNDL__SEEN_CONTENT && bndl__is_adopted(step);
-	if (bndl__is_entry(step))
-		here->made = bndl__made_container(arena, step);
-	if (!claim->recorded)
-		holding->made = here->made;
-	bndl__list_add(arena, &claim->party->next_written.holdings, here);
+	if (!row || !bndl__holding_equal(row, &holding))
+		row = bndl__clone(arena, &holding, sizeof(holding));
+	bndl__list_add(arena, &claim->party->next.holdings, row);
+	return row;
 }
 
+static bool serves_ledger(const bndl__holding *row, const bndl__holding *holding)
+{
+	return row && bndl__version_equal(&row->version, &holding->version) &&
+	       row->providers == holding->providers && row->executable == holding->executable &&
+	       row->adopted == holding->adopted && bndl__equal(row->made, holding->made) &&
+	       bndl__equal(row->displaced, holding->displaced);
+}
+
+/* A receipt keeps what it first said was made or adopted, so that all clones agree. The ledger has
+ * the truth about this one. */
 static void record_wanted(bndl__arena *arena, const bndl_step *step, const bndl__claim *claim,
 			  const legacy *past)
 {
-	bndl__holding *holding = describe(arena, step, claim);
+	bndl__holding shared = describe(arena, step, claim);
 
-	if (!holding)
-		return;
-	holding->adopted = past->adopted;
-	holding->displaced = past->displaced;
-	bndl__list_add(arena, &claim->party->next.holdings, holding);
-	if (bndl__is_entry(step) || holding->adopted)
-		record_apart(arena, step, claim, holding, past);
-	else
-		bndl__list_add(arena, &claim->party->next_written.holdings, holding);
+	shared.adopted = past->adopted;
+	shared.displaced = past->displaced;
+
+	bndl__holding here = shared;
+
+	if (past->known && past->adopted)
+		here.adopted = step->seen == BNDL__SEEN_CONTENT && bndl__is_adopted(step);
+	if (bndl__is_entry(step))
+		here.made = bndl__made_container(arena, step);
+	if (!claim->recorded)
+		shared.made = here.made;
+
+	const bndl__holding *row = enter_in_receipt(arena, claim, shared);
+
+	if (serves_ledger(claim->written, &here))
+		row = claim->written;
+	else if (!serves_ledger(row, &here))
+		row = bndl__clone(arena, &here, sizeof(here));
+	bndl__list_add(arena, &claim->party->next_written.holdings, row);
 }
 
 /* What stays as it is stays on record as it is, so that a later run can still finish the job. */
@@ -113,7 +136,7 @@ static void record_kept(bndl__arena *arena, const bndl_step *step, const bndl__c
 		hold(arena, &party->next.holdings, recorded,
 		     step->turn.winner ? claim->wanted | claim->kept : recorded->providers);
 	else if (claim->wanted && past->known && step->decision != BNDL_DECISION_KEEP)
-		bndl__list_add(arena, &party->next.holdings, describe(arena, step, claim));
+		enter_in_receipt(arena, claim, describe(arena, step, claim));
 	if (!is_forgotten)
 		bndl__list_add(arena, &party->next_written.holdings, claim->written);
 }
@@ -156,7 +179,7 @@ static void record_claim(bndl__arena *arena, const bndl_step *step, const bndl__
 		return;
 	}
 	if (claim->wanted)
-		bndl__list_add(arena, &party->next.holdings, describe(arena, step, claim));
+		enter_in_receipt(arena, claim, describe(arena, step, claim));
 	else
 		hold(arena, &party->next.holdings, claim->recorded, claim->kept);
 	if (!is_settled && is_sole_witness(step, claim))

@@ -179,6 +179,10 @@ void bndl__cache_save(bndl__cache *cache, bndl__site *site, bool partial)
 
 	if (fresh < FEWEST_MEMOS)
 		return;
+	if (!stored) {
+		bndl__buffer_free(&cache->stored);
+		cache->capacity = 0;
+	}
 
 	memo *table = bndl__alloc_array(&scratch, capacity, sizeof(*table));
 	const char *path = bndl__path_join(&scratch, site->local, "cache");

@@ -99,16 +99,19 @@ static bool same_placement(const void *left, const void *right)
 	       bndl__digest_equal(&x->file->digest, &y->file->digest);
 }
 
-static bool same_holding(const void *left, const void *right)
+bool bndl__holding_equal(const bndl__holding *a, const bndl__holding *b)
 {
-	const bndl__holding *a = left;
-	const bndl__holding *b = right;
-
-	return !compare_holdings(&left, &right) && a->providers == b->providers &&
+	return a->providers == b->providers &&
 	       bndl__digest_equal(&a->version.digest, &b->version.digest) &&
 	       a->executable == b->executable && a->adopted == b->adopted &&
+	       strcmp(a->path, b->path) == 0 && !bndl__compare_entries(&a->entry, &b->entry) &&
 	       bndl__equal(a->part, b->part) && bndl__equal(a->source, b->source) &&
 	       bndl__equal(a->made, b->made);
+}
+
+static bool same_holding(const void *left, const void *right)
+{
+	return left == right || bndl__holding_equal(left, right);
 }
 
 static bool same_items(const bndl__list *left, const bndl__list *right,

@@ -57,7 +57,8 @@ bool bndl__holding_is_trusted(const bndl__site *site, const bndl__holding *holdi
 void bndl__receipt_sort(bndl__receipt *receipt);
 const char *bndl__receipt_text(bndl__arena *arena, const bndl__roster *roster,
 			       const bndl__receipt *receipt);
-/* Whether two sorted receipts say the same. */
+/* Whether two holdings, or two sorted receipts, are written alike in a receipt. */
+bool bndl__holding_equal(const bndl__holding *a, const bndl__holding *b);
 bool bndl__receipt_equal(const bndl__receipt *left, const bndl__receipt *right);
 
 /* Whether the writer deploys the artifact for any provider of the set. */
