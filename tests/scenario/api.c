@@ -1,9 +1,19 @@
 /* The rules of bundlelife.h, tried on every public function. */
 #include "support/harness.h"
 
-#define GIVES_TEXT(call) ck_assert_msg(*(call), "%s", #call)
-#define GIVES_NOTHING(call) ck_assert_msg(!(call), "%s", #call)
-#define IS_MISUSE(call) ck_assert_msg((call) == BNDL_MISUSE, "%s", #call)
+/* The parts of public-calls.h, which list-calls writes from the headers. SWEEP picks one. */
+#define NULL_ARGUMENTS 1
+#define OPTIONS 2
+#define INDEXES 3
+
+static void expect(bool holds, const char *call)
+{
+	ck_assert_msg(holds, "%s", call);
+}
+
+#define GIVES_TEXT(call) expect(*(call), #call)
+#define GIVES_NOTHING(call) expect(!(call), #call)
+#define IS_MISUSE(call) expect((call) == BNDL_MISUSE, #call)
 
 #define NAMES_VALUES(function)                                                                     \
 	do {                                                                                       \
@@ -17,7 +27,7 @@
 	do {                                                                                       \
 		type *out = (type *)context;                                                       \
 		IS_MISUSE(call);                                                                   \
-		ck_assert_msg(!out, "%s", #call);                                                  \
+		expect(!out, #call);                                                               \
 	} while (0)
 
 /* An unset size and a field from a later release are refused. No options, a struct from an earlier
@@ -31,27 +41,87 @@
 		type *result;                                                                      \
 		bndl_status by_default = function(&result, context, NULL);                         \
                                                                                                    \
-		ck_assert_int_eq(bndl_report_status((bndl_report *)result), by_default);           \
+		expect(result, #function);                                                         \
 		type##_free(result);                                                               \
 		CLEARS_OUT(type, function(&out, context, &given.known));                           \
 		given.known.size = sizeof(given);                                                  \
 		CLEARS_OUT(type, function(&out, context, &given.known));                           \
 		given.later = 0;                                                                   \
-		ck_assert_int_eq(function(&result, context, &given.known), by_default);            \
+		expect(function(&result, context, &given.known) == by_default, #function);         \
 		type##_free(result);                                                               \
 		given.known.size = sizeof(size_t);                                                 \
-		ck_assert_int_eq(function(&result, context, &given.known), by_default);            \
+		expect(function(&result, context, &given.known) == by_default, #function);         \
 		type##_free(result);                                                               \
 	} while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-TEST(every_function_takes_null_and_options_of_any_release)
+TEST(every_function_takes_null)
+{
+	bndl_context *context = test_context();
+
+	ck_assert_int_eq(bndl_report_status(NULL), BNDL_NO_MEMORY);
+#define SWEEP NULL_ARGUMENTS
+#include "public-calls.h"
+#undef SWEEP
+}
+
+TEST(every_call_takes_the_options_of_any_release)
 {
 	bndl_context *context = test_context();
 
 	add_bundle("tidy", NULL);
-	ck_assert_int_eq(bndl_report_status(NULL), BNDL_NO_MEMORY);
+#define SWEEP OPTIONS
 #include "public-calls.h"
+#undef SWEEP
+}
+
+#define PAST_THE_END(handle, call) expect((handle) && !(call), #call)
+
+TEST(every_list_ends)
+{
+	const bndl_promote_options promoting = { sizeof(promoting), "tidy", "../corpus" };
+	const bndl_search_options searching = { sizeof(searching), "tidy" };
+	bndl_context *context = test_context();
+	bndl_activity *activity;
+	bndl_catalog *catalog;
+	bndl_checkup *checkup;
+	bndl_listing *listing;
+	bndl_matches *matches;
+	bndl_matrix *matrix;
+	bndl_setting *setting;
+	bndl_plan *plan;
+	bndl_plan *promoting_plan;
+
+	sh("cp -R \"$SRCDIR\"/examples/catalog/. . && chmod -R u+w .");
+	sh("bundlectl new-bundle tidy && bundlectl use && rm -r .claude");
+	bndl_activity_log(&activity, context, NULL);
+	bndl_catalog_resolve(&catalog, context, NULL);
+	bndl_doctor(&checkup, context, NULL);
+	bndl_list(&listing, context, NULL);
+	bndl_search(&matches, context, &searching);
+	bndl_capabilities(&matrix, context, NULL);
+	bndl_config_get(&setting, context, "providers");
+	bndl_plan_use(&plan, context, NULL);
+	bndl_plan_promote(&promoting_plan, context, &promoting);
+
+	const bndl_catalog_entry *entry = bndl_catalog_at(catalog, BNDL_CATALOG_PLUGINS, 0);
+	const bndl_promotion *promotion = bndl_plan_promotion(promoting_plan);
+	const bndl_bundle *bundle = bndl_listing_bundle(listing, 0);
+	const bndl_report *report = bndl_checkup_report(checkup);
+	const bndl_step *step = bndl_plan_step(plan, 0);
+
+#define SWEEP INDEXES
+#include "public-calls.h"
+
+	bndl_activity_free(activity);
+	bndl_catalog_free(catalog);
+	bndl_checkup_free(checkup);
+	bndl_listing_free(listing);
+	bndl_matches_free(matches);
+	bndl_matrix_free(matrix);
+	bndl_setting_free(setting);
+	bndl_plan_free(plan);
+	bndl_plan_free(promoting_plan);
 }
 
 TEST(a_flag_of_one_call_is_refused_by_another)
