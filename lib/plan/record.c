@@ -178,7 +178,7 @@ static void record_claim(bndl__arena *arena, const bndl_step *step, const bndl__
 		record_wanted(arena, step, claim, past);
 		return;
 	}
-	if (claim->wanted)
+	if (step->turn.winner && claim->wanted)
 		enter_in_receipt(arena, claim, describe(arena, step, claim));
 	else
 		hold(arena, &party->next.holdings, claim->recorded, claim->kept);
