@@ -1,4 +1,7 @@
-/* What a deployment writes to the activity log. A run that had nothing to do writes nothing. */
+/* What a deployment writes to the activity log. A run that had nothing to do writes nothing. Nor
+ * does one that only brings a checkout up to its receipts: a changed log would stop the next git
+ * pull.
+ */
 #include "base/str.h"
 #include "ops/deploy.h"
 #include "plan/step.h"
@@ -9,6 +12,7 @@ typedef struct tally {
 	size_t reverted[BNDL__MOST_PROVIDERS];
 	size_t skipped[BNDL__MOST_PROVIDERS];
 	bool wrote;
+	bool overwrote; /* bytes of the user's */
 } tally;
 
 typedef struct scribe {
@@ -51,7 +55,8 @@ static void log_use(scribe *work, const bndl__party *party, const tally *outcome
 	const bndl_bundle *bundle = party->source;
 	const bndl__case *tried = bndl__case_of(work->deployment, bundle);
 	bool has_work =
-		party->refresh && (party->blocked || party->changes || (outcome && outcome->wrote));
+		party->refresh && (party->blocked || party->changes ||
+				   (outcome && (succeeded ? outcome->overwrote : outcome->wrote)));
 
 	if (!has_work && !party->is_refused)
 		return;
@@ -138,6 +143,7 @@ static void count_step(scribe *work, const bndl_step *step, bool succeeded)
 		if (!outcome)
 			return;
 		outcome->wrote |= bndl__step_writes(step);
+		outcome->overwrote |= step->turn.overwrites;
 		if (succeeded && claim->recorded && is_logged(party->recorded->bundle))
 			count_removal(work, outcome, step, claim);
 	}

@@ -97,7 +97,7 @@ TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
 	commit_all();
 	sh("git clone -q . ../other && cd ../other && bundlectl use --check && "
 	   "rm -r .claude .agents AGENTS.md && bundlectl use");
-	ck_assert_str_eq(sh("cd ../other && git status --porcelain -- . ':!*.log'"), "");
+	ck_assert_str_eq(sh("cd ../other && git status --porcelain"), "");
 	ck_assert_str_eq(sh("grep -rlF \"$PWD\" .aiwg .claude; true"), "");
 }
 
@@ -122,7 +122,7 @@ TEST(with_ignored_outputs_a_pull_and_use_update_and_prune)
 	add_to_bundle("doomed", "rules/doomed.md", "doomed\n");
 	ctl(0, "use --provider claude,cursor");
 	commit_all();
-	sh("git clone -q . ../mate && cd ../mate && bundlectl doctor && bundlectl use && git checkout -q .");
+	sh("git clone -q . ../mate && cd ../mate && bundlectl doctor && bundlectl use");
 
 	add_tidy("two\n");
 	sh("bundlectl remove doomed && bundlectl remove --all --provider cursor && "
@@ -136,7 +136,7 @@ TEST(with_ignored_outputs_a_pull_and_use_update_and_prune)
 	ck_assert_str_eq(sh("ls .claude/rules"), "short.md\n");
 	assert_file(RULE, "two\n");
 	assert_absent(".cursor");
-	ck_assert_str_eq(sh("git status --porcelain -- . ':!*.log'"), "");
+	ck_assert_str_eq(sh("git status --porcelain"), "");
 }
 
 TEST(a_file_adopted_in_one_checkout_is_pruned_in_another_that_created_it)
@@ -148,7 +148,7 @@ TEST(a_file_adopted_in_one_checkout_is_pruned_in_another_that_created_it)
 	sh("git clone -q . ../mate && cd ../mate && bundlectl use && git diff --exit-code .aiwg/receipts");
 	deploy_tidy("two\n");
 	commit_all();
-	sh("cd ../mate && git checkout -q . && git pull -q && bundlectl use && bundlectl remove tidy");
+	sh("cd ../mate && git pull -q && bundlectl use && bundlectl remove tidy");
 	assert_absent("../mate/.claude");
 	ctl(0, "remove tidy");
 	assert_file(RULE, "two\n");
@@ -159,7 +159,7 @@ TEST(a_file_that_changes_owner_in_a_pull_is_never_taken_for_an_edit)
 	write_file(".gitignore", ".claude/\n");
 	deploy_tidy("one\n");
 	commit_all();
-	sh("git clone -q . ../mate && cd ../mate && bundlectl use && git checkout -q .");
+	sh("git clone -q . ../mate && cd ../mate && bundlectl use");
 	add_bundle("heir", NULL);
 	add_to_bundle("heir", "rules/short.md", "two\n");
 	sh("cd .aiwg/extensions/tidy/rules && mv short.md other.md");
