@@ -138,16 +138,11 @@ static void stage_change(bndl_report *worker, size_t index, void *data)
 static bool write_journal(commit *work)
 {
 	bndl__buffer text = bndl__buffer_new(&work->site->report->arena);
-	int fd = -1;
-
-	bndl__journal_write(&text, &work->staging.seal, work->changes);
-
-	int error = text.arena->failed ?
-			    ENOMEM :
-			    bndl__create_file(work->site->fd, work->staging.journal, 0600, &fd);
+	int fd;
+	int error = bndl__create_file(work->site->fd, work->staging.journal, 0600, &fd);
 
 	if (!error) {
-		error = bndl__write(fd, text.data, text.length);
+		error = bndl__journal_write(&text, fd, &work->staging.seal, work->changes);
 
 		int closing = bndl__close_written(fd);
 

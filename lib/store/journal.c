@@ -9,7 +9,7 @@
 #define HEAD "bundlelife-journal"
 #define FORMAT "1"
 
-enum { TAIL_LENGTH = BNDL__HEX_SIZE };
+enum { TAIL_LENGTH = BNDL__HEX_SIZE, PIECE_SIZE = 64 * 1024 };
 enum { KIND, PATH, SLOT, BEFORE, AFTER = BEFORE + 2, MODE = AFTER + 2, FLAGS, FIELD_COUNT };
 
 static const char *const kinds[] = { "put", "swap", "take", "make", "prune", NULL };
@@ -29,20 +29,39 @@ static void put_change(bndl__buffer *out, const bndl__change *change)
 	bndl__put(out, change->executable ? "x\n" : "\n");
 }
 
-void bndl__journal_write(bndl__buffer *out, const bndl__stamp *seal, const bndl__list *changes)
+static int flush(bndl__buffer *out, int fd)
+{
+	int error = out->arena->failed ? ENOMEM : bndl__write(fd, out->data, out->length);
+
+	bndl__buffer_resize(out, 0);
+	return error;
+}
+
+int bndl__journal_write(bndl__buffer *out, int fd, const bndl__stamp *seal,
+			const bndl__list *changes)
 {
 	char hex[BNDL__HEX_SIZE];
+	bndl__hasher hasher;
+	int error = 0;
 
+	bndl__hasher_start(&hasher, BNDL__HASH_EXACT);
 	bndl__put(out, HEAD "\t" FORMAT);
 	bndl__put_number_field(out, seal->inode);
 	bndl__put_number_field(out, (uint64_t)seal->changed);
 	bndl__put_char(out, '\n');
-	BNDL__EACH (const bndl__change, change, changes)
-		put_change(out, change);
+	for (size_t i = 0; i < changes->count && !error; i++) {
+		put_change(out, changes->items[i]);
+		if (fd >= 0 && out->length >= PIECE_SIZE) {
+			bndl__hasher_add(&hasher, out->data, out->length);
+			error = flush(out, fd);
+		}
+	}
+	bndl__hasher_add(&hasher, out->data, out->length);
 
-	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, out->data, out->length);
+	bndl__digest digest = bndl__hasher_finish(&hasher);
 
 	bndl__put_format(out, "%s\n", bndl__digest_hex(&digest, hex));
+	return error || fd < 0 ? error : flush(out, fd);
 }
 
 /* Cuts the hash off, if it is there, on a line of its own, and right. */

@@ -35,8 +35,11 @@ typedef struct bndl__change {
 /* The suffix of a slot that holds the old file, where two names cannot be swapped in one step. */
 #define BNDL__ASIDE ".old"
 
-/* The journal's text. seal is a file of the same transaction, whose identity no clone can have. */
-void bndl__journal_write(bndl__buffer *out, const bndl__stamp *seal, const bndl__list *changes);
+/* Writes the journal to fd by way of the empty buffer, or leaves it there if fd is negative. seal
+ * is a file of the same transaction, whose identity no clone can have. Returns 0 or an errno value.
+ */
+int bndl__journal_write(bndl__buffer *out, int fd, const bndl__stamp *seal,
+			const bndl__list *changes);
 
 typedef enum bndl__journal_state {
 	BNDL__JOURNAL_TORN, /* never finished, so no change had begun */

@@ -29,7 +29,7 @@ static void check_round_trip(bndl__arena *arena, const bndl__list *changes, size
 	bndl__buffer text = bndl__buffer_new(arena);
 	bndl__list again = { 0 };
 
-	bndl__journal_write(&text, &seal, changes);
+	(void)bndl__journal_write(&text, -1, &seal, changes);
 
 	/* A crash may leave any beginning of it, which must never pass for the whole. */
 	size_t length = cut % text.length;
