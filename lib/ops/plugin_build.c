@@ -56,30 +56,6 @@ static void compose(bndl_plan *plan)
 					   sizeof(bndl_loss)));
 }
 
-/* The planner names files from the site, and its hints name the commands of a deployment. */
-static void reword(bndl__plugin_build *build, size_t mark)
-{
-	static const bndl__pair hints[] = {
-		{ "bundlectl diff",
-		  "it is generated: make the change in its source, then use --force, which saves a backup" },
-		{ "on remove", "move it away, or use --force, which saves a backup" },
-		{ "bundlectl use",
-		  "restore it from version control (after a merge, take either side), then build again" },
-	};
-	bndl_report *report = &build->plan.report;
-
-	for (size_t i = mark; i < report->diagnostics.count; i++) {
-		bndl_diagnostic *finding = report->diagnostics.items[i];
-
-		if (finding->file && *finding->file != '/')
-			finding->file =
-				bndl__path_join(&report->arena, build->shown, finding->file);
-		for (size_t j = 0; finding->hint && j < BNDL__COUNT(hints); j++)
-			if (strstr(finding->hint, hints[j].name))
-				finding->hint = hints[j].value;
-	}
-}
-
 /* A marketplace lists the plugin, and is no part of it. */
 static bndl__receipt without_marketplace(bndl__arena *arena, const bndl__receipt *receipt)
 {
@@ -98,7 +74,6 @@ static void explained(bndl_plan *plan)
 	const bndl__party *party = build->party;
 	const char *version = build->bundle->version;
 
-	reword(build, plan->settled_from);
 	if (!party->changes || !party->recorded ||
 	    !bndl__equal(party->recorded->bundle->version, version) ||
 	    !bndl__equal(party->recorded->bundle->id, party->id))
@@ -133,7 +108,6 @@ static bool open_site(bndl__plugin_build *build, const char *out)
 	bool is_package = bundle->origin == BNDL_ORIGIN_PACKAGE;
 	const char *folder = out ? bndl__path_resolve(arena, context->folder, out) : bundle->folder;
 	const char *real = bndl__existing_folder(&plan->report, &build->project, folder);
-	size_t mark = plan->report.diagnostics.count;
 
 	if (!out && !is_package) {
 		bndl__error(&plan->report, BNDL_MISUSE, "usage", NULL,
@@ -148,12 +122,13 @@ static bool open_site(bndl__plugin_build *build, const char *out)
 				is_package ? BNDL__PACKAGE_FILE : BNDL__MANIFEST_NAME));
 	build->shown = bndl__path_below(build->project.folder, folder);
 	build->shown = build->shown ? build->shown : folder;
-	plan->state.sole_receipt = BNDL__PLUGIN_RECEIPT;
-	if (!bndl__halted(&plan->report) &&
-	    bndl__plan_open(plan, context, folder, LOCAL_FOLDER,
-			    build->form.in_place ? trusts_generated : trusts_any_file))
-		bndl__plan_read_state(plan);
-	reword(build, mark);
+
+	const bndl__generated_layout layout = { BNDL__PLUGIN_RECEIPT, LOCAL_FOLDER,
+						build->form.in_place ? trusts_generated :
+								       trusts_any_file };
+
+	if (!bndl__halted(&plan->report))
+		bndl__plan_open_generated(plan, context, folder, build->shown, &layout);
 	/* Its receipt says which files are generated, and is only to be believed under the lock. */
 	if (build->form.in_place && !bndl__failed_since(&plan->report, 0))
 		build->bundle = bndl__package_at(&plan->report, &build->project, bundle->folder);

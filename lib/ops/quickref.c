@@ -83,35 +83,14 @@ static void compose(bndl_plan *plan)
 			bndl__plan_want(plan, party, &work->outputs[i], party->refresh);
 }
 
-/* The planner names files from the site, and its hints name the commands of a deployment. */
-static void reword(generation *work, size_t mark)
-{
-	bndl_report *report = &work->plan.report;
-
-	for (size_t i = mark; i < report->diagnostics.count; i++) {
-		bndl_diagnostic *finding = report->diagnostics.items[i];
-
-		if (finding->file && *finding->file != '/')
-			finding->file = bndl__path_join(&report->arena, work->shown, finding->file);
-		if (finding->hint && strstr(finding->hint, "--force"))
-			finding->hint = "move it away, or use --force, which saves a backup";
-		else if (finding->hint && strstr(finding->hint, "bundlectl use"))
-			finding->hint = "delete it, and generate again";
-	}
-}
-
-static void explained(bndl_plan *plan)
-{
-	reword((generation *)plan, plan->settled_from);
-}
-
 static void release(bndl_report *report)
 {
 	bndl_report_free((bndl_report *)((generation *)report)->reading);
 	bndl__plan_release(report);
 }
 
-static const bndl__planner planner = { compose, .explained = explained };
+static const bndl__planner planner = { compose };
+static const bndl__generated_layout layout = { RECEIPT, ".local", trusts };
 static const bndl__result_type generation_type = { sizeof(generation), bndl__plan_write_json,
 						   release };
 
@@ -175,20 +154,14 @@ static void plan_generation(generation *work, bndl_context *context,
 	bndl__site_close(&work->reading->plan.site);
 	bndl__report_include(&plan->report, &read->diagnostics, false);
 	plan->report.arena.failed |= read->arena.failed;
-	if (!folder || bndl__failed_since(&plan->report, 0))
+	if (!folder || bndl__failed_since(&plan->report, 0) ||
+	    !bndl__plan_open_generated(plan, context, folder, work->shown, &layout))
 		return;
 
-	size_t mark = plan->report.diagnostics.count;
+	bndl__party *party =
+		plan->parties.count ? plan->parties.items[0] : bndl__plan_party(plan, bundle->id);
 
-	plan->state.sole_receipt = RECEIPT;
-
-	bool is_open = bndl__plan_open(plan, context, folder, ".local", trusts) &&
-		       bndl__plan_read_state(plan);
-	bndl__party *party = bndl__list_at(&plan->parties, 0);
-
-	reword(work, mark);
-	party = party ? party : bndl__plan_party(plan, bundle->id);
-	if (!is_open || !party)
+	if (!party)
 		return;
 	party->source = bundle;
 	party->scope = party->refresh =

@@ -119,6 +119,11 @@ static bndl_diagnostic *explain_edit(bndl_report *report, const bndl_step *step,
 	if (!turn->decidable)
 		error->hint =
 			"restore it from version control, or deploy it again where its source is in reach";
+	else if (step->plan->state.sole_receipt && turn->reason == BNDL_REASON_FOREIGN)
+		error->hint = "move it away, or use --force, which saves a backup";
+	else if (step->plan->state.sole_receipt && turn->winner)
+		error->hint =
+			"it is generated: make the change in its source, then use --force, which saves a backup";
 	else if (turn->reason == BNDL_REASON_FOREIGN)
 		error->hint =
 			"move it away, or use --force, which saves a backup and puts it back on remove";

@@ -1,4 +1,5 @@
 /* A plan's life: opening, the rounds, and its digest. */
+#include "base/path.h"
 #include "base/str.h"
 #include "plan/step.h"
 #include "store/rows.h"
@@ -58,6 +59,29 @@ bool bndl__plan_read_state(bndl_plan *plan)
 	if (!plan->state.sole_receipt)
 		bndl__cache_load(&plan->cache, &plan->site);
 	return !plan->report.arena.failed;
+}
+
+static void name_from_project(bndl_plan *plan, size_t mark)
+{
+	BNDL__EACH (bndl_diagnostic, finding, &plan->report.diagnostics)
+		if (plan->shown && finding_index >= mark && finding->file && *finding->file != '/')
+			finding->file =
+				bndl__path_join(&plan->report.arena, plan->shown, finding->file);
+}
+
+bool bndl__plan_open_generated(bndl_plan *plan, const bndl_context *context, const char *folder,
+			       const char *shown, const bndl__generated_layout *layout)
+{
+	size_t mark = plan->report.diagnostics.count;
+
+	plan->shown = shown;
+	plan->state.sole_receipt = layout->receipt;
+
+	bool is_open = bndl__plan_open(plan, context, folder, layout->local, layout->trusts) &&
+		       bndl__plan_read_state(plan);
+
+	name_from_project(plan, mark);
+	return is_open;
 }
 
 void bndl__plan_block(bndl_plan *plan, bndl__party *party, size_t mark)
@@ -218,6 +242,7 @@ void bndl__plan_settle(bndl_plan *plan)
 		return;
 	bndl__explain(plan);
 	bndl__sum_up_losses(plan);
+	name_from_project(plan, plan->settled_from);
 	if (plan->planner->explained)
 		plan->planner->explained(plan);
 	if (!bndl__halted(&plan->report))

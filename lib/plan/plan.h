@@ -73,6 +73,12 @@ typedef struct bndl__planner {
 	void (*explained)(bndl_plan *plan);
 } bndl__planner;
 
+typedef struct bndl__generated_layout {
+	const char *receipt;
+	const char *local;
+	bool (*trusts)(const char *path, bndl__entry_form form);
+} bndl__generated_layout;
+
 /* An operation with more to keep starts its own struct with this one. */
 struct bndl_plan {
 	bndl_report report;
@@ -104,6 +110,7 @@ struct bndl_plan {
 	bool is_applied;
 
 	/* The planner's own. */
+	const char *shown;   /* the site as users see it, if it is not the project */
 	size_t settled_from; /* the diagnostics before this do not come from a round */
 	bndl__list spots;
 	bndl__list claimed;   /* every step of this round */
@@ -122,6 +129,10 @@ bool bndl__plan_open(bndl_plan *plan, const bndl_context *context, const char *f
 		     const char *local, bool (*trusts)(const char *path, bndl__entry_form form));
 /* Reads the state, and makes a party of each bundle on record. False after an error. */
 bool bndl__plan_read_state(bndl_plan *plan);
+/* Both, for a folder of generated files, which holds its one receipt and its local folder. Findings
+ * name its files below shown. */
+bool bndl__plan_open_generated(bndl_plan *plan, const bndl_context *context, const char *folder,
+			       const char *shown, const bndl__generated_layout *layout);
 /* The party of that id, which is made if need be; NULL if memory has run out. */
 bndl__party *bndl__plan_party(bndl_plan *plan, const char *id);
 /* Says that a party on record is `what` for want of its source: an error if it was named. */

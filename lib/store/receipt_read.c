@@ -8,7 +8,7 @@
 #include <limits.h>
 
 #define REPAIR_HINT                                                                                \
-	"restore it from version control (after a merge, take either side), then run bundlectl use"
+	"restore it from version control (after a merge, take either side), then deploy or build again"
 
 typedef struct reader {
 	bndl__site *site;
