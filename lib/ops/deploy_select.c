@@ -125,6 +125,30 @@ static void assign_providers(bndl__deployment *deployment, bndl__party *party,
 	}
 }
 
+static bndl_bundle *find_local(const bndl__deployment *deployment, const char *id)
+{
+	BNDL__EACH (bndl_bundle, bundle, &deployment->local)
+		if (bundle->type != BNDL_TYPE_PROVIDER && bndl__equal(bundle->id, id))
+			return bundle;
+	return NULL;
+}
+
+/* A receipt goes by id, so a bundle that took another's would prune its files. Only the project's
+ * own bundles may do that, to an upstream one. */
+static const bndl_bundle *holder_of_id(const bndl__deployment *deployment, const bndl__party *party,
+				       const bndl_bundle *bundle)
+{
+	const bndl_bundle *recorded = party->recorded ? party->recorded->bundle : NULL;
+
+	if (party->source && party->scope)
+		return party->source;
+	if (bundle->origin == BNDL_ORIGIN_PERSONAL)
+		return recorded && recorded->origin > BNDL_ORIGIN_PERSONAL ? recorded : NULL;
+	if (bundle->origin == BNDL_ORIGIN_PACKAGE || bundle->origin == BNDL_ORIGIN_CATALOG)
+		return find_local(deployment, bundle->id);
+	return NULL;
+}
+
 void bndl__deployment_use(bndl__deployment *deployment, bndl_bundle *bundle)
 {
 	bndl_plan *plan = &deployment->plan;
@@ -133,11 +157,14 @@ void bndl__deployment_use(bndl__deployment *deployment, bndl_bundle *bundle)
 
 	if (!party || (party->source == bundle && party->scope))
 		return;
-	if (party->source && party->scope) {
+
+	const bndl_bundle *holder = holder_of_id(deployment, party, bundle);
+
+	if (holder) {
 		if (bundle->invalid)
 			bndl__report_include(&plan->report, &bundle->findings, false);
 		else
-			refuse_namesake(&plan->report, bundle, party->source);
+			refuse_namesake(&plan->report, bundle, holder);
 		return;
 	}
 	party->source = bundle;
@@ -180,14 +207,6 @@ static bndl_bundle *source_at_recorded_path(bndl__deployment *deployment,
 	bndl_bundle *bundle = bndl__source_in(deployment, bndl__place_location(site, place));
 
 	return bundle && (bundle->invalid || bndl__equal(bundle->id, recorded->id)) ? bundle : NULL;
-}
-
-static bndl_bundle *find_local(const bndl__deployment *deployment, const char *id)
-{
-	BNDL__EACH (bndl_bundle, bundle, &deployment->local)
-		if (bundle->type != BNDL_TYPE_PROVIDER && bndl__equal(bundle->id, id))
-			return bundle;
-	return NULL;
 }
 
 static bndl_bundle *find_source(bndl__deployment *deployment, const bndl_bundle *recorded)

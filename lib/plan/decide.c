@@ -1,4 +1,5 @@
 /* The three-way decision: recorded, on disk, wanted. */
+#include "base/path.h"
 #include "os/folder.h"
 #include "plan/step.h"
 #include "shadow/precedence.h"
@@ -266,6 +267,29 @@ static void decide_contested(bndl_step *step)
 	}
 }
 
+static bool leaves_as(const bndl_step *step, bndl_action action, const char *part)
+{
+	const bndl__claim *lead = step->turn.lead;
+
+	return step->turn.action == action && !step->turn.winner && lead->recorded &&
+	       lead->recorded->part && bndl__path_below(part, lead->recorded->part);
+}
+
+/* While a hook stays wired, because its entry was edited, so do the files that it runs. */
+static void spare_hook_files(bndl_plan *plan)
+{
+	bndl__map wired = { 0 };
+
+	BNDL__EACH (const bndl_step, step, &plan->claimed)
+		if (leaves_as(step, BNDL_ACTION_KEEP, bndl_kind_name(BNDL_KIND_HOOK)))
+			bndl__map_put(&plan->report.arena, &wired, step->turn.lead->party->id,
+				      step);
+	BNDL__EACH (bndl_step, step, &plan->claimed)
+		if (wired.count && leaves_as(step, BNDL_ACTION_DELETE, BNDL__PART_HOOKS) &&
+		    bndl__map_get(&wired, step->turn.lead->party->id))
+			step->turn = (struct bndl__turn){ .claims = step->turn.claims };
+}
+
 void bndl__decide(bndl_plan *plan)
 {
 	const bndl__place *writable = NULL;
@@ -275,6 +299,7 @@ void bndl__decide(bndl_plan *plan)
 		if (step->turn.in_play && !step->turn.winner)
 			decide_unwanted(step, &writable);
 	}
+	spare_hook_files(plan);
 	/* Second, because a deletion may clear the way for a file or a folder. */
 	BNDL__EACH (bndl_step, step, &plan->claimed)
 		if (step->turn.winner)

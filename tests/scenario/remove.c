@@ -62,6 +62,19 @@ TEST(an_unfinished_removal_of_an_upstream_bundle_is_not_undone_by_use)
 	assert_absent(".aiwg/receipts");
 }
 
+TEST(an_edited_hook_keeps_its_script_for_as_long_as_it_stays)
+{
+	static const char script[] = ".claude/hooks/guard-rails/hooks/protect-env.sh";
+
+	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/guard-rails .aiwg/extensions && "
+	   "chmod -R u+w . && bundlectl use && sed -i 's/\"timeout\": 5/\"timeout\": 9/' .claude/settings.json");
+	ctl(1, "remove guard-rails");
+	assert_absent(".claude/rules");
+	assert_exists(script);
+	ctl(0, "remove guard-rails --force");
+	assert_absent(".claude");
+}
+
 TEST(another_bundles_file_stays_even_with_force)
 {
 	ctl(0, "use harbour core-utils" WITH_UPSTREAM);

@@ -90,6 +90,27 @@ TEST(a_personal_bundle_is_recorded_only_locally)
 	assert_absent(".claude");
 }
 
+TEST(a_personal_bundle_cannot_take_the_id_of_one_that_the_team_deployed)
+{
+	add_bundle("ferry-kit", NULL);
+	sh("mv .aiwg ../home/bundles");
+	ctl(0, "use ferry-kit" WITH_UPSTREAM);
+
+	const char *before = snapshot(".", NULL);
+
+	assert_contains(run("AIWG_PROJECT_LOCAL_PATHS=~/bundles bundlectl use" WITH_UPSTREAM).err,
+			"another id");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+}
+
+TEST(a_package_cannot_take_the_id_of_a_local_bundle)
+{
+	deploy_tidy("rule\n");
+	write_file("pkg/package.json", "{\"name\": \"tidy\", \"version\": \"1.0.0\"}");
+	assert_contains(ctl(1, "use ./pkg").err, "another id");
+	assert_file(RULE, "rule\n");
+}
+
 TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
 {
 	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions && chmod -R u+w .");
