@@ -278,7 +278,7 @@ void bndl__hold_contest(bndl_plan *plan)
 	}
 	bndl__plan_digest_files(plan, &files);
 	BNDL__EACH (const bndl__contender, contender, &work.contenders)
-		if (contender->is_fresh)
+		if (contender->is_fresh && !work.scratch.failed)
 			bndl__plan_require_digest(plan, contender->party,
 						  artifact_of(contender)->file);
 	suppress_shadowed(&work);
