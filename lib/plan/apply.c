@@ -10,6 +10,7 @@ typedef struct applying {
 	bndl_plan *plan;
 	bndl__arena *arena;
 	bndl__transaction transaction;
+	bool keeps_cache; /* it goes with the last output */
 } applying;
 
 static void copy_exactly(applying *work, bndl__place *to, const bndl__place *from,
@@ -110,6 +111,16 @@ static void add_ledger(applying *work)
 	BNDL__EACH (const bndl__party, party, &plan->parties)
 		if (party->next_written.holdings.count)
 			bndl__list_add(work->arena, &ledger.accounts, &party->next_written);
+	work->keeps_cache = ledger.accounts.count > 0;
+
+	bndl__place *cache = work->keeps_cache ?
+				     NULL :
+				     bndl__site_name(&plan->site, bndl__cache_path(&plan->site));
+
+	if (cache)
+		bndl__site_examine(&plan->site, cache);
+	if (cache && S_ISREG(cache->stamp.mode))
+		bndl__transaction_delete(&work->transaction, cache, NULL);
 	add_record(work,
 		   &(bndl__record){ plan->state.ledger.place,
 				    bndl__ledger_text(work->arena, &plan->state.roster, &ledger) });
@@ -211,7 +222,7 @@ void bndl__plan_apply(bndl_plan *plan)
 
 		plan->is_applied = has_changes && gather_changes(&work) &&
 				   bndl__transaction_commit(&work.transaction);
-		if (plan->is_applied && plan->state.ledger.place)
+		if (plan->is_applied && work.keeps_cache)
 			remember(&work);
 		if (plan->planner->applied)
 			plan->planner->applied(plan, plan->is_applied || !has_changes);

@@ -13,7 +13,7 @@
 #define COARSE_TICK (3 * (int64_t)SECOND)
 
 /* Fewer files are hashed in less time than the cache takes to keep. */
-enum { FEWEST_MEMOS = 256 };
+enum { FEWEST_MEMOS = 48, LONGEST_PROBE = 256 };
 
 typedef struct bndl__memo {
 	bndl__cache_key key;
@@ -82,7 +82,7 @@ bndl__cache_key bndl__recipe_key(const bndl__recipe *recipe, int64_t time)
 /* The slot of key, else a free one; capacity if there is neither. */
 static size_t probe(const memo *table, size_t capacity, bndl__cache_key key)
 {
-	for (size_t tried = 0; tried < capacity && tried < FEWEST_MEMOS; tried++) {
+	for (size_t tried = 0; tried < capacity && tried < LONGEST_PROBE; tried++) {
 		size_t index = (size_t)((key.words[0] + tried) % capacity);
 
 		if (!is_key(table[index].key) || memcmp(&table[index].key, &key, sizeof(key)) == 0)
@@ -107,7 +107,7 @@ void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, const bndl__versio
 		bndl__put_bytes(&cache->fresh, &(memo){ key, *version }, sizeof(memo));
 }
 
-static const char *cache_path(bndl__site *site)
+const char *bndl__cache_path(bndl__site *site)
 {
 	return bndl__path_join(&site->report->arena, site->local, "cache");
 }
@@ -117,7 +117,8 @@ void bndl__cache_load(bndl__cache *cache, bndl__site *site)
 	bndl__buffer *stored = &cache->stored;
 
 	*stored = cache->fresh = bndl__buffer_new(&site->report->arena);
-	if (bndl__read_file(site->fd, cache_path(site), BNDL__MAX_JSON_SIZE, stored, NULL) != 0 ||
+	if (bndl__read_file(site->fd, bndl__cache_path(site), BNDL__MAX_JSON_SIZE, stored, NULL) !=
+		    0 ||
 	    stored->length % sizeof(memo) != sizeof(bndl__cache_key))
 		return;
 

@@ -31,6 +31,7 @@ bool bndl__is_settled(const bndl__stamp *stamp, int64_t time);
 bndl__cache_key bndl__file_key(const bndl__stamp *stamp, int64_t time);
 bndl__cache_key bndl__recipe_key(const bndl__recipe *recipe, int64_t time);
 
+const char *bndl__cache_path(bndl__site *site);
 /* A cache that is missing or damaged is empty. */
 void bndl__cache_load(bndl__cache *cache, bndl__site *site);
 void bndl__cache_free(bndl__cache *cache);

@@ -74,6 +74,13 @@ TEST(the_cache_may_be_deleted_or_damaged)
 	assert_absent(CACHE);
 }
 
+TEST(the_cache_goes_with_the_last_output)
+{
+	deploy_and_cache();
+	ctl(0, "remove tidy");
+	assert_absent(".aiwg/.local");
+}
+
 static void die_while_committing(void *data, bndl_phase phase, size_t done, size_t total)
 {
 	(void)data;
