@@ -15,9 +15,7 @@ static bndl__record *add_config(bndl_plan *plan, const bndl__project *project, b
 		return NULL;
 	record->precious = record->derived = true;
 	if (place == bndl__site_find(&plan->site, project->config_location)) {
-		const bndl__version read = {
-			bndl__digest_of(BNDL__HASH_CONTENT, old->data, old->length), old->length
-		};
+		const bndl__version read = bndl__version_of(old->data, old->length);
 
 		record->before = bndl__clone(&plan->report.arena, &read, sizeof(read));
 	}

@@ -99,8 +99,12 @@ static void add_record(applying *work, const bndl__record *record)
 	else if (record->place->stamp.mode)
 		change =
 			bndl__transaction_delete(&work->transaction, record->place, record->before);
-	if (change)
-		change->precious = record->precious;
+	if (!change)
+		return;
+	change->precious = record->precious;
+	change->as_planned = record->after != NULL;
+	if (record->after)
+		change->after = *record->after;
 }
 
 static void add_ledger(applying *work)

@@ -68,7 +68,7 @@ bndl__document *bndl__plan_open_document(bndl_plan *plan, const bndl__place *pla
 		bndl__fail_stale(report, place->path);
 	if (reading != BNDL__READ_OK || report->arena.failed)
 		return NULL;
-	*version = (bndl__version){ bndl__digest_of(BNDL__HASH_CONTENT, text, length), length };
+	*version = bndl__version_of(text, length);
 	if (strlen(text) == length)
 		return bndl__document_open(report, place->path, form, text, length);
 	bndl__error(report, BNDL_INVALID, "not-utf8", place->path, "not text: it holds a NUL byte");

@@ -169,6 +169,18 @@ static void put_step(bndl__buffer *out, const bndl_step *step)
 	bndl__put_field(out, caption->hashes[BNDL_SIDE_AFTER]);
 }
 
+static void digest_record(bndl__arena *arena, bndl__hasher *hasher, bndl__record *record)
+{
+	bndl__hasher_add(hasher, record->place->path, strlen(record->place->path) + 1);
+	if (!record->text || record->derived)
+		return;
+
+	const bndl__version version = bndl__version_of(record->text, strlen(record->text));
+
+	bndl__hasher_add(hasher, version.digest.bytes, sizeof(version.digest.bytes));
+	record->after = bndl__clone(arena, &version, sizeof(version));
+}
+
 static const char *digest_of(bndl_plan *plan)
 {
 	bndl__buffer row = bndl__buffer_new(&plan->report.arena);
@@ -184,11 +196,8 @@ static const char *digest_of(bndl_plan *plan)
 	bndl__buffer_free(&row);
 	if (plan->add_changes)
 		bndl__hasher_add(&hasher, &plan->own_changes, sizeof(plan->own_changes));
-	BNDL__EACH (const bndl__record, record, &plan->records) {
-		bndl__hasher_add(&hasher, record->place->path, strlen(record->place->path) + 1);
-		if (record->text && !record->derived)
-			bndl__hasher_add(&hasher, record->text, strlen(record->text) + 1);
-	}
+	BNDL__EACH (bndl__record, record, &plan->records)
+		digest_record(&plan->report.arena, &hasher, record);
 
 	bndl__digest digest = bndl__hasher_finish(&hasher);
 

@@ -56,6 +56,7 @@ typedef struct bndl__record {
 	bndl__place *place;
 	const char *text;            /* NULL deletes it */
 	const bndl__version *before; /* optional: of the text that it was made from */
+	const bndl__version *after;  /* the planner's: of text, if the digest took it */
 	bool precious;               /* it is the user's too */
 	bool backed_up;              /* what it holds now is saved as a backup */
 	bool derived; /* it follows from the receipts, or holds a time: the digest leaves it out */

@@ -79,7 +79,16 @@ static uint32_t mode_for(const bndl__change *change)
 	return change->executable ? change->mode | (change->mode & 0444) >> 2 : change->mode & 0666;
 }
 
-static bool fill_slot(bndl_report *report, bndl__change *change, int fd)
+/* If any edit would have changed their stamps, unchanged sources need not be hashed again. */
+static bool has_settled_sources(const bndl__recipe *recipe, int64_t time)
+{
+	for (; recipe; recipe = recipe->next)
+		if (recipe->file && !bndl__is_settled(&recipe->file->stamp, time))
+			return false;
+	return true;
+}
+
+static bool fill_slot(bndl_report *report, const bndl__site *site, bndl__change *change, int fd)
 {
 	bndl__version planned = change->after;
 	int error = change->keeps_mode ? bndl__set_mode(fd, mode_for(change)) : 0;
@@ -89,6 +98,8 @@ static bool fill_slot(bndl_report *report, bndl__change *change, int fd)
 		bndl__fail_os(report, error, change->path, "cannot write");
 		return false;
 	}
+	if (change->as_planned && has_settled_sources(change->content, site->opened))
+		return bndl__produce(report, change->content, fd, change->path, NULL);
 	if (!bndl__produce(report, change->content, fd, change->path, &change->after))
 		return false;
 	if (change->as_planned && !bndl__version_equal(&planned, &change->after)) {
@@ -124,7 +135,7 @@ static void stage_change(bndl_report *worker, size_t index, void *data)
 	if (error == ENOENT && (error = bndl__make_parents(dir, change->slot)) == 0)
 		error = create_slot(dir, change, &fd);
 	if (!error && fd >= 0) {
-		if (fill_slot(worker, change, fd))
+		if (fill_slot(worker, work->site, change, fd))
 			error = bndl__stat_open(fd, &change->staged);
 
 		int closing = bndl__close_written(fd);

@@ -11,6 +11,11 @@ bool bndl__version_equal(const bndl__version *left, const bndl__version *right)
 	return left->size == right->size && bndl__digest_equal(&left->digest, &right->digest);
 }
 
+bndl__version bndl__version_of(const char *bytes, size_t length)
+{
+	return (bndl__version){ bndl__digest_of(BNDL__HASH_CONTENT, bytes, length), length };
+}
+
 bool bndl__is_copy(const bndl__recipe *recipe)
 {
 	return recipe->file && recipe->file->location && !recipe->offset && !recipe->filter &&
@@ -28,28 +33,33 @@ const bndl__recipe *bndl__copy_recipe(bndl__arena *arena, bndl__file *file)
 		      NULL;
 }
 
-/* Hashes up to size bytes of an open file, and copies them to `to` unless that is negative. */
-static int pump(int from, uint64_t size, int to, bndl__hashing hashing, bndl__version *version,
+/* Reads up to *size bytes of an open file, and sets *size to how many there were. They are hashed
+ * unless digest is NULL, and copied to `to` unless that is negative. */
+static int pump(int from, uint64_t *size, int to, bndl__hashing hashing, bndl__digest *digest,
 		bool *write_failed)
 {
 	char chunk[CHUNK_SIZE];
 	bndl__hasher hasher;
+	uint64_t done = 0;
 	size_t got = 1;
 	int error = 0;
 
 	bndl__hasher_start(&hasher, hashing);
-	for (version->size = 0; !error && got && version->size < size; version->size += got) {
-		uint64_t left = size - version->size;
+	for (; !error && got && done < *size; done += got) {
+		uint64_t left = *size - done;
 
-		error = bndl__read_at(from, version->size, chunk,
+		error = bndl__read_at(from, done, chunk,
 				      left < sizeof(chunk) ? (size_t)left : sizeof(chunk), &got);
-		bndl__hasher_add(&hasher, chunk, got);
+		if (digest)
+			bndl__hasher_add(&hasher, chunk, got);
 		if (!error && to >= 0) {
 			error = bndl__write(to, chunk, got);
 			*write_failed = error != 0;
 		}
 	}
-	version->digest = bndl__hasher_finish(&hasher);
+	if (digest)
+		*digest = bndl__hasher_finish(&hasher);
+	*size = done;
 	return error;
 }
 
@@ -60,8 +70,10 @@ int bndl__read_version(int dir, const char *path, bndl__hashing hashing, bndl__v
 	int fd;
 	int error = bndl__open_file(dir, path, &fd, stamp);
 
-	if (!error)
-		error = pump(fd, stamp->size, -1, hashing, version, &unused);
+	if (!error) {
+		version->size = stamp->size;
+		error = pump(fd, &version->size, -1, hashing, &version->digest, &unused);
+	}
 	bndl__close(fd);
 	return error;
 }
@@ -91,6 +103,8 @@ static bool put_file(bndl_report *report, const bndl__recipe *piece, bndl__buffe
 		bndl__stamp stamp;
 		int error = bndl__read_file(BNDL__NO_DIR, file->location, length, &read, &stamp);
 
+		if (!error)
+			error = bndl__stat(BNDL__NO_DIR, file->location, &stamp);
 		ok = is_as_found(report, file, error, &stamp);
 		text = read.data;
 		length = read.length;
@@ -121,14 +135,20 @@ static bool produce_copy(bndl_report *report, const bndl__file *file, int to, co
 			 bndl__version *version)
 {
 	bool write_failed = false;
+	uint64_t size = file->stamp.size;
 	bndl__stamp stamp;
 	int from;
 	int error = bndl__open_file(BNDL__NO_DIR, file->location, &from, &stamp);
 
 	if (!error && bndl__stamp_equal(&stamp, &file->stamp)) {
-		error = pump(from, stamp.size, to, BNDL__HASH_CONTENT, version, &write_failed);
-		stamp.size = version->size;
+		error = pump(from, &size, to, BNDL__HASH_CONTENT, version ? &version->digest : NULL,
+			     &write_failed);
+		/* Looked at again, for an edit that came while it was read. */
+		error = error ? error : bndl__stat_open(from, &stamp);
+		stamp.size = size;
 	}
+	if (version)
+		version->size = size;
 	bndl__close(from);
 	if (write_failed)
 		bndl__fail_os(report, error, shown, "cannot write");
@@ -140,7 +160,8 @@ static bool produce_bytes(bndl_report *report, const char *bytes, size_t length,
 {
 	int error = fd < 0 ? 0 : bndl__write(fd, bytes, length);
 
-	*version = (bndl__version){ bndl__digest_of(BNDL__HASH_CONTENT, bytes, length), length };
+	if (version)
+		*version = bndl__version_of(bytes, length);
 	if (error)
 		bndl__fail_os(report, error, shown, "cannot write");
 	return !error;

@@ -12,6 +12,7 @@ typedef struct bndl__version {
 } bndl__version;
 
 bool bndl__version_equal(const bndl__version *left, const bndl__version *right);
+bndl__version bndl__version_of(const char *bytes, size_t length);
 /* Whether the recipe is one file on disk, unchanged. */
 bool bndl__is_copy(const bndl__recipe *recipe);
 /* A recipe for that text, or for that whole file; NULL if memory has run out. */
@@ -22,8 +23,8 @@ const bndl__recipe *bndl__copy_recipe(bndl__arena *arena, bndl__file *file);
 
 /* Appends the recipe's bytes to out. */
 bool bndl__assemble(bndl_report *report, const bndl__recipe *recipe, bndl__buffer *out);
-/* Sets version to that of the recipe's bytes, and writes them to fd unless that is negative. A copy
- * is streamed. shown names the output in errors. */
+/* Sets version, unless that is NULL, to that of the recipe's bytes, and writes them to fd unless
+ * that is negative. A copy is streamed. shown names the output in errors. */
 bool bndl__produce(bndl_report *report, const bndl__recipe *recipe, int fd, const char *shown,
 		   bndl__version *version);
 
