@@ -13,7 +13,6 @@ LT_INIT([pic-only])
 AM_CONDITIONAL([VERSION_SCRIPT], [test "$with_gnu_ld" = yes])
 
 PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium yaml-0.1])
-PKG_CHECK_MODULES([CHECK], [check >= 0.13], [], [AC_MSG_WARN([Check is missing: no tests])])
 PKG_INSTALLDIR
 
 AC_CHECK_FUNCS([renameat2 statx syncfs])
