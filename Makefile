@@ -7,6 +7,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 # Several goals run one after the other; the real make is parallel within each.
 .NOTPARALLEL:
+.DELETE_ON_ERROR:
 .PHONY: all abi-baseline FORCE
 all: $(BUILD)/GNUmakefile
 	@$(MAKE) -C $(BUILD) $@
