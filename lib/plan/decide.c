@@ -271,7 +271,7 @@ static bool leaves_as(const bndl_step *step, bndl_action action, const char *par
 {
 	const bndl__claim *lead = step->turn.lead;
 
-	return step->turn.action == action && !step->turn.winner && lead->recorded &&
+	return step->turn.action == action && !step->turn.winner && lead && lead->recorded &&
 	       lead->recorded->part && bndl__path_below(part, lead->recorded->part);
 }
 
