@@ -7,6 +7,11 @@
 
 #include <bundlelife/catalog_use.h>
 
+typedef struct request {
+	bndl_deploy_options deploy;
+	bndl_catalog_use_options catalog;
+} request;
+
 static void select_names(bndl_report *report, bndl__list *selection, bndl_catalog_type type,
 			 const char *const *names, size_t count)
 {
@@ -56,8 +61,9 @@ static void deselect(bndl__deployment *deployment, const bndl_bundle *bundle)
 		bndl__deployment_drop(deployment, party);
 }
 
-static void plan_selection(bndl__deployment *deployment, const bndl_catalog_use_options *options)
+static void plan_selection(bndl__deployment *deployment, const bndl_deploy_options *deploy)
 {
+	const bndl_catalog_use_options *options = &((const request *)deploy)->catalog;
 	bndl_report *report = &deployment->plan.report;
 	size_t mark = report->diagnostics.count;
 	bndl__list selection = selection_of(report, options);
@@ -86,18 +92,11 @@ static void plan_selection(bndl__deployment *deployment, const bndl_catalog_use_
 bndl_status bndl_plan_catalog_use(bndl_plan **out, bndl_context *context,
 				  const bndl_catalog_use_options *options)
 {
-	bndl_catalog_use_options chosen;
-	bndl_status status =
-		bndl__begin_call(out, &bndl__deployment_type, context,
-				 BNDL__READ_FLAGGED(&chosen, options, BNDL__PLAN_FLAGS));
+	request chosen = { 0 };
+	bool usable = BNDL__READ_FLAGGED(&chosen.catalog, options, BNDL__PLAN_FLAGS);
 
-	if (status != BNDL_OK)
-		return status;
-
-	bndl__deployment *deployment = (bndl__deployment *)*out;
-
-	if (bndl__deployment_open(deployment, context, chosen.flags) &&
-	    bndl__deployment_choose(deployment, chosen.providers, chosen.provider_count))
-		plan_selection(deployment, &chosen);
-	return bndl__plan_hand_over(*out);
+	chosen.deploy.providers = chosen.catalog.providers;
+	chosen.deploy.provider_count = chosen.catalog.provider_count;
+	chosen.deploy.flags = chosen.catalog.flags;
+	return bndl__run_deployment(out, context, usable ? &chosen.deploy : NULL, plan_selection);
 }

@@ -50,23 +50,30 @@ bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *con
 	       !bndl__halted(report);
 }
 
-bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
-				  const bndl_deploy_options *options, uint64_t known_flags,
-				  void (*select)(bndl__deployment *, const bndl_deploy_options *))
+bndl_status bndl__run_deployment(bndl_plan **out, bndl_context *context,
+				 const bndl_deploy_options *chosen, bndl__select *select)
 {
-	bndl_deploy_options chosen;
-	bndl_status status = bndl__begin_call(out, &bndl__deployment_type, context,
-					      BNDL__READ_FLAGGED(&chosen, options, known_flags));
+	bndl_status status = bndl__begin_call(out, &bndl__deployment_type, context, chosen != NULL);
 
-	if (status != BNDL_OK)
+	if (!chosen || status != BNDL_OK)
 		return status;
 
 	bndl__deployment *deployment = (bndl__deployment *)*out;
 
-	if (bndl__deployment_open(deployment, context, chosen.flags) &&
-	    bndl__deployment_choose(deployment, chosen.providers, chosen.provider_count))
-		select(deployment, &chosen);
+	if (bndl__deployment_open(deployment, context, chosen->flags) &&
+	    bndl__deployment_choose(deployment, chosen->providers, chosen->provider_count))
+		select(deployment, chosen);
 	return bndl__plan_hand_over(*out);
+}
+
+bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
+				  const bndl_deploy_options *options, uint64_t known_flags,
+				  bndl__select *select)
+{
+	bndl_deploy_options chosen;
+	bool usable = BNDL__READ_FLAGGED(&chosen, options, known_flags);
+
+	return bndl__run_deployment(out, context, usable ? &chosen : NULL, select);
 }
 
 void bndl__deployment_settle(bndl__deployment *deployment)

@@ -40,11 +40,17 @@ void bndl__deployment_release(bndl_report *report);
 /* Whether a project's state is believed about a path: the `trusts` of a project's site. */
 bool bndl__is_deployed_place(const char *path, bndl__entry_form form);
 
-/* A whole public call: checks the arguments, opens a deployment, chooses the providers, and lets
- * select say what is to happen and settle it. */
+/* Says what is to happen to which bundle, and settles it. */
+typedef void bndl__select(bndl__deployment *deployment, const bndl_deploy_options *options);
+
+/* A whole public call: checks the arguments, opens a deployment, chooses the providers, selects. */
 bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
 				  const bndl_deploy_options *options, uint64_t known_flags,
-				  void (*select)(bndl__deployment *, const bndl_deploy_options *));
+				  bndl__select *select);
+/* The same for options that were read already, which may start a larger struct; NULL if they were
+ * not usable. */
+bndl_status bndl__run_deployment(bndl_plan **out, bndl_context *context,
+				 const bndl_deploy_options *chosen, bndl__select *select);
 
 /* Finds the project, locks it, reads its state and discovers its bundles. It sets the planner
  * unless that is set. False after an error. */
