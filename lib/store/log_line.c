@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define DAY_FORM "0000-00-00"
-
 const char *const bndl__operation_names[] = { "deploy", "delete", "promote", "query",   "ingest",
 					      "create", "update", "lint",    "archive", NULL };
 
@@ -16,38 +14,71 @@ typedef struct cursor {
 	uint64_t digits;
 } cursor;
 
-/* In a form, "0" stands for any digit and " " for a run of white space. */
-static bool take(cursor *text, const char *form)
+/* A search reads every line, so these are inline: the cursor can then stay in registers. */
+static inline bool take(cursor *text, char byte)
 {
-	for (; *form; form++) {
-		if (text->at == text->end)
-			return false;
-
-		char byte = *text->at++;
-
-		if (*form == '0' && bndl__is_digit(byte))
-			text->digits = text->digits * 10 + (uint64_t)(byte - '0');
-		else if (*form == ' ' ? !bndl__is_space(byte) : *form != byte)
-			return false;
-		while (*form == ' ' && text->at < text->end && bndl__is_space(*text->at))
-			text->at++;
-	}
+	if (text->at == text->end || *text->at != byte)
+		return false;
+	text->at++;
 	return true;
 }
 
-/* Takes a word of lower-case letters and hyphens, and returns it if it is among names. */
-static const char *take_name(cursor *text, const char *const *names)
+/* One or more. */
+static inline bool take_spaces(cursor *text)
 {
 	const char *start = text->at;
 
-	while (text->at < text->end && (bndl__is_lower(*text->at) || *text->at == '-'))
+	while (text->at < text->end && bndl__is_space(*text->at))
 		text->at++;
+	return text->at > start;
+}
 
-	size_t length = (size_t)(text->at - start);
+/* Appends two digits to the cursor's number. */
+static inline bool take_pair(cursor *text)
+{
+	const char *pair = text->at;
 
-	for (; length && *names; names++)
-		if (**names == *start && strncmp(*names, start, length) == 0 && !(*names)[length])
+	if (text->end - pair < 2 || !bndl__is_digit(pair[0]) || !bndl__is_digit(pair[1]))
+		return false;
+	text->digits = text->digits * 100 + (uint64_t)((pair[0] - '0') * 10 + pair[1] - '0');
+	text->at += 2;
+	return true;
+}
+
+/* "YYYY-MM-DD" */
+static inline bool take_day(cursor *text)
+{
+	bool has_century = take_pair(text);
+
+	return has_century && take_pair(text) && take(text, '-') && take_pair(text) &&
+	       take(text, '-') && take_pair(text);
+}
+
+/* "## [YYYY-MM-DD hh:mm] " */
+static inline bool take_time(cursor *text)
+{
+	bool is_heading = take(text, '#');
+
+	return is_heading && take(text, '#') && take_spaces(text) && take(text, '[') &&
+	       take_day(text) && take_spaces(text) && take_pair(text) && take(text, ':') &&
+	       take_pair(text) && take(text, ']') && take_spaces(text);
+}
+
+/* Takes the next word if it is among names, and returns that name. */
+static inline const char *take_name(cursor *text, const char *const *names)
+{
+	for (; *names; names++) {
+		cursor rest = *text;
+		const char *letter = *names;
+
+		while (*letter && take(&rest, *letter))
+			letter++;
+		if (!*letter &&
+		    (rest.at == rest.end || !(bndl__is_lower(*rest.at) || *rest.at == '-'))) {
+			*text = rest;
 			return *names;
+		}
+	}
 	return NULL;
 }
 
@@ -64,7 +95,7 @@ static bndl__log_field field_of(const char *start, const char *end)
 static void read_subject(bndl__log_line *line, cursor text)
 {
 	const char *event = take_name(&text, bndl__event_names);
-	const char *bar = event && take(&text, ": ") ?
+	const char *bar = event && take(&text, ':') && take_spaces(&text) ?
 				  memchr(text.at, '|', (size_t)(text.end - text.at)) :
 				  NULL;
 	const char *colon = bar;
@@ -86,12 +117,12 @@ bool bndl__read_log_line(bndl__log_line *line, const char *text, size_t length)
 	cursor rest = { text, text + length };
 
 	*line = (bndl__log_line){ 0 };
-	if (!take(&rest, "## [" DAY_FORM " 00:00] "))
+	if (!take_time(&rest))
 		return false;
 	line->time = rest.digits;
 	line->operation = take_name(&rest, bndl__operation_names);
-	if (!line->operation || !take(&rest, " | ") || rest.at == rest.end ||
-	    memchr(text, '\0', length))
+	if (!line->operation || !take_spaces(&rest) || !take(&rest, '|') || !take_spaces(&rest) ||
+	    rest.at == rest.end || memchr(text, '\0', length))
 		return false;
 	line->summary = field_of(rest.at, rest.end);
 	read_subject(line, rest);
@@ -101,7 +132,7 @@ bool bndl__read_log_line(bndl__log_line *line, const char *text, size_t length)
 bool bndl__read_log_day(uint64_t *time, const char *text)
 {
 	cursor rest = { text, text + strlen(text) };
-	bool is_day = take(&rest, DAY_FORM) && rest.at == rest.end;
+	bool is_day = take_day(&rest) && rest.at == rest.end;
 
 	*time = rest.digits * 10000;
 	return is_day;
