@@ -7,11 +7,7 @@
 /* Writes JSON that is spelled with ' for ". */
 static void put(const char *path, const char *json)
 {
-	char *content = keep(strdup(json));
-
-	for (char *at = content; (at = strchr(at, '\''));)
-		*at = '"';
-	write_file(path, content);
+	write_file(path, requoted(json));
 }
 
 static void put_config(const char *more)

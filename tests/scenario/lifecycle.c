@@ -16,7 +16,7 @@ static const struct {
 
 static const char *registered(const char *key)
 {
-	return json_at(read_file(".aiwg/aiwg.config"), text("installed.kit%s", key));
+	return config_at(text("installed.kit%s", key));
 }
 
 static void assert_last_event(const char *event, const char *type, const char *summary)

@@ -55,7 +55,7 @@ TEST(bytes_modes_and_empty_folders_arrive_and_each_hash_is_listed)
 		assert_contains(
 			sh("sha256sum " COPY "/%s", json_at(json, text("files.%d.path", i))),
 			json_at(json, text("files.%d.sha256", i)));
-	ck_assert_str_eq(json_at(read_file(CONFIG), "installed.kit.source"), "bundled");
+	ck_assert_str_eq(config_at("installed.kit.source"), "bundled");
 	assert_lacks(read_file(CONFIG), "localPath");
 	assert_contains(read_file(LOG), "/addons/kit (source cleaned up)\n");
 	ctl(0, "use --check");
@@ -104,9 +104,8 @@ TEST(a_new_corpus_is_made_and_recorded_once)
 	ctl(0, "promote kit --to corpus team --cleanup");
 	ctl(0, "use --check");
 	ctl(0, "promote --to corpus ./team/ other --cleanup");
-	ck_assert_str_eq(json_at(read_file(CONFIG), "bundlelife.corpora"),
-			 "[\"old/team\",\"team\"]");
-	ck_assert_str_eq(json_at(read_file(CONFIG), "installed.kit.source"), "corpus");
+	ck_assert_str_eq(config_at("bundlelife.corpora"), "[\"old/team\",\"team\"]");
+	ck_assert_str_eq(config_at("installed.kit.source"), "corpus");
 	assert_contains(ctl(1, "promote kit").err, "upstream already, in team/kit");
 }
 
@@ -138,7 +137,7 @@ TEST(a_personal_bundle_becomes_the_teams)
 	assert_exists(".aiwg/receipts/kit.json");
 	assert_absent(".aiwg/.local/receipts/kit.json");
 	assert_absent("../mine/extensions/kit");
-	ck_assert_str_eq(json_at(read_file(CONFIG), "installed.kit.source"), "bundled");
+	ck_assert_str_eq(config_at("installed.kit.source"), "bundled");
 }
 
 TEST_EACH(only_a_declared_shadow_is_sure_to_outlive_the_promotion, 3)

@@ -20,12 +20,15 @@ static const char *use(const char *providers)
 	return text("%s%s", said.out, said.err);
 }
 
-static const struct {
+/* What a provider gets of an artifact, and what the user is told of it. */
+typedef struct translation {
 	const char *provider;
 	const char *path;
 	const char *content;
 	const char *said;
-} scouts[] = {
+} translation;
+
+static const translation scouts[] = {
 	{ "codex", ".codex/agents/scout.toml",
 	  "name = \"Scout\"\ndescription = \"Looks around\"\nsandbox_mode = \"read-only\"\n"
 	  "developer_instructions = \"\"\"\nLook in C:\\\\.\n\"\"\"\n",
@@ -132,12 +135,7 @@ TEST(two_agents_with_one_name_both_load)
 	assert_contains(read_file(".codex/agents/x.compact.toml"), "name = \"x-compact\"\n");
 }
 
-static const struct {
-	const char *provider;
-	const char *path;
-	const char *content;
-	const char *said;
-} syncs[] = {
+static const translation syncs[] = {
 	{ "opencode", ".opencode/commands/git/sync.md",
 	  "---\ndescription: Sync\n---\nAll $ARGUMENTS, $1 $2 $x; !{ls} @{u} @$ARGUMENTS\n",
 	  "renumbered" },

@@ -25,7 +25,7 @@ TEST(use_then_remove_leaves_the_project_as_it_was_even_after_force)
 	ctl(0, "remove --all");
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
 	ck_assert_str_eq(snapshot(".aiwg/extensions", NULL), sources);
-	ck_assert_str_eq(json_at(read_file(".aiwg/aiwg.config"), "installed"), "{}");
+	ck_assert_str_eq(config_at("installed"), "{}");
 }
 
 TEST(an_edit_is_kept_and_a_second_run_with_force_finishes)
@@ -40,8 +40,7 @@ TEST(an_edit_is_kept_and_a_second_run_with_force_finishes)
 	assert_contains(read_file(LOG),
 			"remove-mutated: tidy:extension | claude:rules/short.md skipped\n");
 	assert_contains(read_file(LOG), "remove: tidy:extension | claude=1 reverted, 1 skipped\n");
-	ck_assert_str_eq(json_at(read_file(".aiwg/aiwg.config"), "installed.tidy.source"),
-			 "project-local");
+	ck_assert_str_eq(config_at("installed.tidy.source"), "project-local");
 
 	ctl(0, "remove tidy --force");
 	assert_absent(".claude");

@@ -5,26 +5,21 @@
 
 #define RULE_BODY_HASH "2ac59ff6469589641c0c9ba3e61a15f69ccd3b3aade24444a39d9e8c15f57013"
 
-static const char *registry(const char *path)
-{
-	return json_at(read_file(".aiwg/aiwg.config"), path);
-}
-
 TEST(the_registry_has_aiwgs_shape)
 {
 	deploy_tidy("rule body");
-	ck_assert_str_eq(registry("installed.tidy.source"), "project-local");
-	ck_assert_str_eq(registry("installed.tidy.localPath"), ".aiwg/extensions/tidy/");
-	ck_assert_str_eq(registry("installed.tidy.localType"), "extension");
-	ck_assert_str_eq(registry("installed.tidy.deployedTo"),
+	ck_assert_str_eq(config_at("installed.tidy.source"), "project-local");
+	ck_assert_str_eq(config_at("installed.tidy.localPath"), ".aiwg/extensions/tidy/");
+	ck_assert_str_eq(config_at("installed.tidy.localType"), "extension");
+	ck_assert_str_eq(config_at("installed.tidy.deployedTo"),
 			 "{\"claude\":{\"agents\":0,\"commands\":0,\"skills\":0,\"rules\":1}}");
-	ck_assert_str_eq(registry("installed.tidy.artifactHashes.[rules/short.md]"),
+	ck_assert_str_eq(config_at("installed.tidy.artifactHashes.[rules/short.md]"),
 			 RULE_BODY_HASH);
 	ck_assert_str_eq(
-		registry("installed.tidy.manifestHash"),
+		config_at("installed.tidy.manifestHash"),
 		sh("printf sha256:; sha256sum <.aiwg/extensions/tidy/manifest.json | head -c 64"));
 	ctl(0, "use --provider cursor");
-	ck_assert_str_eq(registry("installed.tidy.deployedArtifactHashes.cursor.[rules/short.md]"),
+	ck_assert_str_eq(config_at("installed.tidy.deployedArtifactHashes.cursor.[rules/short.md]"),
 			 sh("sha256sum <.cursor/rules/short.mdc | head -c 64"));
 }
 
@@ -47,10 +42,10 @@ TEST(what_aiwg_added_to_our_entry_stays)
 	   "s/\"localType\"/\"note\": 1.0, &/' .aiwg/aiwg.config");
 	ctl(0, "use --check");
 	deploy_tidy("two\n");
-	ck_assert_str_eq(registry("installed.tidy.deployedTo.claude.copy"), "true");
+	ck_assert_str_eq(config_at("installed.tidy.deployedTo.claude.copy"), "true");
 	assert_contains(read_file(".aiwg/aiwg.config"), "\"note\": 1.0,");
 	ctl(0, "remove tidy");
-	ck_assert_str_eq(registry("installed.tidy.deployedTo"), "{\"openclaw\":{\"rules\":1}}");
+	ck_assert_str_eq(config_at("installed.tidy.deployedTo"), "{\"openclaw\":{\"rules\":1}}");
 }
 
 TEST(the_time_of_install_changes_only_with_the_version)
@@ -58,10 +53,10 @@ TEST(the_time_of_install_changes_only_with_the_version)
 	deploy_tidy("one\n");
 	sh("sed -i 's/\"installedAt\": \".*\"/\"installedAt\": \"then\"/' .aiwg/aiwg.config");
 	deploy_tidy("two\n");
-	ck_assert_str_eq(registry("installed.tidy.installedAt"), "then");
+	ck_assert_str_eq(config_at("installed.tidy.installedAt"), "then");
 	sh("sed -i s/1.0.0/1.1.0/ .aiwg/extensions/tidy/manifest.json");
 	ctl(0, "use");
-	ck_assert_str_ne(registry("installed.tidy.installedAt"), "then");
+	ck_assert_str_ne(config_at("installed.tidy.installedAt"), "then");
 }
 
 TEST(a_relocated_root_gets_the_log_and_a_copy_of_the_registry)
@@ -70,8 +65,8 @@ TEST(a_relocated_root_gets_the_log_and_a_copy_of_the_registry)
 	sh("mv .aiwg ../root && echo ../root >.aiwg-location && echo '{\"mine\": 1}' >../root/aiwg.config");
 	ctl(0, "use");
 	assert_file("../root/aiwg.config", read_file(".aiwg/aiwg.config"));
-	ck_assert_str_eq(registry("mine"), "1");
-	ck_assert_str_eq(registry("installed.tidy.localPath"), ".aiwg/extensions/tidy/");
+	ck_assert_str_eq(config_at("mine"), "1");
+	ck_assert_str_eq(config_at("installed.tidy.localPath"), ".aiwg/extensions/tidy/");
 	assert_contains(read_file("../root/activity.log"), "deploy: tidy");
 
 	write_file("../root/aiwg.config", "{\"mine\": 2}");

@@ -94,7 +94,7 @@ TEST_EACH(remove_deletes_what_is_pristine_in_every_shape_of_registry, 5)
 	ctl(0, "remove tidy");
 	assert_absent(".claude");
 	assert_absent(".aiwg/receipts");
-	ck_assert_str_eq(json_at(read_file(REGISTRY), "installed"), "{}");
+	ck_assert_str_eq(config_at("installed"), "{}");
 }
 
 TEST(an_edit_is_drift_and_is_kept)
@@ -198,8 +198,7 @@ TEST(a_provider_without_a_writer_stays_on_record)
 	put_skill(".agents/skills/sweep", "extensions/tidy");
 	put_registry("'claude': {}, 'codex': {}, 'pi': {'rules': 1}", current_shape(), "");
 	ctl(0, "remove tidy");
-	ck_assert_str_eq(json_at(read_file(REGISTRY), "installed.tidy.deployedTo"),
-			 "{\"pi\":{\"rules\":1}}");
+	ck_assert_str_eq(config_at("installed.tidy.deployedTo"), "{\"pi\":{\"rules\":1}}");
 	assert_file(".agents/skills/sweep/SKILL.md", SKILL_COPY);
 	ctl(1, "remove tidy");
 }

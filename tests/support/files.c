@@ -125,6 +125,29 @@ const char *json_at(const char *json, const char *path)
 	return found;
 }
 
+const char *config_at(const char *path)
+{
+	return json_at(read_file(".aiwg/aiwg.config"), path);
+}
+
+int json_count(const char *json, const char *path)
+{
+	json_t *array = json_loads(json_at(json, path), 0, NULL);
+	size_t count = json_array_size(array);
+
+	json_decref(array);
+	return (int)count;
+}
+
+const char *requoted(const char *json)
+{
+	char *copy = keep(strdup(json));
+
+	for (char *quote = copy; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	return copy;
+}
+
 void add_to_bundle(const char *id, const char *path, const char *content)
 {
 	write_file(text(".aiwg/extensions/%s/%s", id, path), content);

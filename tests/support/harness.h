@@ -69,6 +69,12 @@ const char *snapshot(const char *folder, const char *except);
 /* The value at a dotted path in JSON text: a string as it is, anything else as compact JSON, and
  * "(absent)" if there is none. A key that holds a dot goes in brackets: "a.[b.c].0". */
 const char *json_at(const char *json, const char *path);
+/* The same in the project's aiwg.config. */
+const char *config_at(const char *path);
+/* How many items the array at such a path has. */
+int json_count(const char *json, const char *path);
+/* JSON that was written with ' for ". */
+const char *requoted(const char *json);
 
 /* Writes a valid manifest for an extension in .aiwg/extensions/<id>. `more` is NULL, or further
  * members such as "\"overrides\": [\"x\"]". */

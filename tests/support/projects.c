@@ -17,7 +17,7 @@ void deploy_tidy(const char *rule)
 
 const char *step_at(const char *json, const char *path)
 {
-	for (int i = 0; strcmp(json_at(json, text("steps.%d", i)), "(absent)") != 0; i++)
+	for (int i = 0, count = json_count(json, "steps"); i < count; i++)
 		if (strcmp(json_at(json, text("steps.%d.path", i)), path) == 0)
 			return text("%s/%s", json_at(json, text("steps.%d.action", i)),
 				    json_at(json, text("steps.%d.reason", i)));

@@ -28,17 +28,27 @@ void *keep(void *memory)
 	return memory;
 }
 
+PRINTF_LIKE(1, 0) static const char *vtext(const char *format, va_list args)
+{
+	va_list again;
+
+	va_copy(again, args);
+
+	size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+	char *result = keep(malloc(size));
+
+	(void)vsnprintf(result, size, format, again);
+	va_end(again);
+	return result;
+}
+
 const char *text(const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
-	char *result = keep(malloc(size));
+	const char *result = vtext(format, args);
 
-	va_end(args);
-	va_start(args, format);
-	(void)vsnprintf(result, size, format, args);
 	va_end(args);
 	return result;
 }
@@ -73,11 +83,11 @@ static outcome capture(const char *command)
 
 outcome run(const char *format, ...)
 {
-	char command[16384];
 	va_list args;
 
 	va_start(args, format);
-	ck_assert((size_t)vsnprintf(command, sizeof(command), format, args) < sizeof(command));
+	const char *command = vtext(format, args);
+
 	va_end(args);
 	return capture(command);
 }

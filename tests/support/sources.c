@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -56,15 +55,6 @@ const char *names_of(const bndl__list *artifacts)
 			     strcmp(each->id, each->name) != 0 ? text("=%s", each->id) : "",
 			     each->safety_critical ? "!" : "");
 	return names;
-}
-
-const char *requoted(const char *json)
-{
-	char *copy = keep(strdup(json));
-
-	for (char *quote = copy; (quote = strchr(quote, '\''));)
-		*quote = '"';
-	return copy;
 }
 
 const char *hash_of(const char *content)

@@ -24,8 +24,6 @@ const char *codes_of(const bndl__list *diagnostics);
 const char *names_of(const bndl__list *artifacts);
 /* Writes a valid manifest into any folder. `more` is NULL or further members, with ' for ". */
 void write_manifest(const char *folder, const char *id, const char *type, const char *more);
-/* JSON that was written with ' for ". */
-const char *requoted(const char *json);
 /* The SHA-256 in hex. */
 const char *hash_of(const char *content);
 /* Makes permissions count, or stop counting, when the tests run as root. */
