@@ -93,11 +93,20 @@ static void put_events(bndl__buffer *out, const bndl__list *events, const char *
 	}
 }
 
+/* The user's own line for the log stands, whatever it says. */
 static void put_merge_rule(bndl__buffer *out, const bndl__list *events, const char *recent)
 {
+	bndl__list lines =
+		bndl__split(out->arena, recent + bndl__bom_length(recent, strlen(recent)), "\n");
+
 	(void)events;
-	if (!strstr(recent, BNDL__LOG_NAME))
-		bndl__put(out, MERGE_RULE);
+	BNDL__EACH (const char, line, &lines) {
+		const char *pattern = bndl__copy_bytes(out->arena, line, strcspn(line, " \t"));
+
+		if (*line != '#' && bndl__equal(bndl__path_name(pattern), BNDL__LOG_NAME))
+			return;
+	}
+	bndl__put(out, MERGE_RULE);
 }
 
 static const char *last_lines(const bndl__buffer *tail)

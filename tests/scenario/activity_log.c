@@ -18,7 +18,7 @@ static const char *summaries(const char *arguments)
 	const char *json = ctl(0, "activity-log --json %s", arguments).out;
 	const char *all = "";
 
-	for (int i = 0; strcmp(json_at(json, text("entries.%d", i)), "(absent)") != 0; i++)
+	for (int i = 0; i < json_count(json, "entries"); i++)
 		all = text("%s%s;", all, json_at(json, text("entries.%d.summary", i)));
 	return all;
 }
@@ -171,6 +171,23 @@ TEST(all_twelve_events_are_written_in_the_form_that_aiwg_reads)
 				      0) == 0,
 			      "%.200s", line);
 	regfree(&entry);
+}
+
+static const char *const attributes[][2] = {
+	{ "# For activity.log\nold-activity.log -diff", "\nactivity.log merge=union\n" },
+	{ "\xef\xbb\xbf"
+	  "activity.log\tmerge=ours\r\n",
+	  "" },
+	{ "*.md text\n/activity.log -merge\n", "" },
+};
+
+TEST_EACH(the_merge_rule_is_added_once_unless_the_user_has_one, COUNT(attributes))
+{
+	write_file(".aiwg/.gitattributes", attributes[_i][0]);
+	add_rule("kit", NULL, "brief");
+	ctl(0, "use");
+	ctl(0, "remove kit");
+	assert_file(".aiwg/.gitattributes", text("%s%s", attributes[_i][0], attributes[_i][1]));
 }
 
 TEST(a_log_that_cannot_be_written_fails_nothing)
