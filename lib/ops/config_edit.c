@@ -90,10 +90,12 @@ static bool is_json(editing *work, const char *value)
 static void set(editing *work, const char *value)
 {
 	const bndl__setting *setting = &work->setting;
+	/* JSON may have been taken from a file, with what stands around it there. */
+	const char *json = bndl__trim(work->arena, value + bndl__bom_length(value, strlen(value)));
 
 	if (setting->known && setting->known->is_list) {
 		bndl__list items =
-			*value == '[' ? items_of_array(work, value) : items_in(work, value, true);
+			*json == '[' ? items_of_array(work, value) : items_in(work, value, true);
 
 		BNDL__EACH (const char, item, &items)
 			check_value(work, item);
@@ -102,7 +104,7 @@ static void set(editing *work, const char *value)
 		check_value(work, value);
 		set_value(work, bndl__json_quote(work->arena, value));
 	} else {
-		set_value(work, bndl__trim(work->arena, value));
+		set_value(work, json);
 	}
 }
 

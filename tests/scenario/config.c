@@ -2,16 +2,20 @@
 
 #define CONFIG ".aiwg/aiwg.config"
 
-static const char *setting(const char *key)
-{
-	return json_at(read_file(CONFIG), key);
-}
-
 static const char *const layouts[] = {
 	"\xef\xbb\xbf{\r\n\t\"n\": 1.50,\r\n\t\"providers\": [\"claude\"],\r\n\t\"s\": \"\\u00e9\"\r\n}",
 	"{\"providers\":[\"claude\"],\"bundlelife\":{\"corpora\":[\"a/b\",\"b/a\"]}}\n",
 	"{\n  \"project_local\": {\n    \"search_paths\": [\n      \"x\"\n    ]\n  },\n  \"providers\": [\n    \"claude\"\n  ]\n}\n",
 };
+
+TEST(json_from_a_file_may_have_a_bom_and_blank_lines)
+{
+	write_file("../value.json", "\xef\xbb\xbf\r\n [\"a\", \"b\"]\r\n");
+	ctl(0, "config set projectLocal.searchPaths \"$(cat ../value.json)\"");
+	ctl(0, "config set mine \"$(cat ../value.json)\"");
+	ck_assert_str_eq(config_at("projectLocal.searchPaths"), "[\"a\",\"b\"]");
+	ck_assert_str_eq(config_at("mine"), "[\"a\",\"b\"]");
+}
 
 TEST_EACH(unsetting_gives_back_every_byte, COUNT(layouts))
 {
@@ -40,7 +44,7 @@ TEST(exactly_the_named_item_is_taken_out)
 {
 	write_file(CONFIG, "{\"list\": [\"a\", \"x/a\", 1, \"\\u0061\", \"a/y\"]}");
 	ctl(0, "config unset list a");
-	ck_assert_str_eq(setting("list"), "[\"x/a\",1,\"a/y\"]");
+	ck_assert_str_eq(config_at("list"), "[\"x/a\",1,\"a/y\"]");
 	assert_contains(ctl(0, "config unset list a").err, "does not hold");
 }
 
@@ -55,7 +59,7 @@ TEST(without_a_file_the_defaults_apply)
 	assert_contains(ctl(0, "config add providers codex --dry-run").out, "Would change");
 	assert_absent(".aiwg");
 	ctl(0, "config add providers codex");
-	ck_assert_str_eq(setting("providers"), "[\"claude\",\"codex\"]");
+	ck_assert_str_eq(config_at("providers"), "[\"claude\",\"codex\"]");
 	assert_contains(ctl(0, "config add providers codex").out, "Nothing to change");
 	assert_contains(ctl(0, "config set providers '[\"claude\", \"codex\"]'").out,
 			"Nothing to change");
@@ -129,7 +133,7 @@ TEST(the_registry_can_be_read_and_an_entry_taken_out)
 	write_file(CONFIG, requoted("{'installed': {'a': {'version': '2'}, 'b': {}}}"));
 	ck_assert_str_eq(ctl(0, "config get installed.a.version").out, "2\n");
 	ctl(0, "config unset installed.a");
-	ck_assert_str_eq(setting("installed"), "{\"b\":{}}");
+	ck_assert_str_eq(config_at("installed"), "{\"b\":{}}");
 }
 
 TEST(wrong_settings_can_be_mended_one_by_one)
@@ -145,7 +149,7 @@ TEST(wrong_settings_can_be_mended_one_by_one)
 	ctl(0, "config unset bundlelife.upstream");
 	ctl(0, "config unset bundlelife.corpora gone");
 	ctl(0, "use");
-	ck_assert_str_eq(setting("providers"), "[\"codex\"]");
+	ck_assert_str_eq(config_at("providers"), "[\"codex\"]");
 }
 
 TEST(a_file_that_does_not_parse_is_left_alone)
@@ -160,7 +164,7 @@ TEST(a_relocated_root_gets_the_same_bytes)
 	write_file(".aiwg-location", "../root");
 	write_file("../root/aiwg.config", "{\"mine\": 1}");
 	ctl(0, "config set providers codex");
-	ck_assert_str_eq(setting("mine"), "1");
+	ck_assert_str_eq(config_at("mine"), "1");
 	assert_file("../root/aiwg.config", read_file(CONFIG));
 }
 
