@@ -2,32 +2,50 @@
 
 #include <string.h>
 
-enum { MOST_LISTED = 10, MARK_WIDTH = 2, NAME_WIDTH = 24 };
+enum { MOST_LISTED = 10, MARK_WIDTH = 2, CELL_SIZE = 24, IDS_WIDTH = 60 };
 
-static void print_type(const invocation *call, const bndl_checkup *checkup, bndl_type type)
+static bool is_counted(const bndl_bundle *bundle, bndl_type type)
 {
-	char label[NAME_WIDTH];
-	char ids[LINE_SIZE] = "";
+	return bndl_bundle_type(bundle) == type && bndl_bundle_is_valid(bundle);
+}
+
+static size_t count_of(const bndl_checkup *checkup, bndl_type type)
+{
 	size_t count = 0;
 
-	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++) {
+	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++)
+		count += is_counted(bndl_checkup_bundle(checkup, i), type);
+	return count;
+}
+
+/* Their count and ids, on as many lines as it takes. */
+static void print_type(const invocation *call, const bndl_checkup *checkup, bndl_type type)
+{
+	size_t left = count_of(checkup, type);
+	char label[LINE_SIZE] = "";
+	char ids[LINE_SIZE] = "";
+
+	append(label, "%zu %s%s", left, bndl_type_name(type), plural(left));
+	for (size_t i = 0; left; i++) {
 		const bndl_bundle *bundle = bndl_checkup_bundle(checkup, i);
 
-		if (bndl_bundle_type(bundle) == type && bndl_bundle_is_valid(bundle))
-			append(ids, "%s%s", count++ ? ", " : "", bndl_bundle_id(bundle));
+		if (!is_counted(bundle, type))
+			continue;
+		left--;
+		append(ids, "%s%s%s", *ids ? " " : "", bndl_bundle_id(bundle), left ? "," : "");
+		if (!left || strlen(ids) >= IDS_WIDTH) {
+			say_labelled(call, PLAIN, label, (int)strlen("200 extensions"), "%s", ids);
+			*label = *ids = '\0';
+		}
 	}
-	(void)snprintf(label, sizeof(label), "%zu %s%s", count, bndl_type_name(type),
-		       plural(count));
-	if (count)
-		say_labelled(call, PLAIN, label, (int)strlen("200 extensions"), "%s", ids);
 }
 
 static void print_bundles(const invocation *call, const bndl_checkup *checkup)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < bndl_checkup_bundle_count(checkup); i++)
-		count += bndl_bundle_is_valid(bndl_checkup_bundle(checkup, i)) != 0;
+	for (bndl_type type = BNDL_TYPE_EXTENSION; type <= BNDL_TYPE_PROVIDER; type++)
+		count += count_of(checkup, type);
 	say(call, "Discovered: %zu bundle%s", count, plural(count));
 	for (bndl_type type = BNDL_TYPE_EXTENSION; type <= BNDL_TYPE_PROVIDER; type++)
 		print_type(call, checkup, type);
@@ -77,6 +95,7 @@ static void print_topic(const invocation *call, const bndl_checkup *checkup, bnd
 			     count - shown);
 }
 
+/* The row past the last is the heading. */
 static void print_row(const invocation *call, const bndl_checkup *checkup, size_t row,
 		      int name_width)
 {
@@ -87,7 +106,7 @@ static void print_row(const invocation *call, const bndl_checkup *checkup, size_
 	for (size_t column = 0; column < columns; column++) {
 		const char *provider = bndl_checkup_column(checkup, column);
 		int width = widen((int)strlen("v 99999"), provider);
-		char cell[NAME_WIDTH] = "-";
+		char cell[CELL_SIZE] = "-";
 		size_t artifacts;
 
 		if (bndl_checkup_cell(checkup, row, column, &artifacts)) {

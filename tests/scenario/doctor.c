@@ -92,6 +92,20 @@ TEST(outdated_and_undeployed_bundles_are_information)
 	assert_contains(ctl(0, "doctor").out, "tidy is not deployed here");
 }
 
+TEST(every_id_is_listed_however_many_there_are)
+{
+	enum { BUNDLES = 100 };
+
+	for (int i = 0; i < BUNDLES; i++)
+		add_bundle(text("b%063d", i), NULL);
+
+	const char *listed = sh("bundlectl doctor | sed '/^Notices/,$d'");
+
+	assert_contains(listed, "100 extensions");
+	for (int i = 0; i < BUNDLES; i++)
+		assert_contains(listed, text("b%063d%s", i, i + 1 < BUNDLES ? "," : "\n"));
+}
+
 TEST(a_bundle_that_git_ignores_is_information)
 {
 	deploy_tidy("rule\n");
