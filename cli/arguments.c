@@ -18,6 +18,32 @@ const option_spec global_options[] = {
 	{ 0 },
 };
 
+bool is_in_group(const command *member, const char *group)
+{
+	return strncmp(member->name, group, strlen(group)) == 0 &&
+	       member->name[strlen(group)] == ' ';
+}
+
+static bool is_group(const command *const *commands, const char *word)
+{
+	while (*commands && !is_in_group(*commands, word))
+		commands++;
+	return *commands != NULL;
+}
+
+const option_spec *find_option(const option_spec *table, const char *name)
+{
+	for (; table && table->name; table++)
+		if (strcmp(table->name, name) == 0)
+			return table;
+	return NULL;
+}
+
+const char *dashes_of(const char *name)
+{
+	return strlen(name) == 1 ? "-" : "--";
+}
+
 static given_option *find_given(const invocation *call, const char *name)
 {
 	for (size_t i = 0; i < call->option_count; i++)
@@ -82,23 +108,30 @@ static int add_option(invocation *call, const option_spec *spec, const char *val
 	return add_word(call, &given->values, value);
 }
 
+/* The option that word is, given the name in it; or NULL. The dashes must suit the name. */
+static const option_spec *known_option(const invocation *call, const char *word, const char *name)
+{
+	const option_spec *spec =
+		find_option(global_options, strcmp(word, "-h") == 0 ? "help" : name);
+
+	if (!spec && call->command)
+		spec = find_option(call->command->options, name);
+	return spec && strspn(word, "-") == strlen(dashes_of(name)) ? spec : NULL;
+}
+
 /* Takes the option at **rest, and its value if that is the next word. */
 static int take_option(invocation *call, const command *const *commands, char ***rest)
 {
 	const char *word = **rest;
-	bool is_long = word[1] == '-';
-	const char *start = word + (is_long ? 2 : 1);
+	const char *start = word + (word[1] == '-' ? 2 : 1);
 	int length = (int)(word[1] == 'C' ? 1 : strcspn(start, "="));
 	const char *value = start[length] ? start + length + (start[length] == '=') : NULL;
 	char name[LONGEST_NAME];
 
 	(void)snprintf(name, sizeof(name), "%.*s", length, start);
 
-	const option_spec *spec =
-		find_option(global_options, strcmp(word, "-h") == 0 ? "help" : name);
+	const option_spec *spec = known_option(call, word, name);
 
-	if (!spec && call->command)
-		spec = find_option(call->command->options, name);
 	if (!spec && !call->command && call->operands.count)
 		return refuse_command(call, commands);
 	if (!spec)
@@ -162,7 +195,8 @@ int parse_arguments(invocation *call, const command *const *commands, int argc, 
 	bool options_ended = false;
 	int code = 0;
 
-	/* Known beforehand, so that a mistake earlier on the line is reported as JSON too. */
+	/* A guess until the line is read, so that a mistake earlier on the line is reported as JSON
+	 * too. */
 	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
 		call->json |= strcmp(argv[i], "--json") == 0;
 	call->option_count = 0;
@@ -177,10 +211,13 @@ int parse_arguments(invocation *call, const command *const *commands, int argc, 
 		else
 			code = take_option(call, commands, &rest);
 	}
+	if (code)
+		return code;
+	call->json = has_option(call, "json");
 	call->quiet = has_option(call, "quiet");
 	call->verbose = has_option(call, "verbose");
 	call->wants_help |= has_option(call, "help");
-	return code ? code : check_operands(call, commands);
+	return check_operands(call, commands);
 }
 
 void free_arguments(invocation *call)

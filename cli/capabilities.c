@@ -54,7 +54,7 @@ static void print_table(const invocation *call, const bndl_matrix *matrix)
 		print_row(call, matrix, i, false, width + 1);
 }
 
-static int run(const invocation *call)
+static int run_capabilities(const invocation *call)
 {
 	const bndl_capabilities_options options = {
 		.size = sizeof(options),
@@ -73,6 +73,12 @@ static int run(const invocation *call)
 	return code;
 }
 
+static const option_spec capabilities_options[] = {
+	{ "provider", "P", "only this provider or provider bundle" },
+	{ "feature", "F", "only this feature" },
+	{ NULL },
+};
+
 const command capabilities_command = {
 	.name = "capabilities",
 	.synonyms = " steward providers ",
@@ -80,11 +86,6 @@ const command capabilities_command = {
 	.examples = "bundlectl capabilities\n"
 		    "bundlectl capabilities --provider codex\n"
 		    "bundlectl capabilities --feature agent-teams\n",
-	.options =
-		(const option_spec[]){
-			{ "provider", "P", "only this provider or provider bundle" },
-			{ "feature", "F", "only this feature" },
-			{ NULL },
-		},
-	.run = run,
+	.options = capabilities_options,
+	.run = run_capabilities,
 };

@@ -57,6 +57,11 @@ struct invocation {
 
 /* arguments.c */
 extern const option_spec global_options[];
+/* Whether the command's name has two words, of which this is the first. */
+bool is_in_group(const command *member, const char *group);
+/* The row of that name, or NULL. table may be NULL. */
+const option_spec *find_option(const option_spec *table, const char *name);
+const char *dashes_of(const char *name);
 /* Fills in call from the command line. Returns 0, or the exit code after saying what is wrong. */
 int parse_arguments(invocation *call, const command *const *commands, int argc, char **argv);
 void free_arguments(invocation *call);
@@ -71,11 +76,6 @@ int read_limit(size_t *limit, const invocation *call);
 int refuse_command(const invocation *call, const command *const *commands);
 int refuse_option(const invocation *call, const command *const *commands, const char *word,
 		  const char *name);
-/* Whether the command's name has two words, of which this is the first. */
-bool is_in_group(const command *member, const char *group);
-bool is_group(const command *const *commands, const char *word);
-/* The row of that name, or NULL. table may be NULL. */
-const option_spec *find_option(const option_spec *table, const char *name);
 
 /* help.c */
 /* Lists the commands of a group, or all for NULL. */
@@ -98,6 +98,8 @@ void say_labelled(const invocation *call, tone colour, const char *label, int wi
 void print_text(const char *text, size_t length);
 /* The same for a string, which gets a final newline if it lacks one. */
 void print_lines(const char *text);
+/* Each prints text with its control characters escaped. */
+void put_text(FILE *stream, const char *text);
 void put_toned(FILE *stream, tone colour, const char *text);
 /* Says how many more results there are than the `shown` that --limit let through. */
 void say_rest(const invocation *call, size_t shown, size_t total);
@@ -139,6 +141,5 @@ bool uses_colour(FILE *stream);
 /* Whether there is a person to ask, and their answer; no is the default. */
 bool can_ask(const invocation *call);
 bool confirm(const char *question, const char *subject);
-void put_escaped(FILE *stream, const char *text, size_t length, bool keep_layout);
 
 #endif

@@ -49,7 +49,7 @@ static void print_head(const char *place, bndl_severity severity)
 
 	clear_progress();
 	(void)fflush(stdout);
-	put_toned(stderr, PLAIN, *place ? place : "bundlectl: ");
+	put_text(stderr, *place ? place : "bundlectl: ");
 	put_toned(stderr, tones[severity], bndl_severity_name(severity));
 	(void)fputs(": ", stderr);
 }
@@ -67,12 +67,14 @@ static void print_diagnostic(const bndl_diagnostic *diagnostic, const char *hint
 	append_place(place, diagnostic);
 	print_head(place, bndl_diagnostic_severity(diagnostic));
 	if (bndl_diagnostic_field(diagnostic)) {
-		put_toned(stderr, PLAIN, bndl_diagnostic_field(diagnostic));
+		put_text(stderr, bndl_diagnostic_field(diagnostic));
 		(void)fputs(": ", stderr);
 	}
-	put_toned(stderr, PLAIN, bndl_diagnostic_message(diagnostic));
-	(void)fputs(hint ? "\n  hint: " : "", stderr);
-	put_toned(stderr, PLAIN, hint ? hint : "");
+	put_text(stderr, bndl_diagnostic_message(diagnostic));
+	if (hint) {
+		(void)fputs("\n  hint: ", stderr);
+		put_text(stderr, hint);
+	}
 	(void)fputc('\n', stderr);
 }
 
@@ -256,14 +258,15 @@ int fail(const invocation *call, bndl_status status, const char *hint, const cha
 
 int fail_usage(const invocation *call, const char *suggestion, const char *format, ...)
 {
-	char hint[256];
+	char hint[LINE_SIZE] = "";
 	va_list args;
 
 	if (suggestion)
-		(void)snprintf(hint, sizeof(hint), "did you mean %s?", suggestion);
+		append(hint, "did you mean \"%s\"?", suggestion);
+	else if (call->command)
+		append(hint, "see bundlectl %s --help", call->command->name);
 	else
-		(void)snprintf(hint, sizeof(hint), "see bundlectl %s%s--help",
-			       call->command ? call->command->name : "", call->command ? " " : "");
+		append(hint, "see bundlectl --help");
 	va_start(args, format);
 	int code = vfail(call, BNDL_MISUSE, hint, format, args);
 

@@ -11,8 +11,8 @@ static void print_options(FILE *stream, const char *title, const option_spec *op
 	if (options)
 		(void)fprintf(stream, "\n%s:\n", title);
 	for (; options && options->name; options++) {
-		int width = fprintf(stream, "  %s%s %s", options->name[1] ? "--" : "-",
-				    options->name, options->value ? options->value : "");
+		int width = fprintf(stream, "  %s%s %s", dashes_of(options->name), options->name,
+				    options->value ? options->value : "");
 
 		(void)fprintf(stream, "%*s %s\n", width < COLUMN ? COLUMN - width : 0, "",
 			      options->help);

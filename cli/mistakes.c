@@ -5,27 +5,6 @@
 
 enum { MOST_NAMES = 64 };
 
-bool is_in_group(const command *member, const char *group)
-{
-	return strncmp(member->name, group, strlen(group)) == 0 &&
-	       member->name[strlen(group)] == ' ';
-}
-
-bool is_group(const command *const *commands, const char *word)
-{
-	while (*commands && !is_in_group(*commands, word))
-		commands++;
-	return *commands != NULL;
-}
-
-const option_spec *find_option(const option_spec *table, const char *name)
-{
-	for (; table && table->name; table++)
-		if (strcmp(table->name, name) == 0)
-			return table;
-	return NULL;
-}
-
 /* The first name that word abbreviates, else the one that it is a slip for; or NULL. */
 static const char *guess(const char *word, const char *const *names, size_t count)
 {
@@ -91,6 +70,6 @@ int refuse_option(const invocation *call, const command *const *commands, const 
 	const char *closest = guess(name, names, count);
 
 	if (closest)
-		append(suggestion, "%s%s", closest[1] ? "--" : "-", closest);
+		append(suggestion, "%s%s", dashes_of(closest), closest);
 	return fail_usage(call, closest ? suggestion : NULL, "unknown option %s", word);
 }

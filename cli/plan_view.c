@@ -56,9 +56,9 @@ static const char *remark_on(const bndl_step *step)
 		[BNDL_REASON_UNAVAILABLE] = "  (source out of reach)",
 	};
 	size_t reason = bndl_step_reason(step);
+	const char *remark = reason < sizeof(remarks) / sizeof(*remarks) ? remarks[reason] : NULL;
 
-	return reason < sizeof(remarks) / sizeof(*remarks) && remarks[reason] ? remarks[reason] :
-										"";
+	return remark ? remark : "";
 }
 
 static const tone tones[ACTIONS] = { PLAIN, GOOD,  GOOD,  CAUTION, GOOD,

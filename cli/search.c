@@ -26,7 +26,6 @@ static void print_match(const invocation *call, const bndl_artifact *artifact)
 	const bndl_bundle *bundle = bndl_artifact_bundle(artifact);
 	const char *about = bndl_artifact_description(artifact);
 	size_t length = about ? strcspn(about, "\r\n") : 0;
-	char line[LONGEST_LINE + 1] = "";
 
 	/* Never inside a character. */
 	if (length > LONGEST_LINE)
@@ -36,8 +35,7 @@ static void print_match(const invocation *call, const bndl_artifact *artifact)
 		     "%s  (%s, %s)", bndl_artifact_name(artifact), bndl_bundle_id(bundle),
 		     origin_label(bundle));
 	if (length)
-		say_labelled(call, PLAIN, "", KIND_WIDTH, "  %s%s",
-			     (const char *)memcpy(line, about, length),
+		say_labelled(call, PLAIN, "", KIND_WIDTH, "  %.*s%s", (int)length, about,
 			     about[length + strspn(about + length, "\r\n")] ? "..." : "");
 }
 

@@ -28,42 +28,6 @@ bool uses_colour(FILE *stream)
 	return (!refusal || !*refusal) && is_terminal(stream);
 }
 
-/* How many bytes at text make a C0 or C1 control, or a bidirectional override; else 0. */
-static size_t control_length(const unsigned char *text, size_t left)
-{
-	if (text[0] < ' ' || text[0] == 0x7f)
-		return 1;
-	if (left > 1 && text[0] == 0xc2 && text[1] < 0xa0)
-		return 2;
-	if (left < 3 || text[0] != 0xe2)
-		return 0;
-	if (text[1] == 0x80)
-		return text[2] >= 0xaa && text[2] <= 0xae ? 3 : 0;
-	return text[1] == 0x81 && text[2] >= 0xa6 && text[2] <= 0xa9 ? 3 : 0;
-}
-
-static bool is_layout(const char *text, size_t left)
-{
-	return *text == '\n' || *text == '\t' || (left > 1 && memcmp(text, "\r\n", 2) == 0);
-}
-
-void put_escaped(FILE *stream, const char *text, size_t length, bool keep_layout)
-{
-	size_t start = 0;
-
-	for (size_t at = 0; at < length; at++) {
-		size_t size = control_length((const unsigned char *)text + at, length - at);
-
-		if (!size || (keep_layout && is_layout(text + at, length - at)))
-			continue;
-		(void)fwrite(text + start, 1, at - start, stream);
-		for (start = at; start < at + size; start++)
-			(void)fprintf(stream, "\\x%02x", (unsigned char)text[start]);
-		at = start - 1;
-	}
-	(void)fwrite(text + start, 1, length - start, stream);
-}
-
 static long long milliseconds(void)
 {
 	struct timespec now = { 0 };
@@ -142,7 +106,7 @@ bool confirm(const char *question, const char *subject)
 	if (interrupted)
 		return false;
 	clear_progress();
-	put_escaped(stderr, subject, strlen(subject), false);
+	put_text(stderr, subject);
 	(void)fprintf(stderr, ": %s [y/N] ", question);
 	(void)fflush(stderr);
 

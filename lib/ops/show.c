@@ -54,7 +54,7 @@ static const char *hint_for(bndl__arena *arena, const bndl__list *seen, bndl_kin
 
 	BNDL__EACH (const bndl_artifact, artifact, seen) {
 		if (is_called(artifact, name))
-			return bndl__format(arena, "did you mean the %s %s?",
+			return bndl__format(arena, "did you mean the %s \"%s\"?",
 					    bndl_kind_name(artifact->kind), artifact->name);
 		if (artifact->kind == kind)
 			bndl__list_add(arena, &names, artifact->name);
@@ -62,7 +62,7 @@ static const char *hint_for(bndl__arena *arena, const bndl__list *seen, bndl_kin
 
 	const char *closest = bndl__closest(&names, name);
 
-	return closest ? bndl__format(arena, "did you mean %s?", closest) :
+	return closest ? bndl__format(arena, "did you mean \"%s\"?", closest) :
 			 "look for it with bundlectl search";
 }
 

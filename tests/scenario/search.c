@@ -23,7 +23,7 @@ static const char *found(const char *arguments)
 	const char *json = ctl(0, "search --json %s" UPSTREAM, arguments).out;
 	const char *names = "";
 
-	for (int i = 0; *json_at(json, text("matches.%d", i)) == '{'; i++)
+	for (int i = 0; i < json_count(json, "matches"); i++)
 		names = text("%s%s%s:%s", names, i ? " " : "",
 			     json_at(json, text("matches.%d.kind", i)),
 			     json_at(json, text("matches.%d.name", i)));
@@ -58,8 +58,8 @@ TEST(show_says_what_comes_close)
 {
 	add_sample();
 	add_bundle("bad", "\"version\": 1");
-	assert_contains(ctl(1, "show rule rope-car").err, "did you mean rope-care?");
-	assert_contains(ctl(1, "show skill rope-care").err, "did you mean the rule rope-care?");
+	assert_contains(ctl(1, "show rule rope-car").err, "did you mean \"rope-care\"?");
+	assert_contains(ctl(1, "show skill rope-care").err, "did you mean the rule \"rope-care\"?");
 	assert_contains(ctl(1, "show rule ../../manifest").err, "bundlectl search");
 	assert_contains(ctl(2, "show rules knots").err, "did you mean");
 	assert_contains(ctl(0, "show rule knots").err, "passed over");
