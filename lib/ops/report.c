@@ -29,12 +29,17 @@ bndl_status bndl_report_new_error(bndl_report **out, bndl_status status, const c
 	if (!out || !code || !message || status == BNDL_OK || !bndl_status_name(status))
 		return BNDL_MISUSE;
 
-	bndl_report *report = *out = bndl__result_new(NULL);
+	bndl_report *report = bndl__result_new(NULL);
 
 	if (report)
 		bndl__error(report, status, bndl__copy(&report->arena, code), NULL, "%s", message)
 			->hint = bndl__copy(&report->arena, hint);
-	return bndl_report_status(report);
+	if (!report || report->arena.failed) {
+		bndl_report_free(report);
+		return BNDL_NO_MEMORY;
+	}
+	*out = report;
+	return status;
 }
 
 static void write_diagnostic(bndl__json_writer *json, const bndl_diagnostic *diagnostic)

@@ -119,8 +119,10 @@ bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step, b
 	bndl__recipe recipe = recipe_of(&scratch, step, side);
 
 	if (bndl__assemble(&scratch, &recipe, &bytes)) {
-		*length = bytes.length;
+		size_t size = bytes.length;
+
 		*out = bndl__buffer_release(&bytes);
+		*length = *out ? size : 0;
 	}
 
 	bndl_status status = bndl_report_status(&scratch);
