@@ -133,10 +133,10 @@ static void choose_feature(bndl_matrix *matrix, const char *name)
 /* The local bundles, then the upstream ones. False after an error. */
 static bool find_bundles(bndl__list *bundles, bndl_report *report, const bndl_context *context)
 {
-	const char *folder = bndl__project_find(report, context);
-	bndl__project project = { 0 };
+	bndl__project project;
 	bndl__upstream upstream = { 0 };
-	bool found = folder && bndl__project_open(&project, report, context, folder);
+	bool found =
+		bndl__project_open(&project, report, context, bndl__project_find(report, context));
 
 	if (found) {
 		*bundles = bndl__discover_local(report, &project);

@@ -5,6 +5,7 @@
 #include "ops/checkup.h"
 #include "plan/step.h"
 #include "source/git_ignore.h"
+#include "source/manifest.h"
 
 enum { KNOWN_FLAGS = BNDL_DOCTOR_VERDICTS_ONLY };
 
@@ -127,7 +128,7 @@ static void report_ignored(bndl__deployment *deployment)
 
 	BNDL__EACH (const bndl_bundle, bundle, &deployment->local) {
 		const char *manifest =
-			bndl__path_join(&report->arena, bundle->folder, "manifest.json");
+			bndl__path_join(&report->arena, bundle->folder, BNDL__MANIFEST_NAME);
 
 		if (bundle->origin == BNDL_ORIGIN_LOCAL && !bundle->invalid &&
 		    bndl__git_ignores(report, deployment->project.folder, manifest))

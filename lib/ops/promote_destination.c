@@ -5,13 +5,6 @@
 #include "shadow/precedence.h"
 #include "source/manifest.h"
 
-#define ELSEWHERE "name a folder that is only for bundles, such as ../team-bundles"
-
-static const char *shown_of(const bndl_promotion *promotion)
-{
-	return promotion->destination->path;
-}
-
 /* Where the absolute path leads, whether or not anything is there. */
 static const char *real_location(bndl__site *site, const char *path)
 {
@@ -78,7 +71,7 @@ static const char *objection_to(bndl_promotion *promotion, const char *shelf)
 {
 	bndl__deployment *deployment = &promotion->deployment;
 	bndl__arena *arena = &deployment->plan.report.arena;
-	const char *shown = shown_of(promotion);
+	const char *shown = promotion->destination->path;
 	const bndl_bundle *around = bundle_around(&deployment->local, shelf);
 
 	around = around ? around : bundle_around(&deployment->upstream.bundles, shelf);
@@ -128,7 +121,7 @@ static void check_destination(bndl_promotion *promotion, const char *shelf)
 	else if (objection)
 		bndl__error(report, BNDL_REFUSED, "destination-refused", place->path,
 			    "cannot be the destination: %s", objection)
-			->hint = ELSEWHERE;
+			->hint = "name a folder that is only for bundles, such as ../team-bundles";
 	else if (place->stamp.mode)
 		bndl__error(report, BNDL_CONFLICT, "destination-exists", place->path,
 			    "the destination exists, and is never overwritten")

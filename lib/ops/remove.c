@@ -60,8 +60,8 @@ static void plan_removal(bndl__deployment *deployment, const bndl_deploy_options
 		else
 			refuse_name(plan, name);
 	}
-	BNDL__EACH (bndl__party, party, &plan->parties)
-		if (all)
+	if (all)
+		BNDL__EACH (bndl__party, party, &plan->parties)
 			bndl__deployment_drop(deployment, party);
 	deployment->keeps_registry = (options->flags & BNDL_REMOVE_KEEP_REGISTRY) != 0;
 	if (!bndl__failed_since(&plan->report, mark))

@@ -3,12 +3,12 @@
 #include "base/str.h"
 #include "model/features.h"
 #include "os/folder.h"
+#include "store/registry.h"
 #include "store/takeover_parts.h"
 
 #include <string.h>
 
 #define SOURCE_HASHES "artifactHashes"
-#define DEPLOYED_HASHES "deployedArtifactHashes"
 
 typedef struct reader {
 	bndl__draft draft;
@@ -29,7 +29,7 @@ static bool is_owner(const reader *in, const bndl__trace *trace)
 static const char *name_in_key(bndl__arena *arena, const char *key, bndl_kind kind)
 {
 	const char *rest = bndl__path_below(bndl__kind_plural(kind), key);
-	const char *ending = kind == BNDL_KIND_SKILL ? "/SKILL.md" : ".md";
+	const char *ending = bndl__source_ending(kind);
 
 	if (!rest || !bndl__ends_with(rest, ending))
 		return NULL;
@@ -110,7 +110,8 @@ static void read_provider(reader *in, const char *name, const bndl__provider *wr
 {
 	const char *owners[] = { in->draft.bundle->id, in->folder };
 	json_t *sources = json_object_get(in->entry, SOURCE_HASHES);
-	json_t *hashes = json_object_get(json_object_get(in->entry, DEPLOYED_HASHES), name);
+	json_t *hashes =
+		json_object_get(json_object_get(in->entry, BNDL__DEPLOYED_HASHES_KEY), name);
 
 	/* One fork has a map for each provider here. */
 	if (json_is_object(json_object_get(sources, name)))
@@ -172,7 +173,7 @@ static bool shares_skills(json_t *providers)
 
 static void read_entry(reader *in)
 {
-	json_t *providers = json_object_get(in->entry, "deployedTo");
+	json_t *providers = json_object_get(in->entry, BNDL__COUNTS_KEY);
 	bndl__receipt *receipt = in->draft.receipt;
 	size_t mark = in->report->diagnostics.count;
 	const char *name;
@@ -185,7 +186,7 @@ static void read_entry(reader *in)
 			read_provider(in, name, bndl__provider_find(name));
 	/* In the shape that we write, and with no trace of AIWG, it is an entry that a removal
 	 * kept. What is at its paths now is the user's, even with the same bytes. */
-	if (!in->draft.is_traced && json_object_get(in->entry, DEPLOYED_HASHES))
+	if (!in->draft.is_traced && json_object_get(in->entry, BNDL__DEPLOYED_HASHES_KEY))
 		receipt->holdings = receipt->placements = in->draft.bundle->artifacts =
 			(bndl__list){ 0 };
 }

@@ -32,12 +32,13 @@ bool bndl__draft_start(bndl__draft *draft, bndl__takeover *takeover, const char 
 	return draft->bundle && draft->receipt;
 }
 
-static bool is_held(bndl__takeover *takeover, const bndl__place *place)
+/* The receipts that were taken over come last, and have no place. */
+static void index_held(bndl__takeover *takeover)
 {
 	bndl__site *site = takeover->site;
 
 	BNDL__EACH (const bndl__receipt, receipt, &takeover->state->receipts) {
-		if (takeover->knows_held || !receipt->place)
+		if (!receipt->place)
 			break;
 		BNDL__EACH (const bndl__holding, holding, &receipt->holdings) {
 			const bndl__place *held = bndl__site_find(site, holding->path);
@@ -48,6 +49,12 @@ static bool is_held(bndl__takeover *takeover, const bndl__place *place)
 		}
 	}
 	takeover->knows_held = true;
+}
+
+static bool is_held(bndl__takeover *takeover, const bndl__place *place)
+{
+	if (!takeover->knows_held)
+		index_held(takeover);
 	return bndl__map_get(&takeover->held, place->path) != NULL;
 }
 
@@ -199,25 +206,34 @@ static void place_artifact(bndl__draft *draft, const bndl_artifact *read, const 
 		placement->providers |= draft->provider;
 }
 
-/* The sidecars of a skill say nothing that its receipt does not. Returns whether it has one. */
-static bool hold_skill_sidecars(bndl__draft *draft, const char *folder, const char *part,
-				bool only_looks)
+static const char *const skill_sidecars[] = { BNDL__SIDECAR, BNDL__SKILL_FLAG,
+					      BNDL__QUICKREF_FLAG };
+
+static bool has_skill_sidecar(bndl__draft *draft, const char *folder)
 {
-	static const char *const names[] = { BNDL__SIDECAR, BNDL__SKILL_FLAG, BNDL__QUICKREF_FLAG };
+	bndl__arena *arena = &draft->takeover->site->report->arena;
+
+	for (size_t i = 0; i < BNDL__COUNT(skill_sidecars); i++)
+		if (find(draft, bndl__path_join(arena, folder, skill_sidecars[i])).place)
+			return true;
+	return false;
+}
+
+/* They say nothing that the skill's receipt does not, so any content counts as pristine. */
+static void hold_skill_sidecars(bndl__draft *draft, const char *folder, const char *part)
+{
 	bndl__site *site = draft->takeover->site;
-	bool has_one = false;
 
-	for (size_t i = 0; i < BNDL__COUNT(names); i++) {
-		look file = find(draft, bndl__path_join(&site->report->arena, folder, names[i]));
+	for (size_t i = 0; i < BNDL__COUNT(skill_sidecars); i++) {
+		look file = find(draft,
+				 bndl__path_join(&site->report->arena, folder, skill_sidecars[i]));
 
-		has_one |= file.place != NULL;
-		if (!file.place || only_looks)
+		if (!file.place)
 			continue;
 		hash_file(site, &file, BNDL__HASH_CONTENT);
 		file.is_pristine = true;
 		hold_file(draft, &file, part, NULL);
 	}
-	return has_one;
 }
 
 static void hold_support(bndl__draft *draft, const bndl__lead *lead, const char *part)
@@ -287,7 +303,7 @@ static bndl_artifact artifact_of(bndl__draft *draft, const bndl__lead *lead)
 	bndl__arena *arena = &draft->takeover->site->report->arena;
 	bndl_kind kind = lead->place->kind;
 	bndl__file source = { bndl__format(arena, "%s/%s%s", bndl__kind_plural(kind), lead->name,
-					   kind == BNDL_KIND_SKILL ? "/" SKILL_FILE : ".md") };
+					   bndl__source_ending(kind)) };
 
 	source.digested = bndl__digest_parse(&source.digest, lead->source_hash);
 	return (bndl_artifact){ kind, lead->name, lead->name, draft->bundle,
@@ -308,7 +324,7 @@ static void hold_artifact(bndl__draft *draft, const bndl__lead *lead, const char
 		read_artifact(draft->takeover, file, &artifact);
 
 	bool is_traced = lead->trace || file->has_marker || strstr(landing, "/.aiwg/") ||
-			 (is_skill && hold_skill_sidecars(draft, landing, part, true));
+			 (is_skill && has_skill_sidecar(draft, landing));
 
 	/* In a bare folder, a file that merely has the same bytes may well be the original. */
 	if (!is_traced && (bndl__is_bare(landing) || !(file->is_pristine || lead->is_expected)))
@@ -323,7 +339,7 @@ static void hold_artifact(bndl__draft *draft, const bndl__lead *lead, const char
 	if (is_skill && lead->trace)
 		hold_support(draft, lead, part);
 	if (is_skill)
-		hold_skill_sidecars(draft, landing, part, false);
+		hold_skill_sidecars(draft, landing, part);
 	/* The entry of an edited file is how AIWG knows to spare it. */
 	else if (lead->trace && file->is_pristine)
 		hold_sidecar_entry(draft, lead, part);

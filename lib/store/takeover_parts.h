@@ -8,6 +8,12 @@
 #define BNDL__SKILL_FLAG ".aiwg-managed"
 #define BNDL__QUICKREF_FLAG ".aiwg-project-quickref.json"
 
+/* What follows an artifact's name in the path of its source. */
+static inline const char *bndl__source_ending(bndl_kind kind)
+{
+	return kind == BNDL_KIND_SKILL ? "/SKILL.md" : ".md";
+}
+
 /* takeover_places.c: where AIWG writes a kind for a provider. */
 typedef struct bndl__aiwg_place {
 	const char *provider;
