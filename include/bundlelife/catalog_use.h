@@ -14,7 +14,7 @@ typedef struct bndl_catalog_use_options {
 	/** An air.json. The default is that of bndl_catalog_options. */
 	const char *config;
 	/** Its defaults are selected. With no root and no names: the root of the project's git
-	 *  origin, and if there is none, nothing. */
+	 *  origin. */
 	const char *root;
 	const char *const *plugins;
 	size_t plugin_count;
@@ -32,8 +32,8 @@ typedef struct bndl_catalog_use_options {
 
 /** Plans to deploy the selected skills, hooks and MCP servers as one bundle, whose id is the
  *  "name" in air.json. It replaces that catalog's earlier selection. BNDL_NOT_FOUND for an unknown
- *  name or no air.json; BNDL_REFUSED for content outside the catalog's own folders and the allowed
- *  roots. The plan borrows the context. */
+ *  name, no air.json, or nothing to select; BNDL_REFUSED for content outside the catalog's own
+ *  folders and the allowed roots. The plan borrows the context. */
 BNDL_API bndl_status bndl_plan_catalog_use(bndl_plan **out, bndl_context *context,
 					   const bndl_catalog_use_options *options);
 

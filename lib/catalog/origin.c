@@ -121,11 +121,11 @@ const bndl_catalog_entry *bndl__root_of_project(bndl__catalog *catalog)
 	const bndl_catalog_entry *root = key ? best_root(catalog, key, top) : NULL;
 
 	if (!root)
-		bndl__warn(
-			catalog->report, "selection-empty", catalog->config->json.shown,
-			"%s%s, so nothing is selected, and what this catalog deployed is removed",
-			key ? "no root has the url " : "the project has no git origin",
-			key ? key : "")
-			->hint = "select with --root, --plugin, --skill, --hook or --mcp-server";
+		bndl__error(catalog->report, BNDL_NOT_FOUND, "selection-empty",
+			    catalog->config->json.shown, "nothing is selected, and %s%s",
+			    key ? "no root has the url " : "the project has no git origin",
+			    key ? key : "")
+			->hint = "select with --root, --plugin, --skill, --hook or --mcp-server; "
+				 "bundlectl use refreshes an earlier selection";
 	return root;
 }

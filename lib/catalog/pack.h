@@ -24,7 +24,7 @@ void bndl__choose(bndl__catalog *catalog, const bndl__list *selection,
 		  bndl__list chosen[BNDL__CATALOG_TYPES]);
 
 /* origin.c */
-/* The root that the project's git origin belongs to; or NULL, with a warning. */
+/* The root that the project's git origin belongs to; NULL after an error. */
 const bndl_catalog_entry *bndl__root_of_project(bndl__catalog *catalog);
 
 /* trust.c */

@@ -51,16 +51,6 @@ static bool is_id_free(bndl__deployment *deployment, const bndl_bundle *bundle)
 	return false;
 }
 
-/* A catalog with nothing selected leaves the record too. */
-static void deselect(bndl__deployment *deployment, const bndl_bundle *bundle)
-{
-	bndl__party *party = bndl__map_get(&deployment->plan.parties_by_id, bundle->id);
-
-	bndl__report_include(&deployment->plan.report, &bundle->findings, false);
-	if (party)
-		bndl__deployment_drop(deployment, party);
-}
-
 static void plan_selection(bndl__deployment *deployment, const bndl_deploy_options *deploy)
 {
 	const bndl_catalog_use_options *options = &((const request *)deploy)->catalog;
@@ -81,10 +71,7 @@ static void plan_selection(bndl__deployment *deployment, const bndl_deploy_optio
 	} else if (bundle->invalid) {
 		bndl__report_include(report, &bundle->findings, false);
 	} else if (is_id_free(deployment, bundle)) {
-		if (bundle->selection.count)
-			bndl__deployment_use(deployment, bundle);
-		else
-			deselect(deployment, bundle);
+		bndl__deployment_use(deployment, bundle);
 		bndl__deployment_settle(deployment);
 	}
 }

@@ -53,20 +53,27 @@ TEST(a_nested_plugin_deploys_to_two_providers_and_leaves_no_trace)
 	ctl(1, "catalog use --plugin basics --check");
 	ctl(0, "catalog use --plugin basics");
 	ck_assert_str_eq(deployed_skills(), "knead\n");
-	assert_contains(ctl(0, "catalog use").err, "no git origin, so nothing is selected");
+	ctl(0, "remove kitchen");
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
 	assert_absent(".aiwg/receipts/kitchen.json");
 	ck_assert_int_ne(run("grep kitchen .aiwg/aiwg.config").code, 0);
 }
 
-TEST(an_empty_selection_writes_nothing_in_a_fresh_project)
+TEST(with_nothing_to_select_nothing_changes)
 {
 	copy_catalog(".");
 
 	const char *before = snapshot(".", NULL);
 
-	ctl(0, "catalog use");
+	assert_contains(ctl(1, "catalog use").err, "the project has no git origin");
 	ck_assert_str_eq(snapshot(".", NULL), before);
+	ctl(0, "catalog use --root shop");
+	write_file(".git/config", "[remote \"origin\"]\n\turl = git@example.com:fork/shop.git\n");
+	before = snapshot(".", NULL);
+	assert_contains(ctl(1, "catalog use --force").err, "no root has the url example.com/fork/");
+	ck_assert_str_eq(json_at(ctl(1, "catalog use --json").out, "status"), "not-found");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+	ctl(0, "use --check");
 }
 
 TEST(doctor_finds_drift_and_a_broken_catalog)
@@ -76,7 +83,7 @@ TEST(doctor_finds_drift_and_a_broken_catalog)
 	assert_contains(ctl(0, "doctor").out, "kitchen");
 	sh("echo edit >>.agents/skills/bake/references/temperatures.md");
 	assert_contains(ctl(1, "doctor").out, ".agents/skills/bake/references/temperatures.md");
-	ctl(1, "catalog use");
+	ctl(1, "catalog use --root shop");
 	assert_contains(read_file(".agents/skills/bake/references/temperatures.md"), "edit");
 	ctl(0, "catalog use --root shop --force");
 	ctl(0, "doctor");
@@ -218,7 +225,7 @@ TEST(the_root_comes_from_the_git_origin)
 	write_file("../home/.air/plugins.json",
 		   "{\"p\": {\"skills\": [\"knead\"], \"default_in_roots\": [\"*\"]}}");
 	sh("git init -q && git remote add other x && git remote add origin https://u:hush@h/p");
-	assert_contains(ctl(0, "catalog use").err, "no root has the url h/p,");
+	assert_contains(ctl(1, "catalog use").err, "no root has the url h/p\n");
 	for (size_t i = 0; i < COUNT(places); i++) {
 		sh("git remote set-url origin %s && mkdir -p %s", places[i][0], places[i][1]);
 		ctl(0, "-C %s catalog use", places[i][1]);
