@@ -37,6 +37,11 @@ bool bndl__trust_index(bndl__packer *packer, const bndl_catalog_entry *entry);
 const bndl__found *bndl__trust_path(bndl__packer *packer, const bndl_catalog_entry *entry,
 				    bndl__found_type type, const char *path);
 
+/* pack_files.c */
+/* The bndl__file of all in the entry's folder and of its references, with paths below `folder`. */
+bndl__list bndl__pack_files(bndl__packer *packer, const bndl_catalog_entry *entry,
+			    const char *folder);
+
 /* pack_skill.c, pack_hook.c, pack_server.c */
 /* Each completes an artifact that has its kind, name, id and bundle. False if it is left out, and
  * a finding says why. */

@@ -1,4 +1,4 @@
-/* A catalog's hook: its folder, and what its HOOK.json runs. */
+/* A catalog's hook: its files, and what its HOOK.json runs. */
 #include "catalog/pack.h"
 
 #include "base/path.h"
@@ -152,12 +152,10 @@ static bndl__file *gather(bndl__packer *packer, hook_pack *hook)
 {
 	const bndl_catalog_entry *entry = hook->entry;
 	size_t mark = packer->report->diagnostics.count;
-	const bndl__found *top = bndl__trust_path(packer, entry, BNDL__FOUND_FOLDER, entry->name);
 	const char *wanted = bndl__path_join(hook->arena, entry->name, HOOK_FILE);
 	bndl__file *deployed = NULL;
 
-	if (top)
-		bndl__walk_files(packer->report, &packer->walk, top, &hook->files);
+	hook->files = bndl__pack_files(packer, entry, entry->name);
 	if (bndl__failed_since(packer->report, mark))
 		return NULL;
 	BNDL__EACH (bndl__file, file, &hook->files)

@@ -76,6 +76,20 @@ TEST(with_nothing_to_select_nothing_changes)
 	ctl(0, "use --check");
 }
 
+TEST(a_hook_brings_its_references)
+{
+	copy_catalog(".");
+	write_file("hooks.json", "{\"oven-check\": {\"path\": \"hooks/oven-check\", "
+				 "\"references\": [\"temperatures\"]}}");
+	ctl(0, "catalog use --hook oven-check");
+	assert_file(HOOKS "oven-check/references/temperatures.md",
+		    read_file("references/temperatures.md"));
+	write_file("hooks/oven-check/references/Temperatures.md", "its own\n");
+	assert_contains(ctl(1, "use").err, "two files named references/temperatures.md");
+	ctl(0, "remove kitchen");
+	assert_absent(".claude");
+}
+
 TEST(doctor_finds_drift_and_a_broken_catalog)
 {
 	copy_catalog(".");
