@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
+#include "source/git.h"
 
 #include <string.h>
 
@@ -69,7 +70,6 @@ const char *bndl__trust_trees(bndl__packer *packer)
 /* The widest tree that holds a real path; or NULL, with an error. */
 static const char *tree_of(bndl__packer *packer, bndl__spot spot, const char *real)
 {
-	bndl__arena *arena = &packer->report->arena;
 	bool is_remote = spot.entry->index->place.clone;
 	const char *widest = NULL;
 
@@ -78,7 +78,7 @@ static const char *tree_of(bndl__packer *packer, bndl__spot spot, const char *re
 			widest = tree;
 
 	/* A repository's own store may hold credentials. */
-	bool in_store = strstr(bndl__lower(arena, bndl__concat(arena, real, "/", "")), "/.git/");
+	bool in_store = bndl__lies_in_git(&packer->report->arena, real);
 
 	if (widest && !in_store)
 		return widest;

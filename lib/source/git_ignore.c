@@ -3,15 +3,15 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/file.h"
+#include "source/git.h"
 #include "text/pattern.h"
 
 #include <string.h>
 
 typedef struct inquiry {
-	bndl_report *report;
+	bndl__repository repository;
 	bndl__arena *arena;
-	const char *project;
 	bndl__list sheets; /* a later one comes before an earlier one */
 } inquiry;
 
@@ -21,65 +21,22 @@ typedef struct sheet {
 	bndl__list rules;
 } sheet;
 
-/* As git does, this goes on without a file that may not be read. */
-static void check(const inquiry *self, int error, const char *path)
+/* The rules in the file at parent/name hold below folder. */
+static void add_sheet(inquiry *self, const char *folder, const char *parent, const char *name)
 {
-	if (error && !bndl__is_absent(error) && error != EACCES && error != ELOOP && error != EFBIG)
-		bndl__fail_os(self->report, error, bndl__path_shown(self->project, path),
-			      "cannot read");
-}
-
-static uint32_t mode_of(const inquiry *self, const char *path)
-{
-	bndl__stamp stamp;
-
-	check(self, bndl__stat(BNDL__NO_DIR, path, &stamp), path);
-	return stamp.mode;
-}
-
-/* "" for anything but a regular file: git follows no link to a .gitignore. */
-static const char *text_of(const inquiry *self, const char *folder, const char *name)
-{
-	const char *path = bndl__path_join(self->arena, folder, name);
-	bndl__buffer text = bndl__buffer_new(self->arena);
-
-	if (S_ISREG(mode_of(self, path)))
-		check(self, bndl__read_file(BNDL__NO_DIR, path, BNDL__MAX_IGNORE_SIZE, &text, NULL),
-		      path);
-	return bndl__buffer_keep(&text);
-}
-
-static void add_sheet(inquiry *self, const char *folder, const char *text)
-{
+	const char *text = bndl__git_text(&self->repository, parent, name, BNDL__MAX_IGNORE_SIZE);
 	const sheet added = { folder, bndl__ignore_parse(self->arena, text) };
 
 	bndl__list_add(self->arena, &self->sheets, bndl__clone(self->arena, &added, sizeof(added)));
 }
 
-/* In a submodule or a linked work tree, .git is a file that says where the records are. */
-static const char *records_of(const inquiry *self, const char *top)
+/* Git follows no link to a .gitignore. */
+static void enter(inquiry *self, const char *folder)
 {
-	static const char label[] = "gitdir:";
-	const char *pointer = text_of(self, top, ".git");
+	const char *path = bndl__path_join(self->arena, folder, ".gitignore");
 
-	if (!bndl__starts_with(pointer, label))
-		return bndl__path_join(self->arena, top, ".git");
-
-	const char *own = bndl__path_resolve(self->arena, top,
-					     bndl__trim(self->arena, pointer + strlen(label)));
-
-	return bndl__path_resolve(self->arena, own,
-				  bndl__trim(self->arena, text_of(self, own, "commondir")));
-}
-
-static const char *top_above(const inquiry *self, const char *path)
-{
-	while (strlen(path) > 1) {
-		path = bndl__path_parent(self->arena, path);
-		if (mode_of(self, bndl__path_join(self->arena, path, ".git")))
-			return path;
-	}
-	return NULL;
+	if (S_ISREG(bndl__git_mode(&self->repository, path)))
+		add_sheet(self, folder, folder, ".gitignore");
 }
 
 static bool is_excluded(const inquiry *self, const char *path, bool is_folder)
@@ -98,20 +55,22 @@ static bool is_excluded(const inquiry *self, const char *path, bool is_folder)
 /* Nothing can be taken back from an ignored folder, so the way down is judged name by name. */
 bool bndl__git_ignores(bndl_report *report, const char *project_folder, const char *absolute_path)
 {
-	inquiry self = { report, &report->arena, project_folder };
+	inquiry self = { { report, project_folder }, &report->arena };
 	const char *path = bndl__path_resolve(self.arena, "/", absolute_path);
-	const char *folder = top_above(&self, path);
 
-	if (!folder || bndl__halted(report))
+	if (!bndl__repository_find(&self.repository, bndl__path_parent(self.arena, path)))
 		return false;
-	add_sheet(&self, folder, text_of(&self, records_of(&self, folder), "info/exclude"));
+
+	const char *folder = self.repository.top;
+
+	add_sheet(&self, folder, self.repository.store, "info/exclude");
 	for (const char *rest; *(rest = bndl__path_below(folder, path));) {
 		size_t length = strcspn(rest, "/");
 
-		add_sheet(&self, folder, text_of(&self, folder, ".gitignore"));
+		enter(&self, folder);
 		folder = bndl__copy_bytes(self.arena, path, (size_t)(rest - path) + length);
 
-		bool is_folder = rest[length] || S_ISDIR(mode_of(&self, path));
+		bool is_folder = rest[length] || S_ISDIR(bndl__git_mode(&self.repository, path));
 
 		if (bndl__halted(report))
 			return false;

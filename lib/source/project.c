@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "model/bundle.h"
 #include "os/folder.h"
+#include "source/git.h"
 #include "text/schema.h"
 
 #include <string.h>
@@ -122,9 +123,7 @@ static bool is_allowed(bndl_report *report, const bndl__project *project, const 
 
 static bool lies_in_git(bndl__arena *arena, const bndl__project *project, const char *path)
 {
-	const char *shown = bndl__path_shown(project->folder, path);
-
-	return strstr(bndl__lower(arena, bndl__concat(arena, "/", shown, "/")), "/.git/") != NULL;
+	return bndl__lies_in_git(arena, bndl__path_shown(project->folder, path));
 }
 
 /* A link could make a path of the first line of any file. */

@@ -251,6 +251,8 @@ TEST(the_root_comes_from_the_git_origin)
 	sh("git commit -q --allow-empty -m x && git worktree add -q ../tree");
 	ctl(0, "-C ../tree catalog use");
 	assert_exists("../tree/.claude/skills/knead/SKILL.md");
+	sh("mkdir -p inner/.git");
+	assert_contains(ctl(1, "-C inner catalog use").err, "no git origin");
 }
 
 static const char *const escapes[] = {

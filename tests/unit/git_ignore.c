@@ -83,3 +83,10 @@ TEST(a_link_or_a_pipe_holds_no_rules)
 	sh("mkdir .git .aiwg && ln -s rules .gitignore && mkfifo .aiwg/.gitignore");
 	ck_assert(!ignores(MANIFEST));
 }
+
+TEST(the_excludes_of_a_repository_may_be_a_link)
+{
+	write_file("rules", "kit\n");
+	sh("mkdir -p .git/info && ln -s ../../rules .git/info/exclude");
+	ck_assert(ignores(MANIFEST));
+}
