@@ -259,9 +259,9 @@ bndl_status bndl_plan_plugin_build(bndl_plan **out, bndl_context *context,
 	build->plan.flags = chosen.flags;
 
 	bndl_report *report = &build->plan.report;
-	const char *folder = bndl__project_find(report, context);
 
-	if (folder && bndl__project_open(&build->project, report, context, folder))
+	if (bndl__project_open(&build->project, report, context,
+			       bndl__project_find(report, context)))
 		plan_build(build, &chosen);
 	return bndl__plan_hand_over(*out);
 }

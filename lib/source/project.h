@@ -31,6 +31,8 @@ typedef struct bndl__project {
 
 /* The project's folder alone, or NULL after an error. */
 const char *bndl__project_find(bndl_report *report, const bndl_context *context);
+/* The artifact root of a project whose context and folder are set. It may report errors. */
+const char *bndl__artifact_root(bndl_report *report, const bndl__project *project);
 
 /* Reads the roots and settings of the project in that folder. False after an error, such as a
  * config that does not parse. Close the project whatever the outcome; a zeroed one may be closed.
