@@ -3,8 +3,6 @@
 
 #include "base/str.h"
 
-#define IN_ROOTS "default_in_roots"
-
 typedef struct binder {
 	bndl__catalog *catalog;
 	bndl__arena *arena;
@@ -102,7 +100,7 @@ static void join(binder *state, const bndl_catalog_entry *member, bndl_catalog_e
 static void join_roots(binder *state, const bndl_catalog_entry *member)
 {
 	const bndl__list *roots = &state->catalog->shelves[BNDL_CATALOG_ROOTS].entries;
-	const json_t *references = json_object_get(member->written, IN_ROOTS);
+	const json_t *references = json_object_get(member->written, BNDL__IN_ROOTS);
 	bool joins_all = false;
 
 	for (size_t i = 0; i < json_array_size(references); i++) {
@@ -112,8 +110,8 @@ static void join_roots(binder *state, const bndl_catalog_entry *member)
 			joins_all = true;
 		else if (reference)
 			join(state, member,
-			     look_up(state, BNDL__SPOT(member, IN_ROOTS, i + 1), BNDL_CATALOG_ROOTS,
-				     reference));
+			     look_up(state, BNDL__SPOT(member, BNDL__IN_ROOTS, i + 1),
+				     BNDL_CATALOG_ROOTS, reference));
 	}
 	if (joins_all && bndl__may_derive(member, roots->count))
 		BNDL__EACH (bndl_catalog_entry, root, roots)

@@ -34,7 +34,7 @@ void bndl__check_lists(bndl_catalog_entry *entry)
 	entry->lists_checked = true;
 	for (size_t i = 0; type != BNDL_CATALOG_ROOTS && i < BNDL__CATALOG_TYPES; i++)
 		check_list(entry, bndl__list_key(type, bndl__list_order[i]));
-	check_list(entry, "default_in_roots");
+	check_list(entry, BNDL__IN_ROOTS);
 }
 
 /* Loads an object, and keeps what is wrong with the file aside in its faults. */
@@ -116,14 +116,14 @@ void bndl__hydrate_plugin(bndl_catalog_entry *plugin)
 static void merge_config(bndl_catalog_entry *hook)
 {
 	json_t *root = hook->manifest->json.root;
-	json_t *base = json_object_get(root, "x-config");
-	json_t *overlay = json_object_get(hook->written, "x-config");
+	json_t *base = json_object_get(root, BNDL__X_CONFIG);
+	json_t *overlay = json_object_get(hook->written, BNDL__X_CONFIG);
 	int failed = 0;
 
 	if (json_is_object(base) && json_is_object(overlay))
 		failed = json_object_update_recursive(base, overlay);
 	else if (overlay)
-		failed = json_object_set(root, "x-config", overlay);
+		failed = json_object_set(root, BNDL__X_CONFIG, overlay);
 	hook->index->catalog->report->arena.failed |= failed != 0;
 }
 
@@ -139,7 +139,7 @@ void bndl__hydrate_hook(bndl_catalog_entry *hook)
 		return;
 
 	bndl__catalog_file *file = load_object(
-		catalog, bndl__path_resolve(&catalog->report->arena, hook->path, "HOOK.json"));
+		catalog, bndl__path_resolve(&catalog->report->arena, hook->path, BNDL__HOOK_FILE));
 
 	if (file)
 		blame(hook, file, catalog->validating ? BNDL_SEVERITY_ERROR : BNDL_SEVERITY_WARNING,

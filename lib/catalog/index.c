@@ -104,11 +104,8 @@ static void load_entry(void *data, const char *key, json_t *value)
 	if (!is_well_formed(entry, key))
 		return;
 	resolve_path(entry);
-	if (index->catalog->validating) {
-		bndl__validate_key(entry);
-		bndl__validate_fields(entry);
-		bndl__validate_path(entry);
-	}
+	if (index->catalog->validating)
+		bndl__validate_entry(entry);
 	if (index->type == BNDL_CATALOG_PLUGINS && entry->path)
 		bndl__hydrate_plugin(entry);
 	shelve(index->catalog, entry);

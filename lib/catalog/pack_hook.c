@@ -5,12 +5,10 @@
 #include "base/str.h"
 #include "catalog/js_value.h"
 #include "catalog/resolve.h"
+#include "source/forms.h"
 #include "source/hooks.h"
 
 #include <string.h>
-
-#define HOOK_FILE "HOOK.json"
-#define OWN_FILE "./"
 
 typedef struct hook_pack {
 	bndl__arena *arena;
@@ -65,10 +63,7 @@ static const char *own_word(hook_pack *hook, const char *path)
 /* Whether the shell reads the word as itself. */
 static bool is_plain(const char *word)
 {
-	for (const char *at = word; *at; at++)
-		if (!bndl__is_alnum(*at) && !strchr("-_./:@,+", *at))
-			return false;
-	return *word;
+	return *word && bndl__is_made_of(word, "-_./:@,+");
 }
 
 /* Words of `run` cannot hold shell text, nor a "./" that means the working folder. So these go into
@@ -77,7 +72,7 @@ static bndl__list through_shell(hook_pack *hook, const char *command, const bndl
 {
 	bndl__arena *arena = hook->arena;
 	const char *own_command =
-		bndl__starts_with(command, OWN_FILE) ? own_word(hook, command) : NULL;
+		bndl__starts_with(command, BNDL__OWN_FILE) ? own_word(hook, command) : NULL;
 	bndl__buffer script = bndl__buffer_new(arena);
 	bndl__list passed = { 0 };
 	bndl__list run = bndl__list_of(arena, (const char *const[]){ "sh", "-c", NULL });
@@ -86,7 +81,7 @@ static bndl__list through_shell(hook_pack *hook, const char *command, const bndl
 	bndl__list_add(arena, &passed, own_command ? own_command : "sh");
 	BNDL__EACH (const char, arg, args) {
 		const char *own = own_word(hook, arg);
-		bool dotted = !own && bndl__starts_with(arg, OWN_FILE);
+		bool dotted = !own && bndl__starts_with(arg, BNDL__OWN_FILE);
 
 		if (!own && is_plain(arg)) {
 			bndl__put_format(&script, " %s", arg);
@@ -105,7 +100,7 @@ static bndl__list run_of(hook_pack *hook)
 {
 	const char *command = bndl__json_get_string(hook->arena, hook->manifest->root, "command");
 	bndl__list args = bndl__json_get_strings(hook->arena, hook->manifest->root, "args");
-	bool is_own = bndl__starts_with(command, OWN_FILE);
+	bool is_own = bndl__starts_with(command, BNDL__OWN_FILE);
 	const char *program = is_own ? own_word(hook, command) : command;
 	bool needs_shell = !is_own && !is_plain(command);
 	bndl__list run = { 0 };
@@ -121,7 +116,7 @@ static bndl__list run_of(hook_pack *hook)
 	BNDL__EACH (const char, arg, &args) {
 		const char *own = own_word(hook, arg);
 
-		needs_shell |= !own && bndl__starts_with(arg, OWN_FILE);
+		needs_shell |= !own && bndl__starts_with(arg, BNDL__OWN_FILE);
 		bndl__list_add(hook->arena, &run, own ? own : arg);
 	}
 	return needs_shell ? through_shell(hook, command, &args) : run;
@@ -129,7 +124,7 @@ static bndl__list run_of(hook_pack *hook)
 
 static void write_manifest_member(void *json, const char *key, json_t *value)
 {
-	if (json_is_object(value) || !bndl__equal(key, "x-config"))
+	if (json_is_object(value) || !bndl__equal(key, BNDL__X_CONFIG))
 		bndl__json_js_value(json, key, value);
 }
 
@@ -139,7 +134,7 @@ static bndl__file *deployed_manifest(hook_pack *hook, bndl__file *source)
 	bndl__buffer text = bndl__buffer_new(hook->arena);
 	bndl__json_writer json = { .out = &text };
 
-	if (!json_object_get(hook->entry->written, "x-config"))
+	if (!json_object_get(hook->entry->written, BNDL__X_CONFIG))
 		return source;
 	bndl__json_open_object(&json, NULL);
 	bndl__each_member(hook->arena, hook->manifest->root, write_manifest_member, &json);
@@ -152,7 +147,7 @@ static bndl__file *gather(bndl__packer *packer, hook_pack *hook)
 {
 	const bndl_catalog_entry *entry = hook->entry;
 	size_t mark = packer->report->diagnostics.count;
-	const char *wanted = bndl__path_join(hook->arena, entry->name, HOOK_FILE);
+	const char *wanted = bndl__path_join(hook->arena, entry->name, BNDL__HOOK_FILE);
 	bndl__file *deployed = NULL;
 
 	hook->files = bndl__pack_files(packer, entry, entry->name);
@@ -164,7 +159,7 @@ static bndl__file *gather(bndl__packer *packer, hook_pack *hook)
 			hook->files.items[file_index] = deployed;
 	if (!deployed)
 		bndl__entry_finding(BNDL__SPOT(entry, "path", 0), BNDL_SEVERITY_ERROR,
-				    "path-missing", " has no usable " HOOK_FILE)
+				    "path-missing", " has no usable " BNDL__HOOK_FILE)
 			->hint = "give it one with an \"event\" and a \"command\"";
 	index_paths(hook);
 	return deployed && bndl__validate_manifest(entry) ? deployed : NULL;
@@ -173,9 +168,10 @@ static bndl__file *gather(bndl__packer *packer, hook_pack *hook)
 static void warn_of_losses(hook_pack *hook, const bndl__hook *made)
 {
 	const char *program = bndl__list_at(&made->run, 0);
-	const bndl__file *script = bndl__starts_with(program, OWN_FILE) ?
-					   bndl__map_get(&hook->paths, program + strlen(OWN_FILE)) :
-					   NULL;
+	const bndl__file *script =
+		bndl__starts_with(program, BNDL__OWN_FILE) ?
+			bndl__map_get(&hook->paths, program + strlen(BNDL__OWN_FILE)) :
+			NULL;
 
 	if (script && !bndl__is_executable(&script->stamp))
 		bndl__json_finding(hook->manifest, BNDL__MEMBER(NULL, "command"),

@@ -47,15 +47,13 @@ void bndl__bind_references(bndl__catalog *catalog);
 /* nest.c */
 void bndl__expand_plugins(bndl__catalog *catalog);
 
-/* validate.c: the field rules. A result is false after an error. */
+/* validate.c: the field rules. */
 extern const bndl__shape bndl__catalog_name_shape;
 void bndl__validate_config(bndl__catalog *catalog);
-void bndl__validate_key(const bndl_catalog_entry *entry);
-bool bndl__validate_fields(const bndl_catalog_entry *entry);
-/* Its plugin.json or HOOK.json, which has loaded. */
+/* Its key, its fields, and that the file which its path promises exists. */
+void bndl__validate_entry(const bndl_catalog_entry *entry);
+/* Its plugin.json or HOOK.json, which has loaded. False after an error. */
 bool bndl__validate_manifest(const bndl_catalog_entry *entry);
-/* That the file which its path promises exists. */
-void bndl__validate_path(const bndl_catalog_entry *entry);
 void bndl__report_missing_file(const bndl_catalog_entry *entry, const char *location);
 
 #endif

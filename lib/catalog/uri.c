@@ -2,12 +2,11 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "source/forms.h"
 
 #include <string.h>
 
 #define SCHEME_END "://"
-
-enum { COMMIT_LENGTH = 40 };
 
 /* What follows "<scheme>://", or NULL. */
 static const char *after_scheme(const char *string)
@@ -33,10 +32,7 @@ bool bndl__is_catalog_uri(const char *string)
 
 static bool is_safe_part(const char *part)
 {
-	for (const char *at = part; *at; at++)
-		if (!bndl__is_alnum(*at) && !strchr("._/-", *at))
-			return false;
-	return !strstr(part, "..");
+	return bndl__is_made_of(part, "._/-") && !strstr(part, "..");
 }
 
 /* Takes what stands before the next slash, and that slash. */
@@ -129,9 +125,8 @@ static const char *clone_command(const bndl__catalog *catalog, const bndl__githu
 	const char *host = prefers_https(catalog) ? "https://github.com/" : "git@github.com:";
 	const char *operands = bndl__format(arena, "%s%s/%s.git ~/%s", host, uri->owner,
 					    uri->repository, below_home);
-	size_t length = strlen(uri->ref);
 
-	if (length == COMMIT_LENGTH && strspn(uri->ref, "0123456789abcdefABCDEF") == length)
+	if (bndl__matches_commit(uri->ref))
 		return bndl__format(arena, "run: git clone %s && git -C ~/%s checkout %s", operands,
 				    below_home, uri->ref);
 	if (bndl__equal(uri->ref, "HEAD"))

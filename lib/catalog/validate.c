@@ -3,23 +3,17 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "text/schema.h"
+#include "source/forms.h"
+#include "source/load.h"
+#include "source/shapes.h"
 
 #include <string.h>
 
 #define DIGITS "0123456789"
 
-static bool is_made_of(const char *string, const char *signs)
-{
-	for (const char *at = string; *at; at++)
-		if (!bndl__is_alnum(*at) && !strchr(signs, *at))
-			return false;
-	return *string;
-}
-
 static bool is_catalog_name(const char *name)
 {
-	return is_made_of(name, "_-");
+	return bndl__is_made_of(name, "_-");
 }
 
 static bool is_version(const char *at)
@@ -29,23 +23,18 @@ static bool is_version(const char *at)
 			return false;
 		at += strspn(at, DIGITS);
 	}
-	return !*at || ((*at == '-' || *at == '+') && is_made_of(at + 1, "._-"));
+	return !*at || ((*at == '-' || *at == '+') && at[1] && bndl__is_made_of(at + 1, "._-"));
 }
 
 #define STRING (&bndl__string_shape)
 #define STRINGS (&bndl__strings_shape)
 #define STRING_MAP (&bndl__string_map_shape)
 #define OBJECT_OF(list) (&(const bndl__shape){ BNDL__OBJECT, .members = (list) })
-#define ONE_OF(...)                                                                                \
-	(&(const bndl__shape){ BNDL__STRING,                                                       \
-			       .choices = (const char *const[]){ __VA_ARGS__, NULL } })
 
 static const bndl__shape title = { BNDL__STRING, 1, 100 };
 static const bndl__shape description = { BNDL__STRING, 1, 500 };
-static const bndl__shape any_object = { BNDL__OBJECT };
 static const bndl__shape version = { BNDL__STRING, .matches = is_version,
 				     .form = "a version such as 1.2.0 or 1.2.0-beta.1" };
-static const bndl__shape url = { BNDL__STRING, .matches = bndl__is_url, .form = "a URL" };
 
 const bndl__shape bndl__catalog_name_shape = {
 	BNDL__STRING, 1, 100, .matches = is_catalog_name, .form = "letters, digits, _ and - only",
@@ -64,22 +53,22 @@ static const bndl__member config_members[] = {
 	{ "hooks", STRINGS },
 	{ "exclude", &bndl__any_shape }, /* resolution checks it in any case */
 	{ "extensions", STRINGS },
-	{ "gitProtocol", ONE_OF("ssh", "https") },
+	{ "gitProtocol", BNDL__ONE_OF("ssh", "https") },
 	{ NULL },
 };
 
 /* clang-format off */
-#define IN_ROOTS { "default_in_roots", STRINGS }
+#define IN_ROOTS { BNDL__IN_ROOTS, STRINGS }
 #define LOCATED \
 	{ "description", &description, true }, { "path", STRING, true }, { "title", &title }, IN_ROOTS
 #define SERVER \
-	{ "type", ONE_OF("stdio", "sse", "streamable-http"), true }, { "title", &title }, \
+	{ "type", BNDL__ONE_OF("stdio", "sse", "streamable-http"), true }, { "title", &title }, \
 	{ "description", &description }, { "env", STRING_MAP }, IN_ROOTS
 #define BODY \
 	{ "title", &title }, { "version", &version }, { "skills", STRINGS }, \
 	{ "mcp_servers", STRINGS }, { "hooks", STRINGS }, { "plugins", STRINGS }, \
-	{ "author", OBJECT_OF(author_members) }, { "homepage", &url }, { "repository", STRING }, \
-	{ "license", STRING }, { "logo", STRING }, { "keywords", STRINGS }
+	{ "author", OBJECT_OF(author_members) }, { "homepage", &bndl__url_shape }, \
+	{ "repository", STRING }, { "license", STRING }, { "logo", STRING }, { "keywords", STRINGS }
 /* clang-format on */
 
 static const bndl__member author_members[] = {
@@ -98,7 +87,7 @@ static const bndl__member reference_members[] = { LOCATED, { NULL } };
 static const bndl__member hook_members[] = {
 	LOCATED,
 	{ "references", STRINGS },
-	{ "x-config", &any_object },
+	{ BNDL__X_CONFIG, &bndl__object_shape },
 	{ NULL },
 };
 static const bndl__member server_members[] = {
@@ -130,12 +119,12 @@ static const bndl__member manifest_members[] = {
 static const bndl__member hook_file_members[] = {
 	{ "$schema", STRING },
 	{ "event", STRING, true },
-	{ "command", &(const bndl__shape){ BNDL__STRING, 1 }, true },
+	{ "command", &bndl__filled_shape, true },
 	{ "args", STRINGS },
 	{ "env", STRING_MAP },
-	{ "timeout_seconds", &(const bndl__shape){ BNDL__NUMBER } },
+	{ "timeout_seconds", &bndl__number_shape },
 	{ "matcher", STRING },
-	{ "x-config", &any_object },
+	{ BNDL__X_CONFIG, &bndl__object_shape },
 	{ NULL },
 };
 
@@ -170,24 +159,20 @@ static const bndl__shape entry_shapes[] = {
 	[BNDL_CATALOG_HOOKS] = { BNDL__OBJECT, .members = hook_members },
 };
 
-/* AIR passes unknown keys by, so they only warn. The messages name owner, unless it is NULL. */
+/* AIR passes unknown keys by, so they only warn. The messages name the owner. */
 static bool check(const bndl_catalog_entry *owner, bndl__json_file *file, const bndl__json_path *at,
 		  json_t *value, const bndl__shape *shape)
 {
 	bndl_report *report = file->report;
 	size_t mark = report->diagnostics.count;
 
-	bndl__check_shape(file, at, value, shape);
+	bndl__check_loosely(file, at, value, shape);
 	for (size_t i = mark; i < report->diagnostics.count; i++) {
 		bndl_diagnostic *finding = report->diagnostics.items[i];
 
-		if (bndl__equal(finding->code, "field-unknown"))
-			finding->severity = BNDL_SEVERITY_WARNING;
-		if (owner)
-			finding->message =
-				bndl__format(&report->arena, "%s \"%s\": %s",
-					     bndl__catalog_names[owner->index->type].noun,
-					     bndl__entry_key_of(owner), finding->message);
+		finding->message = bndl__format(&report->arena, "%s \"%s\": %s",
+						bndl__catalog_names[owner->index->type].noun,
+						bndl__entry_key_of(owner), finding->message);
 	}
 	return !bndl__failed_since(report, mark);
 }
@@ -196,14 +181,7 @@ void bndl__validate_config(bndl__catalog *catalog)
 {
 	bndl__json_file *file = &catalog->config->json;
 
-	check(NULL, file, NULL, file->root, OBJECT_OF(config_members));
-}
-
-bool bndl__validate_fields(const bndl_catalog_entry *entry)
-{
-	return check(entry, &entry->index->file->json,
-		     BNDL__MEMBER(NULL, bndl__entry_key_of(entry)), entry->written,
-		     &entry_shapes[entry->index->type]);
+	bndl__check_loosely(file, NULL, file->root, OBJECT_OF(config_members));
 }
 
 bool bndl__validate_manifest(const bndl_catalog_entry *entry)
@@ -215,23 +193,23 @@ bool bndl__validate_manifest(const bndl_catalog_entry *entry)
 		     OBJECT_OF(is_hook ? hook_file_members : manifest_members));
 }
 
-void bndl__validate_key(const bndl_catalog_entry *entry)
+static void check_key(const bndl_catalog_entry *entry)
 {
 	const char *signs = entry->index->type == BNDL_CATALOG_MCP ? "$_-[]" : "$_-";
 
-	if (!is_made_of(bndl__entry_key_of(entry), signs))
+	if (!bndl__is_made_of(bndl__entry_key_of(entry), signs))
 		bndl__entry_finding(BNDL__SPOT(entry, NULL, 0), BNDL_SEVERITY_ERROR, "key-invalid",
 				    " has a key with other than letters, digits and %s", signs)
 			->hint = "rename it";
 }
 
 /* A plugin's manifest was sought when it was hydrated. */
-void bndl__validate_path(const bndl_catalog_entry *entry)
+static void check_path(const bndl_catalog_entry *entry)
 {
 	static const char *const wanted[BNDL__CATALOG_TYPES] = {
-		[BNDL_CATALOG_SKILLS] = "SKILL.md",
+		[BNDL_CATALOG_SKILLS] = BNDL__SKILL_NAME,
 		[BNDL_CATALOG_REFERENCES] = "",
-		[BNDL_CATALOG_HOOKS] = "HOOK.json",
+		[BNDL_CATALOG_HOOKS] = BNDL__HOOK_FILE,
 	};
 	const bndl__catalog *catalog = entry->index->catalog;
 	const char *name = wanted[entry->index->type];
@@ -248,6 +226,14 @@ void bndl__validate_path(const bndl_catalog_entry *entry)
 		bndl__fail_os(catalog->report, error, shown, "cannot read");
 	else if (!S_ISREG(stamp.mode))
 		bndl__report_missing_file(entry, location);
+}
+
+void bndl__validate_entry(const bndl_catalog_entry *entry)
+{
+	check_key(entry);
+	check(entry, &entry->index->file->json, BNDL__MEMBER(NULL, bndl__entry_key_of(entry)),
+	      entry->written, &entry_shapes[entry->index->type]);
+	check_path(entry);
 }
 
 void bndl__report_missing_file(const bndl_catalog_entry *entry, const char *location)

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define X_CONFIG "x-config"
-
 typedef struct entry_writer {
 	bndl__json_writer *json;
 	const bndl_catalog_entry *entry;
@@ -29,8 +27,9 @@ static bndl__field list_field(const bndl_catalog_entry *entry, bndl_catalog_type
 
 static bndl__field config_field(const bndl_catalog_entry *hook, bndl__field written)
 {
-	json_t *merged = hook->manifest ? json_object_get(hook->manifest->json.root, X_CONFIG) :
-					  written.value;
+	json_t *merged = hook->manifest ?
+				 json_object_get(hook->manifest->json.root, BNDL__X_CONFIG) :
+				 written.value;
 
 	if (!json_is_object(merged))
 		return absent;
@@ -47,9 +46,9 @@ static bndl__field settle(const bndl_catalog_entry *entry, const char *key, bndl
 		return (bndl__field){ BNDL_PROVENANCE_INDEX, .path = entry->path };
 	if (!entry->index->catalog->resolved)
 		return written;
-	if (strcmp(key, "default_in_roots") == 0)
+	if (strcmp(key, BNDL__IN_ROOTS) == 0)
 		return absent;
-	if (owner == BNDL_CATALOG_HOOKS && strcmp(key, X_CONFIG) == 0)
+	if (owner == BNDL_CATALOG_HOOKS && strcmp(key, BNDL__X_CONFIG) == 0)
 		return config_field(entry, written);
 	for (bndl_catalog_type type = 0; type < BNDL__CATALOG_TYPES; type++)
 		if (bndl__equal(key, bndl__list_key(owner, type)))
@@ -113,7 +112,7 @@ static void write_derived(const entry_writer *writer, bndl_catalog_type type)
 void bndl__write_catalog_entry(bndl__json_writer *json, const char *key,
 			       const bndl_catalog_entry *entry)
 {
-	static const char *const from_hook_file[] = { X_CONFIG, NULL };
+	static const char *const from_hook_file[] = { BNDL__X_CONFIG, NULL };
 	const char *const *hydrated =
 		entry->index->type == BNDL_CATALOG_HOOKS ? from_hook_file : bndl__body_fields;
 	entry_writer writer = { json, entry };

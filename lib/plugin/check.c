@@ -6,18 +6,6 @@
 
 #include <string.h>
 
-static void check_positive(bndl__json_file *file, const bndl__json_path *at, json_t *value)
-{
-	if (json_number_value(value) <= 0)
-		BNDL__JSON_ERROR(file, at, "field-value", "must be above 0")->hint =
-			"raise it, or remove it";
-}
-
-const bndl__shape bndl__url_shape = { BNDL__STRING, .matches = bndl__is_url,
-				      .form = "an absolute URL, such as https://example.com" };
-const bndl__shape bndl__object_shape = { BNDL__OBJECT };
-const bndl__shape bndl__positive_shape = { BNDL__NUMBER, .check = check_positive };
-
 const char *bndl__inspected_location(const bndl__inspection *plugin, const char *path)
 {
 	return bndl__path_resolve(&plugin->report->arena, plugin->root, path);
@@ -25,9 +13,7 @@ const char *bndl__inspected_location(const bndl__inspection *plugin, const char 
 
 const char *bndl__inspected_shown(const bndl__inspection *plugin, const char *path)
 {
-	const char *shown = bndl__path_shown(plugin->base, bndl__inspected_location(plugin, path));
-
-	return *shown ? shown : ".";
+	return bndl__path_shown(plugin->base, bndl__inspected_location(plugin, path));
 }
 
 uint32_t bndl__inspected_mode(const bndl__inspection *plugin, const char *path, bool follow)
@@ -82,26 +68,6 @@ bool bndl__open_component(bndl__json_file *file, bndl__inspection *plugin, const
 				 "starts with a byte order mark, which Claude Code refuses here")
 			->hint = "save it as UTF-8 without a BOM";
 	return true;
-}
-
-void bndl__soften(bndl_report *report, size_t mark, const char *code, bndl_severity severity)
-{
-	for (size_t i = mark; i < report->diagnostics.count; i++) {
-		bndl_diagnostic *finding = report->diagnostics.items[i];
-
-		if (finding->status < BNDL_IO && finding->severity < severity &&
-		    (!code || bndl__equal(finding->code, code)))
-			finding->severity = severity;
-	}
-}
-
-void bndl__check_loosely(bndl__json_file *file, const bndl__json_path *at, json_t *value,
-			 const bndl__shape *shape)
-{
-	size_t mark = file->report->diagnostics.count;
-
-	bndl__check_shape(file, at, value, shape);
-	bndl__soften(file->report, mark, "field-unknown", BNDL_SEVERITY_WARNING);
 }
 
 bool bndl__check_relative(bndl__json_file *file, const bndl__json_path *at, const char *path)

@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "plugin/identity.h"
-#include "text/schema.h"
+#include "source/shapes.h"
 
 #include <bundlelife/common.h>
 
@@ -37,11 +37,6 @@ void bndl__warn_unread(const bndl__inspection *plugin, const char *path);
 bool bndl__open_inspected(bndl__json_file *file, const bndl__inspection *plugin, const char *path);
 /* The same for hooks and servers, which the client reads once, through no link and with no BOM. */
 bool bndl__open_component(bndl__json_file *file, bndl__inspection *plugin, const char *path);
-/* Lowers the findings after mark, or those of them with that code, to at most severity. */
-void bndl__soften(bndl_report *report, size_t mark, const char *code, bndl_severity severity);
-/* A shape check in which unknown keys only warn. */
-void bndl__check_loosely(bndl__json_file *file, const bndl__json_path *at, json_t *value,
-			 const bndl__shape *shape);
 /* Whether the string at `at` starts with "./" and has no ".." in it; else an error. */
 bool bndl__check_relative(bndl__json_file *file, const bndl__json_path *at, const char *path);
 /* Picks the shape whose name is the value of key in object; NULL after an error. names ends with
@@ -49,8 +44,6 @@ bool bndl__check_relative(bndl__json_file *file, const bndl__json_path *at, cons
 const bndl__shape *bndl__shape_by_tag(bndl__json_file *file, const bndl__json_path *at,
 				      json_t *object, const char *key, const char *const *names,
 				      const bndl__shape *shapes);
-
-extern const bndl__shape bndl__url_shape, bndl__object_shape, bndl__positive_shape;
 
 /* manifest.c */
 extern const bndl__shape bndl__person_shape;
@@ -76,9 +69,11 @@ void bndl__check_servers_file(bndl__inspection *plugin, const char *path);
 /* components.c: commands, agents and skills, in a folder or a single file. */
 void bndl__check_components(bndl__inspection *plugin, bndl_kind kind, const char *path);
 
-/* marketplace.c. check_listed gives the version of the plugin in a folder, or NULL. */
-void bndl__check_marketplace(bndl__inspection *market,
-			     const char *(*check_listed)(bndl__inspection *market,
-							 const char *path));
+/* marketplace.c */
+void bndl__check_marketplace(bndl__inspection *market);
+
+/* validate.c */
+/* Checks the plugin in a folder of the marketplace. Returns its version, or NULL. */
+const char *bndl__check_listed_plugin(bndl__inspection *market, const char *path);
 
 #endif

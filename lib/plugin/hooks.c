@@ -11,23 +11,16 @@
 /* How far the client looks for a misplaced guard: from an event, down to its handlers' keys. */
 enum { STRAY_DEPTH = 3 };
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): lists of initialisers */
 #define HANDLER(...)                                                                               \
-	{                                                                                          \
-		BNDL__OBJECT, .items = &bndl__any_shape, .members = (const bndl__member[])         \
-		{                                                                                  \
-			__VA_ARGS__, { "timeout", &bndl__positive_shape },                         \
-				{ "if", &bndl__string_shape }, { "once", &bndl__boolean_shape },   \
-				{ "statusMessage", &bndl__string_shape },                          \
-			{                                                                          \
-				NULL                                                               \
-			}                                                                          \
-		}                                                                                  \
-	}
-/* NOLINTEND(bugprone-macro-parentheses) */
+	BNDL__OPEN_OBJECT(__VA_ARGS__, { "timeout", &bndl__positive_shape },                       \
+			  { "if", &bndl__string_shape }, { "once", &bndl__boolean_shape },         \
+			  { "statusMessage", &bndl__string_shape })
 
-static const char *const shells[] = { "bash", "powershell", NULL };
-static const bndl__shape shell_shape = { BNDL__STRING, .choices = shells };
+static const bndl__shape group_shape = BNDL__OPEN_OBJECT({ "matcher", &bndl__string_shape },
+							 { "hooks", &bndl__array_shape, true });
+static const bndl__shape file_shape =
+	BNDL__OPEN_OBJECT({ "hooks", &bndl__object_shape }, { "modules", &bndl__strings_shape },
+			  { "description", &bndl__string_shape });
 
 static const char *const handler_types[] = {
 	"command", "prompt", "agent", "http", "mcp_tool", NULL
@@ -35,7 +28,7 @@ static const char *const handler_types[] = {
 static const bndl__shape handler_shapes[] = {
 	HANDLER({ "command", &bndl__string_shape, true }, { "args", &bndl__strings_shape },
 		{ "async", &bndl__boolean_shape }, { "asyncRewake", &bndl__boolean_shape },
-		{ "shell", &shell_shape }),
+		{ "shell", BNDL__ONE_OF("bash", "powershell") }),
 	HANDLER({ "prompt", &bndl__string_shape, true }, { "model", &bndl__string_shape }),
 	HANDLER({ "prompt", &bndl__string_shape, true }, { "model", &bndl__string_shape }),
 	HANDLER({ "url", &bndl__url_shape, true }, { "headers", &bndl__string_map_shape },
@@ -134,12 +127,6 @@ static void check_command(const bndl__inspection *plugin, bndl__json_file *file,
 static void check_group(const bndl__inspection *plugin, bndl__json_file *file,
 			const bndl__json_path *at, json_t *group)
 {
-	static const bndl__shape handlers_shape = { BNDL__ARRAY };
-	static const bndl__member members[] = { { "matcher", &bndl__string_shape },
-						{ "hooks", &handlers_shape, true },
-						{ NULL } };
-	static const bndl__shape group_shape = { BNDL__OBJECT, .members = members,
-						 .items = &bndl__any_shape };
 	const json_t *handlers = json_object_get(group, "hooks");
 
 	bndl__check_shape(file, at, group, &group_shape);
@@ -191,14 +178,9 @@ void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known)
 	json_t *value;
 
 	refuse_guards_in(file, NULL, file->root, 0);
-	json_object_foreach (file->root, key, value) {
-		const bndl__member *member = known;
-
-		while (member->key && !bndl__equal(member->key, key))
-			member++;
-		if (!member->key)
+	json_object_foreach (file->root, key, value)
+		if (!bndl__is_member(known, key))
 			refuse_guards_in(file, BNDL__MEMBER(NULL, key), value, STRAY_DEPTH);
-	}
 }
 
 static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at)
@@ -215,7 +197,6 @@ static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at)
 void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *file,
 			     const bndl__json_path *at, json_t *events)
 {
-	static const bndl__shape groups_shape = { BNDL__ARRAY };
 	const char *event;
 	json_t *groups;
 
@@ -230,7 +211,7 @@ void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *fi
 			warn_unknown_event(file, here);
 			continue;
 		}
-		bndl__check_shape(file, here, groups, &groups_shape);
+		bndl__check_shape(file, here, groups, &bndl__array_shape);
 		for (size_t i = 0; i < json_array_size(groups); i++)
 			check_group(plugin, file, BNDL__ELEMENT(here, i),
 				    json_array_get(groups, i));
@@ -259,18 +240,12 @@ static void check_modules(const bndl__inspection *plugin, bndl__json_file *file,
 
 void bndl__check_hooks_file(bndl__inspection *plugin, const char *path)
 {
-	static const bndl__member members[] = { { "hooks", &bndl__object_shape },
-						{ "modules", &bndl__strings_shape },
-						{ "description", &bndl__string_shape },
-						{ NULL } };
-	static const bndl__shape shape = { BNDL__OBJECT, .members = members,
-					   .items = &bndl__any_shape };
 	bndl__json_file file;
 
 	if (bndl__open_component(&file, plugin, path)) {
-		bndl__check_shape(&file, NULL, file.root, &shape);
+		bndl__check_shape(&file, NULL, file.root, &file_shape);
 		check_modules(plugin, &file, path);
-		bndl__refuse_stray_guards(&file, members);
+		bndl__refuse_stray_guards(&file, file_shape.members);
 		bndl__check_hook_events(plugin, &file, BNDL__MEMBER(NULL, "hooks"),
 					json_object_get(file.root, "hooks"));
 	}

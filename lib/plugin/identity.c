@@ -1,6 +1,7 @@
 #include "plugin/identity.h"
 
 #include "base/str.h"
+#include "source/forms.h"
 #include "text/schema.h"
 
 #include <string.h>
@@ -11,13 +12,6 @@ const char *const bndl__inert_agent_keys[] = { "hooks", "mcpServers", "permissio
 static const char *fenced_words(bndl__arena *arena, const char *name)
 {
 	return bndl__concat(arena, "-", bndl__slug(arena, name), "-");
-}
-
-static bool holds_any(const char *words, const char *const *phrases)
-{
-	while (*phrases && !strstr(words, *phrases))
-		phrases++;
-	return *phrases;
 }
 
 static bool starts_with_any(const char *words, const char *const *phrases)
@@ -35,11 +29,11 @@ bndl__name_standing bndl__plugin_name_standing(bndl__arena *arena, const char *n
 	static const char *const brands[] = { "-claude-", "-anthropic-", "-anthropics-", NULL };
 	const char *words = fenced_words(arena, name);
 
-	if (starts_with_any(words, brands) || holds_any(words, official) ||
+	if (starts_with_any(words, brands) || bndl__holds_any(words, official) ||
 	    bndl__equal(words, "-claudecode-") ||
 	    (bndl__starts_with(words, "-cc-plugin-") && !bndl__equal(words, "-cc-plugin-")))
 		return BNDL__NAME_RESERVED;
-	return holds_any(words, brands) ? BNDL__NAME_SUGGESTIVE : BNDL__NAME_FREE;
+	return bndl__holds_any(words, brands) ? BNDL__NAME_SUGGESTIVE : BNDL__NAME_FREE;
 }
 
 bool bndl__marketplace_name_is_reserved(bndl__arena *arena, const char *name)
@@ -56,7 +50,7 @@ bool bndl__marketplace_name_is_reserved(bndl__arena *arena, const char *name)
 
 	return bndl__index_of(genuine, lower) < 0 &&
 	       (bndl__index_of(built_in, lower) >= 0 || starts_with_any(words, posing) ||
-		holds_any(words, official));
+		bndl__holds_any(words, official));
 }
 
 static const char *piece(bndl__arena *arena, const char *start, const char *end)

@@ -1,6 +1,7 @@
 /* The fields of plugin.json. */
 #include "base/str.h"
 #include "plugin/check.h"
+#include "source/forms.h"
 
 #include <string.h>
 
@@ -39,10 +40,7 @@ static void check_name(bndl__json_file *file, const bndl__json_path *at, json_t 
 
 static bool is_identifier(const char *key)
 {
-	for (const char *at = key; *at; at++)
-		if (!bndl__is_alnum(*at) && *at != '_')
-			return false;
-	return *key && !bndl__is_digit(*key);
+	return *key && !bndl__is_digit(*key) && bndl__is_made_of(key, "_");
 }
 
 static bool is_version_range(const char *range)
@@ -73,32 +71,21 @@ static void check_default(bndl__json_file *file, const bndl__json_path *at, json
 		bndl__check_shape(file, at, value, &bndl__strings_shape);
 }
 
-static const bndl__shape filled_shape = { BNDL__STRING, .min = 1 };
-static const bndl__shape number_shape = { BNDL__NUMBER };
-
-const bndl__shape bndl__person_shape = {
-	BNDL__OBJECT,
-	.members = (const bndl__member[]){ { "name", &filled_shape, true },
-					   { "email", &bndl__string_shape },
-					   { "url", &bndl__string_shape },
-					   { NULL } },
-	.items = &bndl__any_shape,
-};
-
-static const char *const setting_types[] = { "string",    "number", "boolean",
-					     "directory", "file",   NULL };
+const bndl__shape bndl__person_shape =
+	BNDL__OPEN_OBJECT({ "name", &bndl__filled_shape, true }, { "email", &bndl__string_shape },
+			  { "url", &bndl__string_shape });
 
 static const bndl__member setting_members[] = {
-	{ "type", &(const bndl__shape){ BNDL__STRING, .choices = setting_types }, true },
+	{ "type", BNDL__ONE_OF("string", "number", "boolean", "directory", "file"), true },
 	{ "title", &bndl__string_shape, true },
 	{ "description", &bndl__string_shape, true },
 	{ "required", &bndl__boolean_shape },
 	{ "default", &(const bndl__shape){ .check = check_default } },
 	{ "multiple", &bndl__boolean_shape },
 	{ "sensitive", &bndl__boolean_shape },
-	{ "min", &number_shape },
-	{ "max", &number_shape },
-	{ "options", &(const bndl__shape){ BNDL__ARRAY } },
+	{ "min", &bndl__number_shape },
+	{ "max", &bndl__number_shape },
+	{ "options", &bndl__array_shape },
 	{ NULL },
 };
 
@@ -109,11 +96,7 @@ static const bndl__shape settings_shape = {
 	.items = &(const bndl__shape){ BNDL__OBJECT, .members = setting_members },
 };
 
-static const bndl__shape channel_shape = {
-	BNDL__OBJECT,
-	.members = (const bndl__member[]){ { "server", &filled_shape, true }, { NULL } },
-	.items = &bndl__any_shape,
-};
+static const bndl__shape channel_shape = BNDL__OPEN_OBJECT({ "server", &bndl__filled_shape, true });
 
 /* The client ignores these keys, with a warning, unless they are objects. */
 static void check_optional_object(bndl__json_file *file, const bndl__json_path *at, json_t *value)

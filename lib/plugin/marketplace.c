@@ -8,17 +8,13 @@
 typedef struct listing {
 	bndl__inspection *market;
 	bndl__json_file *file;
-	const char *(*check_listed)(bndl__inspection *market, const char *path);
 	const char *plugin_root; /* where bare source names are, or NULL */
 	bndl__map names;
 } listing;
 
 static bool is_installable(const char *name)
 {
-	for (const char *at = name; *at; at++)
-		if (!bndl__is_alnum(*at) && !strchr("._-", *at))
-			return false;
-	return bndl__is_alnum(*name);
+	return bndl__is_alnum(*name) && bndl__is_made_of(name, "._-");
 }
 
 static bool is_https(const char *url)
@@ -35,20 +31,8 @@ static const bndl__shape commit_shape = { BNDL__STRING, .matches = bndl__matches
 static const bndl__shape https_shape = { BNDL__STRING, .matches = is_https,
 					 .form = "an https:// URL" };
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): lists of initialisers */
-#define SOURCE(...)                                                                                \
-	{                                                                                          \
-		BNDL__OBJECT, .items = &bndl__any_shape, .members = (const bndl__member[])         \
-		{                                                                                  \
-			__VA_ARGS__,                                                               \
-			{                                                                          \
-				NULL                                                               \
-			}                                                                          \
-		}                                                                                  \
-	}
 #define GIT_SOURCE(...)                                                                            \
-	SOURCE(__VA_ARGS__, { "ref", &bndl__string_shape }, { "sha", &commit_shape })
-/* NOLINTEND(bugprone-macro-parentheses) */
+	BNDL__OPEN_OBJECT(__VA_ARGS__, { "ref", &bndl__string_shape }, { "sha", &commit_shape })
 
 static const char *const source_kinds[] = { "github",  "url",     "git-subdir", "npm",
 					    "archive", "command", NULL };
@@ -56,9 +40,9 @@ static const bndl__shape source_shapes[] = {
 	GIT_SOURCE({ "repo", &bndl__string_shape, true }),
 	GIT_SOURCE({ "url", &bndl__string_shape, true }),
 	GIT_SOURCE({ "url", &bndl__string_shape, true }, { "path", &bndl__string_shape, true }),
-	SOURCE({ "package", &bndl__string_shape, true }),
-	SOURCE({ "url", &https_shape, true }),
-	SOURCE({ "command", &bndl__string_shape, true }),
+	BNDL__OPEN_OBJECT({ "package", &bndl__string_shape, true }),
+	BNDL__OPEN_OBJECT({ "url", &https_shape, true }),
+	BNDL__OPEN_OBJECT({ "command", &bndl__string_shape, true }),
 };
 
 static void check_local_source(const listing *list, const bndl__json_path *at, const json_t *entry,
@@ -85,7 +69,7 @@ static void check_local_source(const listing *list, const bndl__json_path *at, c
 		return;
 	}
 
-	const char *actual = list->check_listed(list->market, path);
+	const char *actual = bndl__check_listed_plugin(list->market, path);
 
 	if (listed && *listed && actual && *actual && !bndl__equal(listed, actual))
 		BNDL__JSON_WARN(list->file, BNDL__MEMBER(at, "version"), "plugin-version-drift",
@@ -165,7 +149,7 @@ static const bndl__member marketplace_members[] = {
 				.check = check_name },
 	  true },
 	{ "owner", &bndl__person_shape, true },
-	{ "plugins", &(const bndl__shape){ BNDL__ARRAY }, true },
+	{ "plugins", &bndl__array_shape, true },
 	{ "description", &bndl__string_shape },
 	{ "version", &bndl__string_shape },
 	{ "$schema", &bndl__string_shape },
@@ -200,13 +184,11 @@ static void check_listing(listing *list)
 			    json_array_get(plugins, i));
 }
 
-void bndl__check_marketplace(bndl__inspection *market,
-			     const char *(*check_listed)(bndl__inspection *market,
-							 const char *path))
+void bndl__check_marketplace(bndl__inspection *market)
 {
 	bndl__json_file file;
 
 	if (bndl__open_inspected(&file, market, BNDL__PLUGIN_MARKETPLACE))
-		check_listing(&(listing){ market, &file, check_listed });
+		check_listing(&(listing){ market, &file });
 	bndl__json_close(&file);
 }

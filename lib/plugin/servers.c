@@ -1,6 +1,8 @@
 /* A plugin's MCP servers. */
+#include "source/servers.h"
 #include "base/str.h"
 #include "plugin/check.h"
+#include "source/forms.h"
 
 #include <string.h>
 
@@ -25,13 +27,6 @@ static void check_url(bndl__json_file *file, const bndl__json_path *at, json_t *
 			"use https:// or wss://";
 }
 
-static bool mentions(const char *text, const char *const *words)
-{
-	while (*words && !strstr(text, *words))
-		words++;
-	return *words;
-}
-
 static void check_header(bndl__json_file *file, const bndl__json_path *at, json_t *value)
 {
 	static const char *const secrets[] = { "authorization", "key", "token", "secret", NULL };
@@ -41,15 +36,15 @@ static void check_header(bndl__json_file *file, const bndl__json_path *at, json_
 	const char *word = space ? space + 1 : text;
 
 	if (strlen(word) >= SHORTEST_SECRET && strpbrk(word, "0123456789") &&
-	    !mentions(text, stand_ins) &&
-	    mentions(bndl__lower(&file->report->arena, at->key), secrets))
+	    !bndl__holds_any(text, stand_ins) &&
+	    bndl__holds_any(bndl__lower(&file->report->arena, at->key), secrets))
 		BNDL__JSON_WARN(file, at, "plugin-credential",
 				"looks like a credential, which everyone who installs it can read")
 			->hint = "refer to a variable instead, as ${NAME}";
 }
 
 static const bndl__member local_members[] = {
-	{ "command", &(const bndl__shape){ BNDL__STRING, .min = 1 }, true },
+	{ "command", &bndl__filled_shape, true },
 	{ "args", &bndl__strings_shape },
 	{ "env", &bndl__string_map_shape },
 	{ "timeout", &bndl__positive_shape },
@@ -65,7 +60,7 @@ static const bndl__member remote_members[] = {
 	{ NULL },
 };
 
-static const char *const types[] = { "stdio", "http", "streamable-http", "sse", "ws", NULL };
+/* One for each of bndl__transports. */
 static const bndl__shape shapes[] = {
 	{ BNDL__OBJECT, .members = local_members, .items = &bndl__any_shape },
 	{ BNDL__OBJECT, .members = remote_members, .items = &bndl__any_shape },
@@ -133,7 +128,8 @@ void bndl__check_server_map(const bndl__inspection *plugin, bndl__json_file *fil
 
 		if (json_object_get(server, "type") ||
 		    (json_object_get(server, "url") && !json_object_get(server, "command")))
-			shape = bndl__shape_by_tag(file, here, server, "type", types, shapes);
+			shape = bndl__shape_by_tag(file, here, server, "type", bndl__transports,
+						   shapes);
 		if (shape && bndl__check_shape(file, here, server, shape) && plugin)
 			check_settings(plugin->manifest, file, here, server, shape->members);
 	}

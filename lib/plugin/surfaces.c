@@ -19,6 +19,16 @@ typedef struct surface {
 	bool single;                                                       /* it cannot be a list */
 } surface;
 
+static const bndl__shape command_shape = BNDL__OPEN_OBJECT(
+	{ "content", &bndl__string_shape }, { "description", &bndl__string_shape },
+	{ "argumentHint", &bndl__string_shape }, { "model", &bndl__string_shape },
+	{ "allowedTools", &bndl__strings_shape });
+static const bndl__shape language_server_shape =
+	BNDL__OPEN_OBJECT({ "command", &bndl__string_shape, true },
+			  { "extensionToLanguage", &bndl__string_map_shape, true });
+static const bndl__shape monitor_shape = BNDL__OPEN_OBJECT(
+	{ "name", &bndl__string_shape, true }, { "command", &bndl__string_shape, true });
+
 static void check_path(const place *here, json_t *value, const surface *rules);
 
 /* The client's validator reads only the default folders, though a session loads these too. */
@@ -82,13 +92,6 @@ static void visit_servers(const place *here, const char *path, uint32_t mode)
 static void check_command_map(const place *here, json_t *commands)
 {
 	static const surface source_rules = { "source" };
-	static const bndl__member members[] = {
-		{ "content", &bndl__string_shape },       { "description", &bndl__string_shape },
-		{ "argumentHint", &bndl__string_shape },  { "model", &bndl__string_shape },
-		{ "allowedTools", &bndl__strings_shape }, { NULL }
-	};
-	static const bndl__shape shape = { BNDL__OBJECT, .members = members,
-					   .items = &bndl__any_shape };
 	const char *name;
 	json_t *command;
 
@@ -96,7 +99,7 @@ static void check_command_map(const place *here, json_t *commands)
 		const bndl__json_path *at = BNDL__MEMBER(here->at, name);
 		json_t *source = json_object_get(command, "source");
 
-		if (!bndl__check_shape(here->file, at, command, &shape))
+		if (!bndl__check_shape(here->file, at, command, &command_shape))
 			continue;
 		if (!source == !json_object_get(command, "content"))
 			BNDL__JSON_ERROR(here->file, at, "field-value",
@@ -120,27 +123,14 @@ static void check_inline_servers(const place *here, json_t *servers)
 
 static void check_language_servers(const place *here, json_t *servers)
 {
-	static const bndl__member members[] = {
-		{ "command", &bndl__string_shape, true },
-		{ "extensionToLanguage", &bndl__string_map_shape, true },
-		{ NULL },
-	};
-	static const bndl__shape server = { BNDL__OBJECT, .members = members,
-					    .items = &bndl__any_shape };
-	static const bndl__shape shape = { BNDL__OBJECT, .items = &server };
+	static const bndl__shape shape = { BNDL__OBJECT, .items = &language_server_shape };
 
 	bndl__check_shape(here->file, here->at, servers, &shape);
 }
 
 static void check_monitor(const place *here, json_t *monitor)
 {
-	static const bndl__member members[] = { { "name", &bndl__string_shape, true },
-						{ "command", &bndl__string_shape, true },
-						{ NULL } };
-	static const bndl__shape shape = { BNDL__OBJECT, .members = members,
-					   .items = &bndl__any_shape };
-
-	bndl__check_shape(here->file, here->at, monitor, &shape);
+	bndl__check_shape(here->file, here->at, monitor, &monitor_shape);
 }
 
 /* The first EXPERIMENTAL of them may also stand under "experimental". */

@@ -85,7 +85,7 @@ static const char *check_once(bndl__inspection *market, const char *path, bndl_s
 
 /* The client reads only the manifest and hooks of a plugin that it reaches through a marketplace.
  */
-static const char *check_listed(bndl__inspection *market, const char *path)
+const char *bndl__check_listed_plugin(bndl__inspection *market, const char *path)
 {
 	return check_once(market, path, BNDL_SEVERITY_NOTE);
 }
@@ -137,7 +137,7 @@ void bndl__validate_plugin(bndl_report *report, const char *base, const char *fo
 	if (is_plugin)
 		check_once(&top, ".", BNDL_SEVERITY_ERROR);
 	if (is_marketplace)
-		bndl__check_marketplace(&top, check_listed);
+		bndl__check_marketplace(&top);
 	if (!is_plugin && !is_marketplace)
 		check_bare(&top);
 	/* The client reads the folder's hooks even if it is no plugin. */

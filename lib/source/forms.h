@@ -1,8 +1,13 @@
-/* The patterns that strings in a manifest must match. */
+/* The patterns that strings in the outside formats must match. */
 #ifndef BNDL_SOURCE_FORMS_H
 #define BNDL_SOURCE_FORMS_H
 
 #include <stdbool.h>
+
+/* Whether it has nothing but letters, digits and those signs. It may be empty. */
+bool bndl__is_made_of(const char *string, const char *signs);
+/* Whether one of the phrases, which end with NULL, occurs in it. */
+bool bndl__holds_any(const char *string, const char *const *phrases);
 
 /* Lower-case letters, digits and inner hyphens. */
 bool bndl__matches_name(const char *string);

@@ -4,11 +4,11 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "source/forms.h"
 #include "source/manifest.h"
+#include "source/shapes.h"
 
 #include <string.h>
-
-#define OWN_FILE "./"
 
 /* clang-format off */
 const char *const bndl__hook_events[] = {
@@ -24,10 +24,7 @@ const char *const bndl__hook_events[] = {
 
 static bool is_hook_id(const char *string)
 {
-	for (const char *at = string; *at; at++)
-		if (!bndl__is_alnum(*at) && (at == string || !strchr("._-", *at)))
-			return false;
-	return true;
+	return bndl__is_alnum(*string) && bndl__is_made_of(string, "._-");
 }
 
 static void check_path(bndl__json_file *file, const bndl__json_path *at, json_t *value)
@@ -41,7 +38,7 @@ static void check_word(bndl__json_file *file, const bndl__json_path *at, json_t 
 {
 	const char *word = json_string_value(value);
 
-	if (bndl__starts_with(word, OWN_FILE))
+	if (bndl__starts_with(word, BNDL__OWN_FILE))
 		check_path(file, at, value);
 	else if (at->index == 0 && !*word)
 		bndl__json_finding(file, at, BNDL_SEVERITY_ERROR, "field-value",
@@ -50,13 +47,6 @@ static void check_word(bndl__json_file *file, const bndl__json_path *at, json_t 
 		bndl__json_finding(file, at, BNDL_SEVERITY_WARNING, "hook-path",
 				   "is passed as it is, not as a file of the bundle")
 			->hint = "start it with ./ to name the bundle's file";
-}
-
-static void check_timeout(bndl__json_file *file, const bndl__json_path *at, json_t *value)
-{
-	if (json_number_value(value) <= 0)
-		bndl__json_finding(file, at, BNDL_SEVERITY_ERROR, "field-value",
-				   "must be more than 0 seconds");
 }
 
 static void check_hook(bndl__json_file *file, const bndl__json_path *at, json_t *value)
@@ -83,14 +73,13 @@ static const bndl__shape id_shape = {
 static const bndl__shape event_shape = { BNDL__STRING, .choices = bndl__hook_events };
 static const bndl__shape word_shape = { BNDL__STRING, .check = check_word };
 static const bndl__shape run_shape = { BNDL__ARRAY, .min = 1, .items = &word_shape };
-static const bndl__shape timeout_shape = { BNDL__NUMBER, .check = check_timeout };
 static const bndl__shape route_shape = { BNDL__STRING, .choices = routes };
 static const bndl__member hook_members[] = {
 	{ "id", &id_shape, true },
 	{ "event", &event_shape, true },
 	{ "matcher", &bndl__string_shape },
 	{ "run", &run_shape, true },
-	{ "timeout", &timeout_shape },
+	{ "timeout", &bndl__positive_shape },
 	{ "optIn", &bndl__boolean_shape },
 	{ "only", &route_shape },
 	{ "description", &bndl__string_shape },
@@ -191,7 +180,8 @@ static void refuse_missing(gathering *self, const bndl__json_path *at, const cha
 
 static void take_word(gathering *self, const bndl__json_path *at, const char *word)
 {
-	const char *path = word + (*word ? strlen(OWN_FILE) : 0); /* empty if memory ran out */
+	const char *path =
+		word + (*word ? strlen(BNDL__OWN_FILE) : 0); /* empty if memory ran out */
 	const bndl__file *file = bndl__map_get(&self->taken, path);
 	const bndl__found *found =
 		file || bndl__ends_with(word, "/") ? NULL : take_path(self, path);
@@ -210,7 +200,7 @@ static void take_words(gathering *self, const bndl__json_path *at, const json_t 
 	for (size_t i = 0; i < json_array_size(words); i++) {
 		const char *word = json_string_value(json_array_get(words, i));
 
-		if (bndl__starts_with(word, OWN_FILE))
+		if (bndl__starts_with(word, BNDL__OWN_FILE))
 			take_word(self, BNDL__ELEMENT(at, i),
 				  bndl__copy(&self->json->report->arena, word));
 	}

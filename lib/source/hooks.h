@@ -7,6 +7,7 @@
 
 #define BNDL__POLICY_PATH "hooks/policy.json"
 #define BNDL__WIRING_PATH "hooks/hooks.json" /* what a plugin build makes of the policy */
+#define BNDL__OWN_FILE "./" /* starts a word of `run` that is a file of the bundle */
 
 /* The events that Claude Code knows; ends with NULL. */
 extern const char *const bndl__hook_events[];

@@ -16,9 +16,6 @@ bool bndl__is_bundle_id(const char *string);
 
 /* The key of a type's own block, such as "addonConfig". */
 const char *bndl__config_block(bndl_type type);
-/* Reports each object of the array whose string at key repeats an earlier one's. */
-void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t *array,
-			const char *key);
 
 /* Reads the manifest in the bundle's folder, and a plugin's payload, into the bundle, whose origin,
  * folder, shown and guesses at id and type are set. A local manifest is held to the rules; from an

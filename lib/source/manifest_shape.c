@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "source/forms.h"
 #include "source/manifest.h"
+#include "source/shapes.h"
 
 #include <string.h>
 
@@ -10,8 +11,6 @@ enum { LONGEST_ID = 64 };
 
 /* clang-format off */
 #define TEXT(least, most) (&(const bndl__shape){ BNDL__STRING, least, most })
-#define ONE_OF(...) \
-	(&(const bndl__shape){ BNDL__STRING, .choices = (const char *const[]){ __VA_ARGS__, NULL } })
 #define ARRAY(least, most, item) (&(const bndl__shape){ BNDL__ARRAY, least, most, .items = (item) })
 #define MEMBERS(...) .members = ((const bndl__member[]){ __VA_ARGS__, { NULL } })
 #define ANYTHING (&bndl__any_shape)
@@ -93,8 +92,8 @@ static const bndl__shape memory = { BNDL__OBJECT, .items = ANYTHING, MEMBERS(
 static const bndl__shape subcommand = { BNDL__OBJECT, MEMBERS(
 	{ "file", &module, REQUIRED },
 	{ "description", TEXT(1, 512), REQUIRED },
-	{ "hook_event", ONE_OF("Stop", "SessionStart", "SessionEnd", "PreToolUse", "PostToolUse",
-			       "FeatureComplete") }) };
+	{ "hook_event", BNDL__ONE_OF("Stop", "SessionStart", "SessionEnd", "PreToolUse",
+				     "PostToolUse", "FeatureComplete") }) };
 static const bndl__shape subcommands = { BNDL__OBJECT, 1, .keys = &name, .items = &subcommand };
 static const bndl__shape cli_commands = { BNDL__OBJECT, MEMBERS(
 	{ "namespace", &name, REQUIRED },
@@ -148,10 +147,10 @@ static const bndl__shape framework_config = { BNDL__OBJECT, MEMBERS(
 	{ "contextContributions", &contributions }) };
 
 static const bndl__shape plugin_config = { BNDL__OBJECT, MEMBERS(
-	{ "payloadType", ONE_OF("addon", "framework", "extension"), REQUIRED },
+	{ "payloadType", BNDL__ONE_OF("addon", "framework", "extension"), REQUIRED },
 	{ "payloadPath", &folder, REQUIRED }) };
 
-static const bndl__shape *const strategy = ONE_OF(
+static const bndl__shape *const strategy = BNDL__ONE_OF(
 	"native", "hooks", "aiwg-mc", "aiwg-schedule", "aiwg-daemon", "external-trigger");
 static const bndl__shape strategy_or_null = { BNDL__ANY, .check = check_emulation };
 static const bndl__shape native_features = { BNDL__OBJECT, MEMBERS(FEATURES(BOOLEAN)) };
@@ -173,11 +172,11 @@ static const bndl__shape provider_config = { BNDL__OBJECT, MEMBERS(
 const bndl__shape bndl__manifest_shape = { BNDL__OBJECT, .check = check_blocks, MEMBERS(
 	{ "$schema", &bndl__string_shape },
 	{ "id", &name, REQUIRED },
-	{ "type", ONE_OF("extension", "addon", "framework", "plugin", "provider"), REQUIRED },
+	{ "type", BNDL__ONE_OF("extension", "addon", "framework", "plugin", "provider"), REQUIRED },
 	{ "name", TEXT(1, 128), REQUIRED },
 	{ "version", &version, REQUIRED },
 	{ "description", TEXT(1, 1024), REQUIRED },
-	{ "manifestVersion", ONE_OF("1"), REQUIRED },
+	{ "manifestVersion", BNDL__ONE_OF("1"), REQUIRED },
 	{ "platforms", &platforms, REQUIRED },
 	{ "keywords", ARRAY(1, 50, TEXT(0, 64)), REQUIRED },
 	{ "deployment", &deployment, REQUIRED },
@@ -280,22 +279,4 @@ static void check_review(bndl__json_file *file, const bndl__json_path *at, json_
 	if (!json_object_get(value, "review") == !json_object_get(value, "reviewFile"))
 		bndl__json_finding(file, at, BNDL_SEVERITY_ERROR, "field-value",
 				   "must have exactly one of review and reviewFile");
-}
-
-void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t *array,
-			const char *key)
-{
-	bndl__arena *arena = &file->report->arena;
-	bndl__map seen = { 0 };
-
-	for (size_t i = 0; i < json_array_size(array); i++) {
-		const char *text =
-			json_string_value(json_object_get(json_array_get(array, i), key));
-
-		if (text && bndl__map_claim(arena, &seen, text, text))
-			bndl__json_finding(file, BNDL__MEMBER(BNDL__ELEMENT(at, i), key),
-					   BNDL_SEVERITY_ERROR, "field-value",
-					   "%s is already used by an earlier item", text)
-				->hint = "give each item its own";
-	}
 }

@@ -9,6 +9,7 @@
 #include "source/hooks.h"
 #include "source/load.h"
 #include "source/manifest.h"
+#include "source/shapes.h"
 
 #include <string.h>
 
@@ -33,6 +34,8 @@ static const bndl__member package_members[] = {
 
 static const bndl__shape package_shape = { BNDL__OBJECT, .members = package_members,
 					   .items = &bndl__any_shape };
+
+static const bndl__shape receipt_shape = BNDL__OPEN_OBJECT({ "outputs", &bndl__array_shape, true });
 
 /* npm takes many fields as a string, or as an object that has the string under key. */
 static const char *string_or_member(bndl__arena *arena, const json_t *value, const char *key)
@@ -119,14 +122,10 @@ bool bndl__is_generated_in_place(const char *path)
 /* A generated skill is passed over with its folder, which would be no skill without it. */
 static void take_generated(bndl__json_file *file, bndl_bundle *bundle)
 {
-	static const bndl__shape list = { BNDL__ARRAY };
-	static const bndl__member members[] = { { "outputs", &list, true }, { NULL } };
-	static const bndl__shape shape = { BNDL__OBJECT, .members = members,
-					   .items = &bndl__any_shape };
 	bndl__arena *arena = &file->report->arena;
 	const json_t *outputs = json_object_get(file->root, "outputs");
 
-	bndl__check_shape(file, NULL, file->root, &shape);
+	bndl__check_shape(file, NULL, file->root, &receipt_shape);
 	for (size_t i = 0; i < json_array_size(outputs); i++) {
 		const char *path = bndl__json_get_string(arena, json_array_get(outputs, i), "path");
 

@@ -5,24 +5,18 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "text/schema.h"
+#include "source/shapes.h"
 
-static const bndl__shape path_shape = { BNDL__STRING, .min = 1 };
-static const bndl__shape paths_shape = { BNDL__ARRAY, .items = &path_shape };
+static const bndl__shape paths_shape = { BNDL__ARRAY, .items = &bndl__filled_shape };
 static const bndl__member settings_members[] = {
-	{ "upstream", &path_shape },
+	{ "upstream", &bndl__filled_shape },
 	{ "corpora", &paths_shape },
 	{ "enableHooks", &bndl__strings_shape },
 	{ NULL },
 };
 static const bndl__shape settings_shape = { BNDL__OBJECT, .members = settings_members };
-static const bndl__member config_members[] = {
-	{ "providers", &bndl__strings_shape },
-	{ "bundlelife", &settings_shape },
-	{ NULL },
-};
-static const bndl__shape config_shape = { BNDL__OBJECT, .members = config_members,
-					  .items = &bndl__any_shape };
+static const bndl__shape config_shape =
+	BNDL__OPEN_OBJECT({ "providers", &bndl__strings_shape }, { "bundlelife", &settings_shape });
 
 /* False if the folder has no config. */
 static bool read_config_in(bndl_report *report, bndl__project *project, const char *folder)
@@ -40,14 +34,8 @@ static bool read_config_in(bndl_report *report, bndl__project *project, const ch
 
 void bndl__check_config(bndl__json_file *config)
 {
-	bndl_report *report = config->report;
-	size_t mark = report->diagnostics.count;
-
-	bndl__check_shape(config, NULL, config->root, &config_shape);
 	/* A teammate's later release may know more settings than this one. */
-	BNDL__EACH (bndl_diagnostic, finding, &report->diagnostics)
-		if (finding_index >= mark && bndl__equal(finding->code, "field-unknown"))
-			finding->severity = BNDL_SEVERITY_WARNING;
+	bndl__check_loosely(config, NULL, config->root, &config_shape);
 }
 
 static void read_config(bndl_report *report, bndl__project *project)

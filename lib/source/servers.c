@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "source/manifest.h"
+#include "source/shapes.h"
 
 #include <string.h>
 
@@ -12,14 +13,13 @@ static bool is_address(const char *string)
 	return strstr(string, "${") || bndl__is_url(string);
 }
 
-static const char *const transports[] = { "stdio", "http", "streamable-http", "sse", "ws", NULL };
-static const bndl__shape transport_shape = { BNDL__STRING, .choices = transports };
-static const bndl__shape command_shape = { BNDL__STRING, .min = 1 };
+const char *const bndl__transports[] = { "stdio", "http", "streamable-http", "sse", "ws", NULL };
+static const bndl__shape transport_shape = { BNDL__STRING, .choices = bndl__transports };
 static const bndl__shape url_shape = { BNDL__STRING, .matches = is_address,
 				       .form = "an absolute URL, or hold a ${VARIABLE}" };
 static const bndl__member local_members[] = {
 	{ "type", &transport_shape },
-	{ "command", &command_shape, true },
+	{ "command", &bndl__filled_shape, true },
 	{ "args", &bndl__strings_shape },
 	{ "env", &bndl__string_map_shape },
 	{ NULL },
@@ -34,7 +34,6 @@ static const bndl__shape local_shape = { BNDL__OBJECT, .members = local_members,
 					 .items = &bndl__any_shape };
 static const bndl__shape remote_shape = { BNDL__OBJECT, .members = remote_members,
 					  .items = &bndl__any_shape };
-static const bndl__shape map_shape = { BNDL__OBJECT, .items = &bndl__any_shape };
 
 static bndl__list extras_of(bndl__arena *arena, json_t *object, const bndl__shape *shape)
 {
@@ -43,11 +42,7 @@ static bndl__list extras_of(bndl__arena *arena, json_t *object, const bndl__shap
 	json_t *value;
 
 	json_object_foreach (object, key, value) {
-		const bndl__member *known = shape->members;
-
-		while (known->key && !bndl__equal(known->key, key))
-			known++;
-		if (known->key)
+		if (bndl__is_member(shape->members, key))
 			continue;
 
 		const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT;
@@ -66,7 +61,7 @@ bndl__server *bndl__read_server(bndl__json_file *file, const bndl__json_path *at
 {
 	bndl__arena *arena = &file->report->arena;
 	const char *type = bndl__json_get_string(arena, value, "type");
-	bool is_remote = bndl__index_of(transports, type) > 0 ||
+	bool is_remote = bndl__index_of(bndl__transports, type) > 0 ||
 			 (!bndl__equal(type, "stdio") && json_object_get(value, "url") &&
 			  !json_object_get(value, "command"));
 	const bndl__shape *shape = is_remote ? &remote_shape : &local_shape;
@@ -118,7 +113,7 @@ bndl__list bndl__read_servers(bndl__json_file *file)
 	const char *name;
 	json_t *value;
 
-	bndl__check_shape(file, at, servers, &map_shape);
+	bndl__check_shape(file, at, servers, &bndl__object_shape);
 	json_object_foreach (servers, name, value)
 		if (wrapped || !bndl__equal(name, "$schema"))
 			bndl__list_add(&file->report->arena, &artifacts,

@@ -7,6 +7,9 @@
 
 #define BNDL__SERVERS_NAME ".mcp.json"
 
+/* The values of "type": "stdio", then the remote ones. Ends with NULL. */
+extern const char *const bndl__transports[];
+
 /* Checks one server's value, which stands at `at` in file. NULL after an error. */
 bndl__server *bndl__read_server(bndl__json_file *file, const bndl__json_path *at, json_t *value);
 

@@ -499,7 +499,7 @@ static const struct {
 	{ "roots.json", "{'a': {'description': 'd', 'user_invocable': 1}}", "must be a boolean" },
 	{ "plugins.json", "{'a': {'description': 'd', 'version': '1.0'}}", "must be a version" },
 	{ "plugins/bakery/.plugin/plugin.json", "{\n'homepage': 'x'}",
-	  "plugin.json:2:13: error: homepage: Plugin \"bakery\": must be a URL" },
+	  "plugin.json:2:13: error: homepage: Plugin \"bakery\": must be an absolute URL" },
 	{ "plugins/bakery/.plugin/plugin.json", "{'skills': './skills/'}", "must be an array" },
 	{ "hooks/oven-check/HOOK.json", "{'event': 'stop'}", "\"command\" is missing" },
 	{ "hooks/oven-check/HOOK.json", "", "unusable HOOK.json" },
