@@ -13,8 +13,8 @@ typedef struct bndl__inspection {
 	bndl_report *report;
 	const char *base;
 	const char *root;
-	json_t *manifest; /* while it is open; or NULL */
-	bndl__map seen;   /* the locations checked so far */
+	bndl__map settings; /* the keys that its manifest declares under "userConfig" */
+	bndl__map seen;     /* the locations checked so far */
 } bndl__inspection;
 
 /* Each takes the file, the place, the code and a format, and gives the diagnostic. */
@@ -62,6 +62,8 @@ void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *fi
 /* Reports hooks that would guard tools, but stand at the top level or under an unknown key. */
 void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known);
 void bndl__check_hooks_file(bndl__inspection *plugin, const char *path);
+/* Notes the settings that servers may refer to. */
+void bndl__declare_settings(bndl__inspection *plugin, const json_t *manifest);
 void bndl__check_server_map(const bndl__inspection *plugin, bndl__json_file *file,
 			    const bndl__json_path *at, json_t *servers);
 void bndl__check_servers_file(bndl__inspection *plugin, const char *path);

@@ -224,6 +224,7 @@ const char *bndl__check_manifest(bndl__inspection *plugin, bndl__json_file *file
 		return NULL;
 	advise(file);
 	bndl__refuse_stray_guards(file, manifest_members);
+	bndl__declare_settings(plugin, file->root);
 	bndl__check_surfaces(plugin, file, NULL, file->root);
 	return bndl__json_get_string(&plugin->report->arena, file->root, "version");
 }

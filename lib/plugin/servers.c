@@ -69,18 +69,23 @@ static const bndl__shape shapes[] = {
 	{ BNDL__OBJECT, .members = remote_members, .items = &bndl__any_shape },
 };
 
-static bool is_declared(const json_t *manifest, const char *key, size_t length)
+void bndl__declare_settings(bndl__inspection *plugin, const json_t *manifest)
 {
+	bndl__arena *arena = &plugin->report->arena;
 	const json_t *channels = json_object_get(manifest, "channels");
 	const json_t *holder = manifest;
 
-	for (size_t i = 0; holder; holder = json_array_get(channels, i++))
-		if (json_object_getn(json_object_get(holder, "userConfig"), key, length))
-			return true;
-	return false;
+	for (size_t i = 0; holder; holder = json_array_get(channels, i++)) {
+		json_t *settings = json_object_get(holder, "userConfig");
+		const char *key;
+		json_t *value;
+
+		json_object_foreach (settings, key, value)
+			bndl__map_put(arena, &plugin->settings, bndl__copy(arena, key), "");
+	}
 }
 
-static void check_references(const json_t *manifest, bndl__json_file *file,
+static void check_references(const bndl__inspection *plugin, bndl__json_file *file,
 			     const bndl__json_path *at, const json_t *value)
 {
 	static const char opening[] = "${user_config.";
@@ -89,17 +94,18 @@ static void check_references(const json_t *manifest, bndl__json_file *file,
 		key += strlen(opening);
 
 		size_t length = strcspn(key, "}");
+		const char *name = bndl__copy_bytes(&plugin->report->arena, key, length);
 
-		if (key[length] && !is_declared(manifest, key, length))
+		if (key[length] && !bndl__map_get(&plugin->settings, name))
 			BNDL__JSON_ERROR(file, at, "plugin-setting-unknown",
-					 "the setting \"%.*s\" is not declared", (int)length, key)
+					 "the setting \"%s\" is not declared", name)
 				->hint = "add it to \"userConfig\" in plugin.json";
 		key += length;
 	}
 }
 
-static void check_settings(const json_t *manifest, bndl__json_file *file, const bndl__json_path *at,
-			   json_t *server, const bndl__member *members)
+static void check_settings(const bndl__inspection *plugin, bndl__json_file *file,
+			   const bndl__json_path *at, json_t *server, const bndl__member *members)
 {
 	for (; members->key; members++) {
 		const bndl__json_path *here = BNDL__MEMBER(at, members->key);
@@ -107,12 +113,12 @@ static void check_settings(const json_t *manifest, bndl__json_file *file, const 
 		const char *key;
 		json_t *member;
 
-		check_references(manifest, file, here, value);
+		check_references(plugin, file, here, value);
 		for (size_t i = 0; i < json_array_size(value); i++)
-			check_references(manifest, file, BNDL__ELEMENT(here, i),
+			check_references(plugin, file, BNDL__ELEMENT(here, i),
 					 json_array_get(value, i));
 		json_object_foreach (value, key, member)
-			check_references(manifest, file, BNDL__MEMBER(here, key), member);
+			check_references(plugin, file, BNDL__MEMBER(here, key), member);
 	}
 }
 
@@ -131,7 +137,7 @@ void bndl__check_server_map(const bndl__inspection *plugin, bndl__json_file *fil
 			shape = bndl__shape_by_tag(file, here, server, "type", bndl__transports,
 						   shapes);
 		if (shape && bndl__check_shape(file, here, server, shape) && plugin)
-			check_settings(plugin->manifest, file, here, server, shape->members);
+			check_settings(plugin, file, here, server, shape->members);
 	}
 }
 

@@ -54,16 +54,13 @@ static const char *check_plugin(bndl__inspection *plugin, bndl_severity weight)
 			   bndl__inspected_shown(plugin, BNDL__PLUGIN_MANIFEST),
 			   "is a link, so the client does not check the files that it names")
 			->hint = "put the real file here";
-	if (bndl__open_inspected(&manifest, plugin, BNDL__PLUGIN_MANIFEST)) {
-		plugin->manifest = manifest.root;
+	if (bndl__open_inspected(&manifest, plugin, BNDL__PLUGIN_MANIFEST))
 		version = bndl__check_manifest(plugin, &manifest);
-	}
+	bndl__json_close(&manifest);
 	bndl__check_hooks_file(plugin, BNDL__WIRING_PATH);
 	mark = plugin->report->diagnostics.count;
 	bndl__check_servers_file(plugin, BNDL__SERVERS_NAME);
 	bndl__soften(plugin->report, mark, NULL, weight);
-	plugin->manifest = NULL;
-	bndl__json_close(&manifest);
 	return version;
 }
 
