@@ -14,10 +14,11 @@ static void refuse_unknown(bndl_report *report, const bndl__list *local, const c
 
 	const char *closest = bndl__closest(&ids, name);
 
-	bndl__error(report, BNDL_NOT_FOUND, "not-found", NULL,
-		    "%s is neither a bundle's id nor a folder with manifest.json or package.json",
-		    name)
-		->hint = closest ? bndl__concat(&report->arena, "did you mean ", closest, "?") :
+	bndl__error(
+		report, BNDL_NOT_FOUND, "not-found", NULL,
+		"\"%s\" is neither a bundle's id nor a folder with manifest.json or package.json",
+		name)
+		->hint = closest ? bndl__concat(&report->arena, "did you mean \"", closest, "\"?") :
 				   "bundlectl list shows the bundles";
 }
 

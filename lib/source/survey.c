@@ -264,7 +264,7 @@ static bndl__list list_top(bndl_report *report, const bndl__survey *survey)
 		if (meant && !is_entry_folder(survey->bundle, node->name))
 			bndl__warn(report, "skipped", bndl__path_join(arena, shown, node->name),
 				   "skipped: nothing is read under this name")
-				->hint = bndl__format(arena, "did you mean %s?", meant);
+				->hint = bndl__format(arena, "did you mean \"%s\"?", meant);
 	}
 	return names;
 }

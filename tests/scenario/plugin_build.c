@@ -240,7 +240,7 @@ static const char *const bad_packages[][2] = {
 	{ "\"name\": \"\xe6\xbd\xae\", \"version\": \"1\"", "gives no name" },
 	{ IDENTITY ", \"version\": 1", "version: must be a string" },
 	{ IDENTITY ", \"version\": \"1\", \"bundlelife\": {\"commandSkill\": false}",
-	  "did you mean" },
+	  "did you mean \"" },
 };
 
 TEST_EACH(bad_input_writes_nothing, COUNT(bad_packages))
