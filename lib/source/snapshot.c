@@ -151,19 +151,33 @@ bool bndl__snapshot_hash(bndl__snapshot *snapshot, bndl_report *report, const bn
 	return !bndl__failed_since(report, mark);
 }
 
+/* The order of a walk: by bytes, one name of the path at a time. */
+static const char *earlier(const char *one, const char *other)
+{
+	size_t i = 0;
+
+	while (one[i] && one[i] == other[i])
+		i++;
+	if (one[i] == '/' || other[i] == '/')
+		return one[i] == '/' ? one : other;
+	return strcmp(one, other) < 0 ? one : other;
+}
+
 static const char *first_difference(const bndl__list *ours, const bndl__list *theirs,
 				    bool (*same)(const bndl__item *, const bndl__item *))
 {
-	const bndl__list *longer = ours->count < theirs->count ? theirs : ours;
+	BNDL__EACH (const bndl__item, item, ours) {
+		const bndl__item *twin = bndl__list_at(theirs, item_index);
 
-	BNDL__EACH (const bndl__item, item, longer) {
-		const bndl__item *twin = bndl__list_at(longer == ours ? theirs : ours, item_index);
-
-		if (!twin || strcmp(item->file.path, twin->file.path) != 0 ||
-		    (same && !same(item, twin)))
+		if (twin && strcmp(item->file.path, twin->file.path) != 0)
+			return earlier(item->file.path, twin->file.path);
+		if (!twin || (same && !same(item, twin)))
 			return item->file.path;
 	}
-	return NULL;
+
+	const bndl__item *extra = bndl__list_at(theirs, ours->count);
+
+	return extra ? extra->file.path : NULL;
 }
 
 const char *bndl__snapshot_difference(const bndl__snapshot *one, const bndl__snapshot *other,
