@@ -7,35 +7,30 @@
 /* A longer key is cut short in a field and not followed, as every finding below it would pay. */
 enum { LONGEST_KEY = 1024 };
 
-/* The scanner names the cause better than Jansson, unless it is a value that Jansson cannot hold.
- */
-static void report_syntax(bndl__json_file *file, const json_error_t *error)
+/* The outline is not kept, as most files get no finding. */
+static bool is_json(bndl__arena *arena, bndl__cursor *cursor)
 {
-	bndl__cursor cursor = bndl__cursor_new(file->text.data, file->text.length);
-	size_t start = cursor.at;
-	enum json_error_code code = json_error_code(error);
+	bndl__arena scratch = { 0 };
+	bool valid = bndl__json_scan(&scratch, cursor, BNDL__PLAIN_JSON);
 
-	if (bndl__json_scan(&file->report->arena, &cursor, BNDL__PLAIN_JSON)) {
-		bool nul = code == json_error_null_character || code == json_error_null_byte_in_key;
-
-		cursor.at = start + (size_t)error->position - (error->position > 0);
-		cursor.fault = nul ? "a string holds \\u0000" : error->text;
-	}
-	if (cursor.fault)
-		bndl__report_syntax(file->report, file->shown, "json-syntax", "JSON", &cursor);
+	arena->failed |= scratch.failed;
+	bndl__arena_free(&scratch);
+	return valid;
 }
 
 static bool parse(bndl__json_file *file)
 {
 	bndl__arena *arena = &file->report->arena;
-	size_t bom = bndl__bom_length(file->text.data, file->text.length);
-	json_error_t error;
+	bndl__cursor cursor = bndl__cursor_new(file->text.data, file->text.length);
+	json_error_t error = { 0 };
 
-	if (!arena->failed)
-		file->root = bndl__json_decode(arena, file->text.data + bom,
-					       file->text.length - bom, &error);
+	if (is_json(arena, &cursor)) {
+		file->root = bndl__json_decode(arena, cursor.text, cursor.length, &error);
+		cursor.at = (size_t)error.position;
+		cursor.fault = error.text;
+	}
 	if (!file->root && !arena->failed)
-		report_syntax(file, &error);
+		bndl__report_syntax(file->report, file->shown, "json-syntax", "JSON", &cursor);
 	return file->root;
 }
 

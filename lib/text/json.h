@@ -1,4 +1,4 @@
-/* JSON files read with Jansson, and findings that point into them. */
+/* JSON files read into Jansson's values, and findings that point into them. */
 #ifndef BNDL_TEXT_JSON_H
 #define BNDL_TEXT_JSON_H
 
@@ -31,7 +31,7 @@ typedef struct bndl__json_path {
  * error is reported with its position and, for a comment, a trailing comma, an empty file or git's
  * conflict markers, with that cause. Close the file whatever the outcome.
  *
- * Read numbers with json_number_value(): one integer too big for Jansson makes them all reals. */
+ * Read numbers with json_number_value(): an integer too big for Jansson is a real. */
 bndl__reading bndl__json_load(bndl__json_file *file, bndl_report *report, const char *location,
 			      const char *shown, size_t limit);
 /* The same for text in memory, which is copied. False after an error. */

@@ -50,6 +50,17 @@ bool bndl__take_hex(bndl__cursor *cursor, size_t digits, uint32_t *value)
 	return true;
 }
 
+void bndl__put_character(bndl__buffer *out, uint32_t character)
+{
+	static const unsigned leads[] = { 0, 0xc0, 0xe0, 0xf0 };
+	unsigned more = (unsigned)(!character || character >= 0x80) + (character >= 0x800) +
+			(character >= 0x10000);
+
+	bndl__put_char(out, (char)(leads[more] | character >> 6 * more));
+	while (more--)
+		bndl__put_char(out, (char)(0x80 | (character >> 6 * more & 0x3f)));
+}
+
 bool bndl__reject(bndl__cursor *cursor, const char *fault)
 {
 	if (!cursor->fault)

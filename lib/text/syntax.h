@@ -2,6 +2,7 @@
 #ifndef BNDL_TEXT_SYNTAX_H
 #define BNDL_TEXT_SYNTAX_H
 
+#include "base/buffer.h"
 #include "base/report.h"
 
 /* How deep values may nest in a file that we scan. */
@@ -44,6 +45,8 @@ size_t bndl__take_any(bndl__cursor *cursor, const char *set);
 bool bndl__take_line_end(bndl__cursor *cursor);
 /* Steps over exactly that many hex digits. */
 bool bndl__take_hex(bndl__cursor *cursor, size_t digits, uint32_t *value);
+/* Puts the UTF-8 of an escape. U+0000 takes two bytes, so that the text stays a C string. */
+void bndl__put_character(bndl__buffer *out, uint32_t character);
 
 /* Records the fault, unless there is one already. Returns false, for the scanner to pass on. */
 bool bndl__reject(bndl__cursor *cursor, const char *fault);

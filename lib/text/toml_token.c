@@ -23,18 +23,6 @@ bool bndl__toml_take_comment(bndl__cursor *cursor)
 	       bndl__reject(cursor, "a comment holds a control character");
 }
 
-/* U+0000 takes two bytes, so that a key stays a C string. */
-static void put_character(bndl__buffer *out, uint32_t character)
-{
-	static const unsigned leads[] = { 0, 0xc0, 0xe0, 0xf0 };
-	unsigned more = (unsigned)(!character || character >= 0x80) + (character >= 0x800) +
-			(character >= 0x10000);
-
-	bndl__put_char(out, (char)(leads[more] | character >> 6 * more));
-	while (more--)
-		bndl__put_char(out, (char)(0x80 | (character >> 6 * more & 0x3f)));
-}
-
 static bool take_escape(bndl__cursor *cursor, bndl__buffer *key, bool multiline)
 {
 	static const char letters[] = "btnfre\"\\xuU";
@@ -58,7 +46,7 @@ static bool take_escape(bndl__cursor *cursor, bndl__buffer *key, bool multiline)
 		return bndl__reject(cursor, "unknown escape in a string");
 	}
 	if (key)
-		put_character(key, character);
+		bndl__put_character(key, character);
 	cursor->at = rest.at;
 	return true;
 }

@@ -33,7 +33,6 @@ static atomic_long blocks;
 static atomic_long descriptors;
 static atomic_long ticks;
 static _Thread_local bool in_watcher;
-static _Thread_local bool jansson_starves;
 
 static bool is_watched(void)
 {
@@ -42,7 +41,6 @@ static bool is_watched(void)
 
 static int before(const call *made)
 {
-	jansson_starves = false;
 	if (!is_watched() || !watching->before)
 		return 0;
 
@@ -300,23 +298,9 @@ WRAP(int, clock_gettime, clockid_t clock, struct timespec *now)
 	return 0;
 }
 
-/* Jansson 2.14 writes past a string if its token buffer cannot grow for the closing quote and the
- * next allocation works. So a failure that may be of that buffer lasts for the rest of the parse.
- */
-static void *allocate_for_jansson(size_t size)
-{
-	void *block = jansson_starves ? NULL : __wrap_malloc(size);
-
-	if (!block) {
-		jansson_starves |= (size & (size - 1)) == 0;
-		errno = ENOMEM;
-	}
-	return block;
-}
-
 void start_watching(const watcher *with, machine on)
 {
-	json_set_alloc_funcs(allocate_for_jansson, __wrap_free);
+	json_set_alloc_funcs(__wrap_malloc, __wrap_free);
 	blocks = descriptors = 0;
 	ticks %= 100000;
 	current = on;
@@ -326,7 +310,6 @@ void start_watching(const watcher *with, machine on)
 const char *stop_watching(void)
 {
 	watching = NULL;
-	jansson_starves = false;
 	if (descriptors)
 		return "a descriptor leaked";
 	return blocks ? "memory leaked" : NULL;

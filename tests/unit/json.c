@@ -3,7 +3,6 @@
 #include "text/schema.h"
 #include "text/toml.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +45,11 @@ static const char *const broken[][2] = {
 	{ "[True]", "expected a value" },
 	{ "{} {}", "1:4 json-syntax -: not valid JSON: more text" },
 	{ "{} /* a", "never closed" },
-	{ "[\"\\u0000\"]", "1:9 json-syntax -: not valid JSON: a string holds \\u0000" },
+	{ "[\"\\u0000\"]", "1:3 json-syntax -: not valid JSON: a string holds \\u0000" },
+	{ "\xef\xbb\xbf{\"\\u0000\": 1}", "1:3 json-syntax -: not valid JSON: a string holds" },
+	{ "[\"a\\ud83d\"]", "1:4 json-syntax -: not valid JSON: a string holds half of" },
+	{ "[\"\\ud83d\\u0041\"]", "half of a surrogate pair" },
+	{ "[\"\\ude00\\ude00\"]", "half of a surrogate pair" },
 	{ "[1e999]", "overflow" },
 	{ "[\"\xe9\"]", "1:3 not-utf8" },
 };
@@ -72,7 +75,31 @@ TEST(values_load_from_a_file)
 	ck_assert_str_eq(bndl__json_get_string(&report->arena, file.root, "a"), "x");
 	ck_assert_ptr_null(bndl__json_get_string(&report->arena, file.root, "n"));
 	ck_assert(json_number_value(json_object_get(file.root, "n")) == 1e20);
+	ck_assert(json_is_integer(json_array_get(json_object_get(file.root, "l"), 1)));
 	ck_assert_uint_eq(bndl__json_get_strings(&report->arena, file.root, "l").count, 2);
+	bndl__json_close(&file);
+	bndl_report_free(report);
+}
+
+static const char *const values[] = {
+	" {\"a\" : {\"\": [], \"b\": {}},\r\n\t\"a\\u0062\": [true, false, null, [[\"\"]]], \"ab\": 1} ",
+	"{\"k\\n\": {\"l\\t\": \"\\\"\\\\\\/\\b\\f\\n\\r\\t/,:\"}, \"m\": \"\"}",
+	"\"é\\u0001\\u007f\\u0080\\u07FF\\u0800\\ud7ff\\ue000\\uffff\\uD83D\\uDE00\\udbff\\udfff\"",
+	"[0, -0, -0.0, 1.0, 1e2, 1E+2, -2.5e-3, 1e-999, 0.1234567890123456789012345]",
+	"[9223372036854775807, -9223372036854775808]",
+	"7",
+};
+
+TEST_EACH(values_are_those_of_janssons_parser, COUNT(values))
+{
+	bndl_report *report = bndl__result_new(NULL);
+	json_t *wanted = json_loads(values[_i], JSON_DECODE_ANY, NULL);
+	bndl__json_file file;
+
+	ck_assert(bndl__json_parse(&file, report, "f", values[_i], strlen(values[_i]), 999));
+	ck_assert_str_eq(keep(json_dumps(file.root, JSON_ENCODE_ANY)),
+			 keep(json_dumps(wanted, JSON_ENCODE_ANY)));
+	json_decref(wanted);
 	bndl__json_close(&file);
 	bndl_report_free(report);
 }
@@ -132,16 +159,14 @@ static void *failing_malloc(size_t size)
 {
 	size_t number = allocations++;
 
-	if (number < first_failure || (number > first_failure && !keeps_failing))
-		return malloc(size);
-	errno = ENOMEM;
-	return NULL;
+	if (number == first_failure || (number > first_failure && keeps_failing))
+		return NULL;
+	return malloc(size);
 }
 
 TEST_EACH(jansson_running_out_of_memory_is_never_a_result, 2)
 {
-	static const char json[] = "{\"a\": \"long enough to outgrow the first token buffers\", "
-				   "\"b\": [1, 2.5]}";
+	static const char json[] = "{\"a\": \"text\", \"b\": [1, 2.5, {}, 3, 4, 5, 6, 7, 8]}";
 	json_t *whole = json_loads(json, 0, NULL);
 
 	keeps_failing = _i;
@@ -155,7 +180,7 @@ TEST_EACH(jansson_running_out_of_memory_is_never_a_result, 2)
 		bool parsed = bndl__json_parse(&file, report, "f", json, strlen(json), 999);
 
 		reached = allocations > first_failure;
-		ck_assert(parsed == !(reached && keeps_failing));
+		ck_assert(parsed == !reached);
 		ck_assert(!parsed || json_equal(file.root, whole));
 		ck_assert_int_eq(bndl_report_status(report), parsed ? BNDL_OK : BNDL_NO_MEMORY);
 		ck_assert_uint_eq(report->diagnostics.count, 0);
