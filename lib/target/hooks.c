@@ -108,13 +108,6 @@ void bndl__close_hook_group(bndl__json_writer *json)
 	bndl__json_close_object(json);
 }
 
-void bndl__write_hook_group(bndl__json_writer *json, const bndl__hook *hook, const char *command)
-{
-	bndl__open_hook_group(json, hook->matcher);
-	bndl__write_hook(json, hook, command);
-	bndl__close_hook_group(json);
-}
-
 /* Why the hook is not wired, or NULL. */
 static const char *obstacle(const bndl__writer *writer, const bndl_artifact *artifact)
 {
@@ -130,48 +123,88 @@ static const char *obstacle(const bndl__writer *writer, const bndl_artifact *art
 	return NULL;
 }
 
-/* The first of the bundle's files that the hook names, as its command spells it; or NULL. */
-static const char *script_of(bndl__arena *arena, const bndl__hook *hook, const char *folder)
+/* The first of the bundle's files that the hook names, or NULL. */
+static const char *script_of(const bndl__hook *hook)
 {
 	BNDL__EACH (const char, word, &hook->run)
 		if (bundled_path(word))
-			return escaped(arena, bndl__path_join(arena, folder, bundled_path(word)));
+			return bundled_path(word);
 	return NULL;
 }
 
-/* wired maps an event and a script to the entry that was last made for them. */
-static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char *folder,
-		 bndl__map *wired)
+static bool mentions(const bndl__hook *hook, const char *text)
+{
+	BNDL__EACH (const char, word, &hook->run)
+		if (strstr(word, text))
+			return true;
+	return false;
+}
+
+/* Whether the script tells the hook from all others of its event. Those that are not enabled count,
+ * so that enabling one does not change how another is known. */
+static bool identifies(const char *script, const bndl_artifact *artifact)
+{
+	BNDL__EACH (const bndl_artifact, other, &artifact->bundle->artifacts)
+		if (other != artifact && other->hook && other->hook->route != BNDL__PLUGIN_ONLY &&
+		    bndl__equal(other->hook->event, artifact->hook->event) &&
+		    mentions(other->hook, script))
+			return false;
+	return !mentions(artifact->hook, BNDL__ITEM_LABEL);
+}
+
+/* A catalog's ids may hold anything, and a label must stay one word. */
+static void put_label_part(bndl__buffer *out, const char *id)
+{
+	for (; *id; id++)
+		if (bndl__is_alnum(*id) || strchr("._-", *id))
+			bndl__put_char(out, *id);
+		else
+			bndl__put_format(out, "_%02X", (unsigned char)*id);
+}
+
+static const char *label_of(bndl__arena *arena, const bndl_artifact *artifact)
+{
+	bndl__buffer label = bndl__buffer_new(arena);
+
+	bndl__put(&label, BNDL__ITEM_LABEL);
+	put_label_part(&label, artifact->bundle->id);
+	bndl__put_char(&label, ':');
+	put_label_part(&label, artifact->name);
+	return bndl__buffer_keep(&label);
+}
+
+static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char *folder)
 {
 	bndl__arena *arena = writer->arena;
 	const bndl__hook *hook = artifact->hook;
 	const bndl__settings *settings = &writer->provider->hooks;
 	const char *root = bndl__concat(arena, PROJECT_ROOT, escaped(arena, folder), "");
 	const char *command = bndl__hook_command(arena, hook, root);
-	const char *name = script_of(arena, hook, folder);
+	const char *script = script_of(hook);
+	bndl__json_writer json = { .out = &writer->head };
+	const char *name;
 
-	/* Without a script, only a comment tells it from the user's own hooks. */
-	if (!name) {
-		name = bndl__format(arena, "bundlelife:%s:%s", artifact->bundle->id,
-				    bndl__file_stem(arena, BNDL__SLUG, artifact->name));
+	if (script && identifies(script, artifact)) {
+		name = escaped(arena, bndl__path_join(arena, folder, script));
+	} else {
+		name = label_of(arena, artifact);
 		command = bndl__concat(arena, command, " # ", name);
 	}
-	bndl__write_hook_group(&(bndl__json_writer){ .out = &writer->head }, hook, command);
+	bndl__open_hook_group(&json, hook->matcher);
+	bndl__write_hook(&json, hook, command);
+	bndl__close_hook_group(&json);
 
-	const char *key = bndl__concat(writer->scratch, hook->event, " ", name);
-	const bndl__output *earlier = bndl__map_get(wired, key);
 	const bndl__output output = {
 		.path = bndl__settings_file(writer, settings),
 		.entry = { BNDL__JSON_ITEM,
-			   bndl__path_join(arena, settings->container, hook->event), name,
-			   earlier ? earlier->entry.ordinal + 1 : 0 },
+			   bndl__path_join(arena, settings->container, hook->event), name },
 		.artifact = artifact,
 		.source = artifact->file->path,
 		.content = { .text = bndl__take_head(writer) },
 		.command_line = command,
 	};
 
-	bndl__map_put(writer->scratch, wired, key, bndl__emit(writer, &output));
+	bndl__emit(writer, &output);
 }
 
 static void copy_files(bndl__writer *writer, const char *folder)
@@ -215,7 +248,6 @@ static void check_enabled(bndl__writer *writer)
 void bndl__render_hooks(bndl__writer *writer)
 {
 	const char *folder = NULL;
-	bndl__map wired = { 0 };
 
 	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts) {
 		if (artifact->kind != BNDL_KIND_HOOK)
@@ -230,7 +262,7 @@ void bndl__render_hooks(bndl__writer *writer)
 		if (!folder)
 			folder = bndl__path_join(writer->scratch, writer->provider->hook_folder,
 						 artifact->bundle->id);
-		wire(writer, artifact, folder, &wired);
+		wire(writer, artifact, folder);
 	}
 	if (folder)
 		copy_files(writer, folder);

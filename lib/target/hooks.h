@@ -9,9 +9,7 @@
  * between double quotes, such as "${CLAUDE_PLUGIN_ROOT}". */
 const char *bndl__hook_command(bndl__arena *arena, const bndl__hook *hook, const char *root);
 
-/* Writes the hook as a group of its own: an item of its event's array. */
-void bndl__write_hook_group(bndl__json_writer *json, const bndl__hook *hook, const char *command);
-/* The same in steps, for hooks that share a matcher. */
+/* A group is an item of an event's array, and holds hooks that share a matcher. */
 void bndl__open_hook_group(bndl__json_writer *json, const char *matcher);
 void bndl__write_hook(bndl__json_writer *json, const bndl__hook *hook, const char *command);
 void bndl__close_hook_group(bndl__json_writer *json);

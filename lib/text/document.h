@@ -18,6 +18,9 @@ typedef enum bndl__entry_form {
 	BNDL__TOML_BLOCK
 } bndl__entry_form;
 
+/* Starts a name that we write into an item, which then answers to no other. */
+#define BNDL__ITEM_LABEL "bundlelife:"
+
 /* How an entry is known again after the user has edited it. */
 typedef struct bndl__entry_key {
 	bndl__entry_form form;
@@ -26,7 +29,8 @@ typedef struct bndl__entry_key {
 	 */
 	const char *container;
 	/* A member's key, or a block's name. For an item, text that one of its strings, at any
-	 * depth, holds with no character of a file name directly before or after it. */
+	 * depth, holds with no character of a file name directly before or after it. What stands
+	 * before a label in a string does not count. */
 	const char *name;
 	unsigned ordinal; /* which of several such items, from 0 */
 } bndl__entry_key;

@@ -67,7 +67,10 @@ bndl__json_span *bndl__json_container(bndl__document *document, const char *poin
 static void put_strings(bndl__buffer *out, bndl__json_span *span)
 {
 	if (bndl__span_opener(span) == '"') {
-		bndl__put(out, bndl__span_string(out->arena, span));
+		const char *string = bndl__span_string(out->arena, span);
+		const char *label = strstr(string, BNDL__ITEM_LABEL);
+
+		bndl__put(out, label ? label : string);
 		bndl__put_char(out, '\n');
 	}
 	BNDL__EACH (bndl__json_span, child, bndl__span_children(out->arena, span))

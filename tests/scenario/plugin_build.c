@@ -331,7 +331,7 @@ TEST(the_source_and_the_folder_must_be_usable)
 	ctl(0, "plugin build p --out p/dist --check");
 }
 
-/* A sorted line for each wired hook, with root taken out of its command. */
+/* A sorted line for each wired hook, with root and any label taken out of its command. */
 static const char *wiring(const char *path, const char *root)
 {
 	json_t *settings = json_load_file(path, 0, NULL);
@@ -352,9 +352,13 @@ static const char *wiring(const char *path, const char *root)
 					json_string_value(json_object_get(hook, "command"));
 
 				assert_contains(command, root);
-				lines = text("%s%s %s %s %g\n", lines, event,
+				command = strstr(command, root) + strlen(root);
+
+				const char *label = strstr(command, " # ");
+
+				lines = text("%s%s %s %.*s %g\n", lines, event,
 					     matcher ? matcher : "*",
-					     strstr(command, root) + strlen(root),
+					     label ? (int)(label - command) : -1, command,
 					     json_number_value(json_object_get(hook, "timeout")));
 			}
 		}

@@ -225,6 +225,92 @@ TEST_EACH(an_edited_hook_is_drift_and_is_not_added_twice, 2)
 	assert_file(SETTINGS, edited);
 }
 
+#define TWIN(id, matcher) HOOK(id, "\"matcher\": \"" matcher "\", " SCRIPT)
+#define TWINS TWIN("a", "Bash") "," TWIN("b", "Edit")
+
+static void assert_matchers(const char *wanted)
+{
+	ck_assert_str_eq(sh("grep -oE 'Bash|Edit|Mine' " SETTINGS " | xargs"),
+			 text("%s\n", wanted));
+}
+
+/* Leaves only the groups at those indexes, in that order. */
+static void rearrange_groups(const char *first, const char *second)
+{
+	const char *json = read_file(SETTINGS);
+
+	write_file(SETTINGS,
+		   text("{\"hooks\": {\"PreToolUse\": [%s%s%s]}}\n",
+			json_at(json, text("hooks.PreToolUse.%s", first)), second ? "," : "",
+			second ? json_at(json, text("hooks.PreToolUse.%s", second)) : ""));
+}
+
+TEST(hooks_with_one_script_are_known_in_any_order)
+{
+	add_hooks(TWINS);
+	ctl(0, "use");
+	rearrange_groups("1", "0");
+	ctl(0, "use --check");
+	assert_matchers("Edit Bash");
+	ctl(0, "remove kit");
+	assert_absent(SETTINGS);
+}
+
+TEST(a_deleted_hook_comes_back_and_not_its_twin)
+{
+	add_hooks(TWINS);
+	ctl(0, "use");
+	rearrange_groups("1", NULL);
+	ctl(0, "use");
+	assert_matchers("Edit Bash");
+}
+
+TEST(an_edit_stays_with_its_hook_when_a_twin_goes)
+{
+	add_hooks(TWINS "," TWIN("c", "Read"));
+	ctl(0, "use");
+	write_file(SETTINGS, sh("sed s/Edit/Mine/ " SETTINGS));
+	add_hooks(TWIN("b", "Edit") "," TWIN("c", "Read"));
+	ctl(1, "use");
+	assert_matchers("Mine");
+}
+
+TEST(a_hook_gains_and_loses_a_twin)
+{
+	add_hooks(TWIN("b", "Edit"));
+	ctl(0, "use");
+
+	const char *alone = read_file(SETTINGS);
+
+	assert_lacks(alone, "bundlelife:");
+	add_hooks(TWINS);
+	ctl(0, "use");
+	assert_matchers("Bash Edit");
+	add_hooks(TWIN("b", "Edit"));
+	ctl(0, "use");
+	assert_file(SETTINGS, alone);
+}
+
+static const char *const lookalikes[] = {
+	HOOK("a", "\"run\": [\"./hooks/say\", \"./hooks/say $it.sh\"]") "," HOOK("b", SCRIPT),
+	HOOK("a", SCRIPT) "," HOOK("b", "\"run\": [\"./hooks/say\"]"),
+	HOOK("a.b", "\"run\": [\"true\"]") "," HOOK("a-b", "\"run\": [\"false\"]"),
+	HOOK("a", "\"run\": [\"./hooks/say\", \" # bundlelife:\"]") "," HOOK("b",
+									     "\"run\": [\"true\"]"),
+};
+
+TEST_EACH(no_hook_answers_to_anothers_name, COUNT(lookalikes))
+{
+	add_hooks(lookalikes[_i]);
+	add_to_bundle("kit", "hooks/say", "#!/bin/sh\n");
+	ctl(0, "use");
+	ctl(0, "use --check");
+	rearrange_groups("1", "0");
+	ctl(0, "use --check");
+	ctl(0, "remove kit");
+	assert_absent(SETTINGS);
+}
+
 TEST(a_clone_under_another_name_has_the_same_hook)
 {
 	add_hooks(HOOK("a", SCRIPT));
