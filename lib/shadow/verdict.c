@@ -19,7 +19,7 @@ static void rule(const court *bench, bndl__case *tried, bndl_verdict verdict)
 	verdict.bundle = tried->bundle;
 	verdict.kind = subject ? subject->kind : BNDL_KIND_RULE;
 	verdict.id = subject ? subject->id : verdict.id;
-	tried->refused |= verdict.ruling >= BNDL_RULING_UNSAFE;
+	tried->refused |= bndl_verdict_blocks(&verdict) != 0;
 	bndl__list_add(bench->arena, &tried->verdicts,
 		       bndl__clone(bench->arena, &verdict, sizeof(verdict)));
 }

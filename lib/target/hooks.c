@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "target/writer.h"
+#include "text/shell.h"
 
 #include <string.h>
 
@@ -10,31 +11,6 @@
 #define LONGEST_TIMEOUT 1e9
 
 enum { PER_SECOND = 1000 };
-
-/* Unquoted, these would be syntax as the first word of a command. */
-static const char *const reserved_words[] = { "case",  "coproc", "do",     "done", "elif",
-					      "else",  "esac",   "fi",     "for",  "function",
-					      "if",    "in",     "select", "then", "time",
-					      "until", "while",  NULL };
-
-void bndl__put_shell_word(bndl__buffer *out, const char *word)
-{
-	bool plain = *word && bndl__index_of(reserved_words, word) < 0;
-
-	for (const char *at = word; *at; at++)
-		plain = plain && (bndl__is_alnum(*at) || strchr("-_./:@,+", *at));
-	if (plain) {
-		bndl__put(out, word);
-		return;
-	}
-	bndl__put_char(out, '\'');
-	for (; *word; word++)
-		if (*word == '\'')
-			bndl__put(out, "'\\''");
-		else
-			bndl__put_char(out, *word);
-	bndl__put_char(out, '\'');
-}
 
 /* As it is written between double quotes. */
 static const char *escaped(bndl__arena *arena, const char *text)
@@ -207,19 +183,17 @@ static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char
 	bndl__emit(writer, &output);
 }
 
-static void copy_files(bndl__writer *writer, const char *folder)
+void bndl__emit_hook_file(bndl__writer *writer, const char *folder, bndl__file *file)
 {
-	BNDL__EACH (bndl__file, file, &writer->rendering->bundle->hook_files) {
-		const bndl__output output = {
-			.path = bndl__path_join(writer->arena, folder, file->path),
-			.part = BNDL__PART_HOOKS,
-			.source = file->path,
-			.content = { .file = file },
-			.executable = file->stamp.mode & S_IXUSR,
-		};
+	const bndl__output output = {
+		.path = bndl__path_join(writer->arena, folder, file->path),
+		.part = BNDL__PART_HOOKS,
+		.source = file->path,
+		.content = { .file = file },
+		.executable = bndl__is_executable(&file->stamp),
+	};
 
-		bndl__emit(writer, &output);
-	}
+	bndl__emit(writer, &output);
 }
 
 /* A slip in the setting would otherwise leave a hook off without a word. */
@@ -228,16 +202,13 @@ static void check_enabled(bndl__writer *writer)
 	const bndl_bundle *bundle = writer->rendering->bundle;
 	bndl__list ids = { 0 };
 
+	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts)
+		if (artifact->kind == BNDL_KIND_HOOK)
+			bndl__list_add(writer->scratch, &ids, artifact->name);
 	BNDL__EACH (const char, enabled, writer->facts->enabled_hooks) {
 		const char *id = bndl__path_below(bundle->id, enabled);
 
-		if (!id)
-			continue;
-		ids.count = 0;
-		BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts)
-			if (artifact->kind == BNDL_KIND_HOOK)
-				bndl__list_add(writer->scratch, &ids, artifact->name);
-		if (!bndl__list_has_string(&ids, id))
+		if (id && !bndl__list_has_string(&ids, id))
 			bndl__warn(writer->report, "unknown-hook", NULL,
 				   "bundlelife.enableHooks lists \"%s\", which is no hook", enabled)
 				->hint = ids.count ? bndl__choice_hint(writer->arena, &ids, id) :
@@ -265,7 +236,8 @@ void bndl__render_hooks(bndl__writer *writer)
 		wire(writer, artifact, folder);
 	}
 	if (folder)
-		copy_files(writer, folder);
+		BNDL__EACH (bndl__file, file, &writer->rendering->bundle->hook_files)
+			bndl__emit_hook_file(writer, folder, file);
 	if (writer->provider->hooks.file && writer->facts->enabled_hooks)
 		check_enabled(writer);
 }

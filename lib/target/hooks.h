@@ -14,7 +14,4 @@ void bndl__open_hook_group(bndl__json_writer *json, const char *matcher);
 void bndl__write_hook(bndl__json_writer *json, const bndl__hook *hook, const char *command);
 void bndl__close_hook_group(bndl__json_writer *json);
 
-/* Puts a word so that the shell reads it back the same, wherever it stands in a command. */
-void bndl__put_shell_word(bndl__buffer *out, const char *word);
-
 #endif

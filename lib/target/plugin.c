@@ -43,8 +43,7 @@ static bndl__list of_kind(const bndl__writer *writer, bndl_kind kind)
 	return found;
 }
 
-/* Writes the hooks of one event. Neighbours with one matcher are a group.
- */
+/* Writes the hooks of one event. Neighbours with one matcher are a group. */
 static void write_event(bndl__writer *writer, bndl__json_writer *json, const bndl__list *wired,
 			const char *event)
 {
@@ -114,13 +113,7 @@ static void copy_listed_files(bndl__writer *writer)
 
 	BNDL__EACH (bndl__file, file, &writer->rendering->bundle->hook_files)
 		if (!bndl__map_get(&present, file->path))
-			bndl__emit(writer, &(bndl__output){
-						   .path = file->path,
-						   .part = BNDL__PART_HOOKS,
-						   .source = file->path,
-						   .content.file = file,
-						   .executable = bndl__is_executable(&file->stamp),
-					   });
+			bndl__emit_hook_file(writer, "", file);
 }
 
 static void check_server_word(bndl__writer *writer, const bndl__map *paths,

@@ -5,8 +5,8 @@
 
 #include "base/str.h"
 #include "source/load.h"
-#include "target/hooks.h"
 #include "text/json_writer.h"
+#include "text/shell.h"
 
 #include <string.h>
 

@@ -51,12 +51,14 @@ static bool expand_once(bndl__arena *arena, const char *glob, bndl__list *pendin
 	const char *close = glob;
 
 	for (bool has_comma = false; *close && !(*close == '}' && has_comma); close++) {
-		if (*close == '\\' && close[1])
+		if (*close == '\\' && close[1]) {
 			close++;
-		else if (*close == '{' || *close == '}')
-			open = *close == '{' ? close : NULL, has_comma = false;
-		else if (*close == ',' && open)
+		} else if (*close == '{' || *close == '}') {
+			open = *close == '{' ? close : NULL;
+			has_comma = false;
+		} else if (*close == ',' && open) {
 			has_comma = true;
+		}
 	}
 	if (!*close || !open)
 		return false;

@@ -1,8 +1,8 @@
 #include "target/servers.h"
 
 #include "base/str.h"
-#include "target/hooks.h"
 #include "target/writer.h"
+#include "text/shell.h"
 
 #include <string.h>
 
@@ -23,13 +23,15 @@ bndl__variable bndl__find_variable(const char *text)
 
 		while (bndl__is_alnum(name[length]) || name[length] == '_')
 			length++;
+		if (!length)
+			continue;
 
 		bool has_default = bndl__starts_with(name + length, ":-");
 		const char *close = has_default ? strchr(name, '}') : name + length;
 
 		if (!close)
 			break;
-		if (length && *close == '}')
+		if (*close == '}')
 			return (bndl__variable){ start, name, length, close + 1, has_default };
 	}
 	return (bndl__variable){ NULL };

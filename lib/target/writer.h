@@ -70,13 +70,16 @@ void bndl__put_member(bndl__writer *writer, const bndl__yaml *map, const bndl__y
 /* The description, on one line and with an ellipsis if it passes limit characters. */
 const char *bndl__short_description(bndl__arena *arena, const bndl_artifact *artifact,
 				    size_t limit);
+/* The words of a list, or of a string cut at separators that stand outside brackets. */
+bndl__list bndl__words_of(bndl__arena *arena, const bndl__yaml *value, const char *separators);
+
+/* losses.c */
+
 /* Reports the keys that neither the place nor the renderer, which has handled some, acts on. */
 void bndl__lose_keys(bndl__writer *writer, const bndl_artifact *artifact,
 		     const char *const *handled);
 /* Reports the placeholders and the length of a body that its place cannot take. */
 void bndl__lose_body(bndl__writer *writer, const bndl_artifact *artifact);
-/* The words of a list, or of a string cut at separators that stand outside brackets. */
-bndl__list bndl__words_of(bndl__arena *arena, const bndl__yaml *value, const char *separators);
 
 /* names.c */
 
@@ -94,6 +97,8 @@ void bndl__render_skill(bndl__writer *writer, const bndl_artifact *artifact);
 void bndl__render_server(bndl__writer *writer, const bndl_artifact *artifact);
 /* The rule without frontmatter and with its scope in words, and the losses of that. */
 bndl__recipe bndl__rule_as_text(bndl__writer *writer, const bndl_artifact *rule);
+/* Adds a copy of one of the bundle's hook files, at its path below folder. */
+void bndl__emit_hook_file(bndl__writer *writer, const char *folder, bndl__file *file);
 /* These take all of the rendering's artifacts of their kind. */
 void bndl__render_rules(bndl__writer *writer);
 void bndl__render_hooks(bndl__writer *writer);

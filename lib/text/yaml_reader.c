@@ -208,7 +208,6 @@ static bool check_indents(parse *state, size_t first_index, size_t key_column)
 	return true;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): bounded by MAX_DEPTH */
 static bndl__yaml *read_value(parse *state, size_t depth);
 
 static bndl__yaml *read_list(parse *state, bndl__yaml *list, size_t depth)
@@ -326,7 +325,6 @@ static bndl__yaml *read_value(parse *state, size_t depth)
 		state->deepest = deepest_before;
 	return value;
 }
-/* NOLINTEND(misc-no-recursion) */
 
 static bool advance_twice(parse *state)
 {

@@ -141,7 +141,6 @@ static void put_key(bndl__buffer *out, const char *key, int indent)
 }
 
 /* Puts a member, or without a key an item, whose line is indented already. */
-/* NOLINTNEXTLINE(misc-no-recursion): the reader bounds the depth */
 static void put_entry(bndl__buffer *out, const char *key, const bndl__yaml *value, int indent)
 {
 	if (key)

@@ -1,0 +1,10 @@
+/* Writing command lines for a POSIX shell. */
+#ifndef BNDL_TEXT_SHELL_H
+#define BNDL_TEXT_SHELL_H
+
+#include "base/buffer.h"
+
+/* Puts a word so that the shell reads it back the same, wherever it stands in a command. */
+void bndl__put_shell_word(bndl__buffer *out, const char *word);
+
+#endif
