@@ -62,43 +62,69 @@ static const char *served_name(bndl__arena *arena, const bndl__tool_syntax *synt
 
 static void add_tool(bndl__writer *writer, tool_set *set, const char *word)
 {
+	const char *name = bndl__copy_bytes(writer->scratch, word, strcspn(word, "("));
+
 	for (size_t i = 0; i < BNDL__COUNT(claude_tools); i++)
-		if (bndl__equal_nocase(claude_tools[i].name, word)) {
+		if (bndl__equal_nocase(claude_tools[i].name, name)) {
 			set->tools |= BIT(claude_tools[i].tool);
 			return;
 		}
 
-	const char *served = served_name(writer->scratch, &writer->provider->tools, word);
+	const char *served = served_name(writer->scratch, &writer->provider->tools, name);
 
 	bndl__list_add(writer->scratch, &set->served, served);
 	set->has_others |= !served;
 }
 
-/* A tool with a pattern is denied whole, and not granted at all. */
-static tool_set read_set(bndl__writer *writer, const bndl_artifact *agent, bool denying)
+static bndl__list tool_words(bndl__writer *writer, const bndl__yaml *value)
 {
-	const bndl__yaml *root = &agent->frontmatter.root;
-	const bndl__yaml *value = bndl__yaml_get(root, denying ? "disallowedTools" : "tools");
+	return bndl__words_of(writer->scratch, value, ", \t\n");
+}
 
-	if (!value)
-		value = bndl__yaml_get(root, denying ? "disallowed-tools" : "allowed-tools");
-
-	bndl__list words = bndl__words_of(writer->scratch, value, ", \t\n");
-	tool_set set = { .given = words.count ||
-				  (!denying && value && value->type == BNDL__YAML_LIST) };
+/* A tool with a pattern is not granted at all. */
+static tool_set read_granted(bndl__writer *writer, const bndl__yaml *value)
+{
+	bndl__list words = tool_words(writer, value);
+	tool_set set = { .given = words.count || (value && value->type == BNDL__YAML_LIST) };
 
 	BNDL__EACH (const char, word, &words) {
-		size_t length = strcspn(word, "(");
+		const char *pattern = strchr(word, '(');
 
-		if (bndl__equal(word, "*") && !denying)
-			return (tool_set){ 0 };
 		if (bndl__equal(word, "*"))
-			set.tools = ALL_TOOLS;
-		else if (!word[length] || denying || bndl__equal(word + length, "(*)"))
-			add_tool(writer, &set, bndl__copy_bytes(writer->scratch, word, length));
+			return (tool_set){ 0 };
+		if (!pattern || bndl__equal(pattern, "(*)"))
+			add_tool(writer, &set, word);
 		else
 			set.has_scoped = true;
 	}
+	return set;
+}
+
+/* A tool with a pattern is denied whole. */
+static void deny(bndl__writer *writer, tool_set *set, const char *word)
+{
+	set->given = true;
+	if (bndl__equal(word, "*"))
+		set->tools = ALL_TOOLS;
+	else
+		add_tool(writer, set, word);
+}
+
+/* What either key denies, and what a map of switches turns off; switches may be NULL. */
+static tool_set read_denied(bndl__writer *writer, const bndl__yaml *root,
+			    const bndl__yaml *switches)
+{
+	bndl__list words = tool_words(writer, bndl__yaml_get(root, "disallowedTools"));
+	bndl__list more = tool_words(writer, bndl__yaml_get(root, "disallowed-tools"));
+	tool_set set = { 0 };
+
+	bndl__list_extend(writer->scratch, &words, &more);
+	BNDL__EACH (const char, word, &words)
+		deny(writer, &set, word);
+	if (switches)
+		BNDL__EACH (const bndl__yaml, each, &switches->children)
+			if (each->key && bndl__equal_nocase(each->text, "false"))
+				deny(writer, &set, each->key);
 	return set;
 }
 
@@ -215,8 +241,14 @@ static void put_read_only(bndl__writer *writer, const bndl_artifact *agent, cons
 void bndl__put_tools(bndl__writer *writer, const bndl_artifact *agent)
 {
 	const bndl__tool_syntax *syntax = &writer->provider->tools;
-	tool_set granted = read_set(writer, agent, false);
-	tool_set denied = read_set(writer, agent, true);
+	const bndl__yaml *root = &agent->frontmatter.root;
+	const bndl__yaml *tools = bndl__yaml_get(root, "tools");
+	tool_set granted = read_granted(writer, tools);
+
+	if (!granted.given)
+		granted = read_granted(writer, bndl__yaml_get(root, "allowed-tools"));
+
+	tool_set denied = read_denied(writer, root, granted.given ? NULL : tools);
 
 	if (!granted.given && !denied.given)
 		return;
