@@ -50,7 +50,8 @@ static const char *message_of(bndl__arena *arena, const bndl_verdict *verdict)
 	const char *kind = bndl_kind_name(verdict->kind);
 
 	if (!other)
-		return bndl__format(arena, "overrides names \"%s\", which no upstream artifact is",
+		return bndl__format(arena,
+				    "overrides names \"%s\", but no upstream artifact has that id",
 				    verdict->id);
 	if (verdict->ruling == BNDL_RULING_DUPLICATE)
 		return bndl__format(arena, "%s/%s is in the bundle %s too", kind, verdict->id,

@@ -206,7 +206,7 @@ TEST(a_verified_override_stands_with_no_upstream_and_a_new_one_does_not)
 	ctl(0, "use" WITH_UPSTREAM);
 	ctl(0, "use --check");
 	add_shadow("\"overrides\": [\"human-authorization\", \"knots\"]", "rules/x.md", "x\n");
-	assert_contains(ctl(1, "use").err, "\"knots\", which no upstream artifact is");
+	assert_contains(ctl(1, "use").err, "\"knots\", but no upstream artifact has that id");
 }
 
 TEST(a_safety_critical_file_at_the_destination_is_protected)
