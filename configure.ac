@@ -12,7 +12,7 @@ AC_SYS_LARGEFILE
 LT_INIT([pic-only])
 AM_CONDITIONAL([VERSION_SCRIPT], [test "$with_gnu_ld" = yes])
 
-PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium yaml-0.1])
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium nettle yaml-0.1])
 # Asked for when the tests are built, so that Check may be installed after configure has run.
 AC_SUBST([CHECK_CFLAGS], ['$(shell $(PKG_CONFIG) --cflags check)'])
 AC_SUBST([CHECK_LIBS], ['$(shell $(PKG_CONFIG) --libs check)'])

@@ -46,11 +46,8 @@ char *bndl__buffer_release(bndl__buffer *buffer)
 	return data;
 }
 
-char *bndl__buffer_reserve(bndl__buffer *buffer, size_t extra)
+char *bndl__buffer_grow(bndl__buffer *buffer, size_t extra)
 {
-	if (extra < buffer->capacity - buffer->length)
-		return buffer->data + buffer->length;
-
 	size_t needed = buffer->length + extra + 1;
 	size_t doubled = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
 	size_t capacity = needed > doubled ? needed : doubled;
@@ -74,26 +71,6 @@ void bndl__buffer_resize(bndl__buffer *buffer, size_t length)
 		buffer->length = length;
 		buffer->data[length] = '\0';
 	}
-}
-
-void bndl__put_bytes(bndl__buffer *buffer, const void *data, size_t length)
-{
-	char *room = length ? bndl__buffer_reserve(buffer, length) : NULL;
-
-	if (room) {
-		memcpy(room, data, length);
-		bndl__buffer_resize(buffer, buffer->length + length);
-	}
-}
-
-void bndl__put(bndl__buffer *buffer, const char *string)
-{
-	bndl__put_bytes(buffer, string, strlen(string));
-}
-
-void bndl__put_char(bndl__buffer *buffer, char byte)
-{
-	bndl__put_bytes(buffer, &byte, 1);
 }
 
 void bndl__put_vformat(bndl__buffer *buffer, const char *format, va_list args)

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 typedef struct bndl__buffer {
 	bndl__arena *arena; /* told when memory runs out */
@@ -21,15 +22,42 @@ const char *bndl__buffer_keep(bndl__buffer *buffer);
 /* Hands the bytes over for free(), and ends the buffer. NULL if its arena has run out of memory. */
 char *bndl__buffer_release(bndl__buffer *buffer);
 
-void bndl__put_bytes(bndl__buffer *buffer, const void *data, size_t length);
-void bndl__put(bndl__buffer *buffer, const char *string);
-void bndl__put_char(bndl__buffer *buffer, char byte);
 void bndl__put_format(bndl__buffer *buffer, const char *format, ...) BNDL__PRINTF(2, 3);
 void bndl__put_vformat(bndl__buffer *buffer, const char *format, va_list args) BNDL__PRINTF(2, 0);
 
+/* The part of bndl__buffer_reserve() that allocates. */
+char *bndl__buffer_grow(bndl__buffer *buffer, size_t extra);
+
 /* Room for extra more bytes, to fill before bndl__buffer_resize(). NULL if memory ran out. */
-char *bndl__buffer_reserve(bndl__buffer *buffer, size_t extra);
+static inline char *bndl__buffer_reserve(bndl__buffer *buffer, size_t extra)
+{
+	return extra < buffer->capacity - buffer->length ? buffer->data + buffer->length :
+							   bndl__buffer_grow(buffer, extra);
+}
+
 /* Shortens the buffer, or takes in reserved bytes. */
 void bndl__buffer_resize(bndl__buffer *buffer, size_t length);
+
+/* These are inline, as large files of state are put a few bytes at a time. */
+static inline void bndl__put_bytes(bndl__buffer *buffer, const void *data, size_t length)
+{
+	char *room = length ? bndl__buffer_reserve(buffer, length) : NULL;
+
+	if (room) {
+		memcpy(room, data, length);
+		room[length] = '\0';
+		buffer->length += length;
+	}
+}
+
+static inline void bndl__put(bndl__buffer *buffer, const char *string)
+{
+	bndl__put_bytes(buffer, string, strlen(string));
+}
+
+static inline void bndl__put_char(bndl__buffer *buffer, char byte)
+{
+	bndl__put_bytes(buffer, &byte, 1);
+}
 
 #endif

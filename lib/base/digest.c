@@ -1,12 +1,13 @@
 #include "base/digest.h"
 
+#include <nettle/version.h>
 #include <string.h>
 
 enum { SNIFFED = 8000 };
 
 static void feed(bndl__hasher *hasher, const char *data, size_t length)
 {
-	crypto_hash_sha256_update(&hasher->state, (const unsigned char *)data, length);
+	sha256_update(&hasher->state, length, (const uint8_t *)data);
 }
 
 static void release_return(bndl__hasher *hasher, bool before_newline)
@@ -30,7 +31,7 @@ static void feed_folded(bndl__hasher *hasher, const char *text, const char *end)
 
 void bndl__hasher_start(bndl__hasher *hasher, bndl__hashing hashing)
 {
-	crypto_hash_sha256_init(&hasher->state);
+	sha256_init(&hasher->state);
 	hasher->folding = hashing == BNDL__HASH_CONTENT;
 	hasher->started = false;
 	hasher->holds_return = false;
@@ -56,7 +57,11 @@ bndl__digest bndl__hasher_finish(bndl__hasher *hasher)
 	bndl__digest digest;
 
 	release_return(hasher, false);
-	crypto_hash_sha256_final(&hasher->state, digest.bytes);
+#if NETTLE_VERSION_MAJOR >= 4
+	sha256_digest(&hasher->state, digest.bytes);
+#else
+	sha256_digest(&hasher->state, sizeof(digest.bytes), digest.bytes);
+#endif
 	return digest;
 }
 
@@ -74,7 +79,7 @@ bool bndl__digest_equal(const bndl__digest *left, const bndl__digest *right)
 	return memcmp(left->bytes, right->bytes, sizeof(left->bytes)) == 0;
 }
 
-/* libsodium's conversions take constant time, for secrets, and were a tenth of a large run. */
+/* The libraries' conversions take several times as long, and state holds a digest in every row. */
 const char *bndl__digest_hex(const bndl__digest *digest, char hex[BNDL__HEX_SIZE])
 {
 	static const char digits[] = "0123456789abcdef";

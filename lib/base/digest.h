@@ -1,15 +1,16 @@
-/* SHA-256 of exact bytes, or of content as it is compared for drift. */
+/* SHA-256 of exact bytes, or of content as it is compared for drift. Nettle computes it, because it
+ * uses the processor's SHA instructions, which libsodium does not. */
 #ifndef BNDL_BASE_DIGEST_H
 #define BNDL_BASE_DIGEST_H
 
 #include "base/arena.h"
 
-#include <sodium.h>
+#include <nettle/sha2.h>
 
-#define BNDL__HEX_SIZE (2 * crypto_hash_sha256_BYTES + 1)
+#define BNDL__HEX_SIZE (2 * SHA256_DIGEST_SIZE + 1)
 
 typedef struct bndl__digest {
-	unsigned char bytes[crypto_hash_sha256_BYTES];
+	unsigned char bytes[SHA256_DIGEST_SIZE];
 } bndl__digest;
 
 typedef enum bndl__hashing {
@@ -21,7 +22,7 @@ typedef enum bndl__hashing {
 } bndl__hashing;
 
 typedef struct bndl__hasher {
-	crypto_hash_sha256_state state;
+	struct sha256_ctx state;
 	bool started;
 	bool folding;
 	bool holds_return; /* the last byte was a CR that is not hashed yet */

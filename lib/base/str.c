@@ -13,15 +13,18 @@ const char *bndl__copy(bndl__arena *arena, const char *string)
 
 const char *bndl__copy_bytes(bndl__arena *arena, const char *data, size_t length)
 {
-	char *copy = length ? bndl__alloc(arena, length + 1) : NULL;
+	char *copy = length ? bndl__alloc_raw(arena, length + 1) : NULL;
 
-	return copy ? memcpy(copy, data, length) : "";
+	if (!copy)
+		return "";
+	copy[length] = '\0';
+	return memcpy(copy, data, length);
 }
 
 const char *bndl__concat(bndl__arena *arena, const char *first, const char *second,
 			 const char *third)
 {
-	char *whole = bndl__alloc(arena, strlen(first) + strlen(second) + strlen(third) + 1);
+	char *whole = bndl__alloc_raw(arena, strlen(first) + strlen(second) + strlen(third) + 1);
 
 	if (!whole)
 		return "";

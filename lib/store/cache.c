@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "os/folder.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #define SECOND 1000000000

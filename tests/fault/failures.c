@@ -147,7 +147,7 @@ TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults
 
 /* What the library may call unwrapped: it computes, or cannot fail, or belongs to a sanitizer. */
 #define HARMLESS                                                                                   \
-	"(bndl|json|yaml|crypto|sodium)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
+	"(bndl|json|yaml|crypto|nettle)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
 	"__errno_location|(__|__isoc.._|__xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|"    \
 	"gmtime_r|nl_langinfo|dirfd|sysconf|nanosleep|pthread_(join|sigmask)|sigfillset"
 
