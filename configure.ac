@@ -18,7 +18,7 @@ AC_SUBST([CHECK_CFLAGS], ['$(shell $(PKG_CONFIG) --cflags check)'])
 AC_SUBST([CHECK_LIBS], ['$(shell $(PKG_CONFIG) --libs check)'])
 PKG_INSTALLDIR
 
-AC_CHECK_FUNCS([renameat2 statx syncfs])
+AC_CHECK_FUNCS([pthread_attr_setaffinity_np renameat2 statx sync_file_range syncfs])
 
 dnl The fault tests wrap the system calls by the names that glibc gives them.
 AC_CHECK_FUNC([gnu_get_libc_version])

@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/pages.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,12 +11,19 @@
 #define BNDL_ARENA_CHUNK_SIZE (32 * 1024)
 #endif
 
-enum { ALIGNMENT = 8, CHUNK_SIZE = BNDL_ARENA_CHUNK_SIZE };
+enum { ALIGNMENT = 8, CHUNK_SIZE = BNDL_ARENA_CHUNK_SIZE, LEAST_RECYCLED = 128 * 1024 };
+/* An arena that has grown takes larger chunks, but none that malloc() would map by itself. */
+enum { SMALL_CHUNKS = 8, LARGE_CHUNK_SIZE = CHUNK_SIZE * 7 / 2 };
 
 struct bndl__chunk {
 	struct bndl__chunk *next;
 	void *kept;
 	_Alignas(ALIGNMENT) char data[];
+};
+
+struct bndl__spare {
+	struct bndl__spare *next;
+	size_t size;
 };
 
 static char *add_chunk(bndl__arena *arena, size_t size)
@@ -31,20 +40,38 @@ static char *add_chunk(bndl__arena *arena, size_t size)
 	return chunk->data;
 }
 
+static void take_spare(bndl__arena *arena)
+{
+	arena->next = (char *)arena->spares;
+	arena->room = arena->spares->size;
+	arena->spares = arena->spares->next;
+}
+
+static bool add_room(bndl__arena *arena)
+{
+	size_t size = arena->refills++ < SMALL_CHUNKS ? CHUNK_SIZE : LARGE_CHUNK_SIZE;
+	char *data = add_chunk(arena, size);
+
+	if (!data)
+		return false;
+	bndl__will_fill(data, size);
+	arena->next = data;
+	arena->room = size;
+	return true;
+}
+
 void *bndl__alloc_raw(bndl__arena *arena, size_t size)
 {
 	size_t padded = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 
-	/* A large block stands alone, so that the current chunk's room is not thrown away. */
-	if (size + 1 > CHUNK_SIZE / 4)
-		return add_chunk(arena, size);
-	if (!arena->next || padded > arena->room) {
-		char *data = add_chunk(arena, CHUNK_SIZE);
-
-		if (!data)
+	if (padded >= arena->room) {
+		/* A large block stands alone, so that the current room is not thrown away. */
+		if (size + 1 > CHUNK_SIZE / 4)
+			return add_chunk(arena, size);
+		if (arena->spares)
+			take_spare(arena);
+		else if (!add_room(arena))
 			return NULL;
-		arena->next = data;
-		arena->room = CHUNK_SIZE;
 	}
 	arena->next += padded;
 	arena->room -= padded;
@@ -66,7 +93,10 @@ void *bndl__alloc_array(bndl__arena *arena, size_t count, size_t size)
 	}
 	void *memory = bndl__alloc_raw(arena, total);
 
-	return memory ? memset(memory, 0, total) : NULL;
+	if (!memory)
+		return NULL;
+	bndl__will_fill(memory, total);
+	return memset(memory, 0, total);
 }
 
 void *bndl__clone(bndl__arena *arena, const void *data, size_t size)
@@ -84,6 +114,20 @@ bool bndl__arena_keep(bndl__arena *arena, void *block)
 	return true;
 }
 
+static void add_spare(bndl__arena *arena, void *memory, size_t size)
+{
+	*(struct bndl__spare *)memory = (struct bndl__spare){ arena->spares, size };
+	arena->spares = memory;
+}
+
+void bndl__arena_recycle(bndl__arena *arena, void *block, size_t size)
+{
+	if (CHUNK_SIZE > 0 && size >= LEAST_RECYCLED && bndl__arena_keep(arena, block))
+		add_spare(arena, block, size);
+	else
+		free(block);
+}
+
 void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other)
 {
 	struct bndl__chunk **end = &other->chunks;
@@ -92,6 +136,14 @@ void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other)
 		end = &(*end)->next;
 	*end = arena->chunks;
 	arena->chunks = other->chunks;
+	while (other->spares) {
+		struct bndl__spare *spare = other->spares;
+
+		other->spares = spare->next;
+		add_spare(arena, spare, spare->size);
+	}
+	if (other->room >= LEAST_RECYCLED)
+		add_spare(arena, other->next, other->room);
 	arena->failed |= other->failed;
 	*other = (bndl__arena){ 0 };
 }
@@ -108,4 +160,10 @@ void bndl__arena_free(bndl__arena *arena)
 		free(chunk);
 		chunk = next;
 	}
+}
+
+void bndl__scratch_free(bndl__arena *scratch, bndl__arena *arena)
+{
+	arena->failed |= scratch->failed;
+	bndl__arena_free(scratch);
 }

@@ -18,6 +18,8 @@ typedef struct bndl__arena {
 	struct bndl__chunk *chunks;
 	char *next;
 	size_t room;
+	struct bndl__spare *spares;
+	unsigned refills;
 	bool failed;
 } bndl__arena;
 
@@ -31,8 +33,13 @@ void *bndl__clone(bndl__arena *arena, const void *data, size_t size);
 
 /* Has the arena free a block from malloc(). False if memory has run out. */
 bool bndl__arena_keep(bndl__arena *arena, void *block);
+/* The same for a block whose first size bytes are done with: later allocations are made from them,
+ * which is faster than touching new pages. */
+void bndl__arena_recycle(bndl__arena *arena, void *block, size_t size);
 /* Moves what other holds, and its failure, into arena. */
 void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other);
 void bndl__arena_free(bndl__arena *arena);
+/* Frees scratch, which worked for arena and passes its failure on to it. */
+void bndl__scratch_free(bndl__arena *scratch, bndl__arena *arena);
 
 #endif

@@ -22,6 +22,13 @@ void bndl__buffer_free(bndl__buffer *buffer)
 	*buffer = bndl__buffer_new(buffer->arena);
 }
 
+void bndl__buffer_recycle(bndl__buffer *buffer)
+{
+	if (buffer->capacity)
+		bndl__arena_recycle(buffer->arena, buffer->data, buffer->length);
+	*buffer = bndl__buffer_new(buffer->arena);
+}
+
 const char *bndl__buffer_keep(bndl__buffer *buffer)
 {
 	const char *kept = buffer->data;

@@ -17,6 +17,9 @@ typedef struct bndl__buffer {
 /* An empty buffer. End it with bndl__buffer_free() or bndl__buffer_keep(). */
 bndl__buffer bndl__buffer_new(bndl__arena *arena);
 void bndl__buffer_free(bndl__buffer *buffer);
+/* Frees it, but leaves a large one's memory to its arena, if more is about to be allocated there.
+ */
+void bndl__buffer_recycle(bndl__buffer *buffer);
 /* Moves the bytes into the arena, with their NUL, and frees the buffer. "" if memory ran out. */
 const char *bndl__buffer_keep(bndl__buffer *buffer);
 /* Hands the bytes over for free(), and ends the buffer. NULL if its arena has run out of memory. */

@@ -66,13 +66,12 @@ const char *bndl__path_name(const char *path)
 
 const char *bndl__path_below(const char *folder, const char *path)
 {
-	size_t length = strlen(folder);
-
-	if (length && folder[length - 1] == '/')
-		length--;
-	if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+	for (; *folder && !(folder[0] == '/' && !folder[1]); folder++)
+		if (*folder != *path++)
+			return NULL;
+	if (*path && *path != '/')
 		return NULL;
-	return path + length + (path[length] == '/');
+	return path + (*path == '/');
 }
 
 const char *bndl__path_shown(const char *folder, const char *path)
@@ -88,22 +87,24 @@ size_t bndl__path_depth(const char *path)
 {
 	size_t depth = 0;
 
-	for (; *path; path++)
-		depth += *path == '/';
+	for (; (path = strchr(path, '/')) != NULL; path++)
+		depth++;
 	return depth;
 }
 
 bool bndl__path_is_plain(const char *path)
 {
-	if (bndl__has_control(path))
-		return false;
 	for (;; path++) {
-		size_t size = strcspn(path, "/");
+		const char *name = path;
 
-		if (!size || is_dots(path, size, 1) || is_dots(path, size, 2))
+		while ((unsigned char)*path >= ' ' && *path != '/' && *path != '\x7f')
+			path++;
+
+		size_t size = (size_t)(path - name);
+
+		if (!size || is_dots(name, size, 1) || is_dots(name, size, 2))
 			return false;
-		path += size;
-		if (!*path)
-			return true;
+		if (*path != '/')
+			return !*path;
 	}
 }

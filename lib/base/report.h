@@ -9,6 +9,7 @@
 
 #include <bundlelife/report.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 
 struct bndl__json_writer;
 
@@ -39,6 +40,7 @@ struct bndl_report {
 	bndl__list diagnostics;
 	size_t decisive;               /* the status is that of the first error from this one on */
 	const bndl__result_type *type; /* NULL for findings alone */
+	atomic_size_t workers;         /* the threads that work for its call, beside the host's */
 	bndl_diagnostic spare;         /* handed out when memory has run out */
 };
 

@@ -219,10 +219,18 @@ const char *bndl__closest(const bndl__list *candidates, const char *word)
 	return best;
 }
 
+const char *bndl__suggest(bndl__arena *arena, const bndl__list *candidates, const char *word,
+			  const char *otherwise)
+{
+	const char *closest = bndl__closest(candidates, word);
+
+	return closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") : otherwise;
+}
+
 const char *bndl__choice_hint(bndl__arena *arena, const bndl__list *choices, const char *word)
 {
-	const char *closest = bndl__closest(choices, word);
+	const char *hint = bndl__suggest(arena, choices, word, NULL);
 
-	return closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") :
-			 bndl__concat(arena, "choose from ", bndl__join(arena, choices, ", "), "");
+	return hint ? hint :
+		      bndl__concat(arena, "choose from ", bndl__join(arena, choices, ", "), "");
 }

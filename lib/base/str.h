@@ -68,6 +68,9 @@ int bndl__index_of(const char *const *names, const char *name);
 bndl__list bndl__list_of(bndl__arena *arena, const char *const *names);
 /* For a "did you mean": the candidate that word is most likely a slip for, or NULL. */
 const char *bndl__closest(const bndl__list *candidates, const char *word);
+/* The hint that asks whether the closest was meant, or else otherwise. */
+const char *bndl__suggest(bndl__arena *arena, const bndl__list *candidates, const char *word,
+			  const char *otherwise);
 /* A hint for a word that is none of the choices: the one that comes close, or else all of them. */
 const char *bndl__choice_hint(bndl__arena *arena, const bndl__list *choices, const char *word);
 

@@ -25,12 +25,10 @@ static const char *hint_for(bndl__arena *arena, const bndl__shelf *shelf, const 
 	BNDL__EACH (const bndl_catalog_entry, entry, &shelf->entries)
 		bndl__list_add(&scratch, &names, *name == '@' ? entry->id : entry->name);
 
-	const char *closest = bndl__closest(&names, name);
+	const char *hint = bndl__suggest(arena, &names, name, NULL);
 
-	arena->failed |= scratch.failed;
-	bndl__arena_free(&scratch);
-	return closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") :
-			 bndl__shelf_sample(arena, shelf);
+	bndl__scratch_free(&scratch, arena);
+	return hint ? hint : bndl__shelf_sample(arena, shelf);
 }
 
 /* NULL after an error. Only the first mistake gets a hint, which reads the whole shelf. */

@@ -208,7 +208,6 @@ bool bndl__discover_indexes(bndl__catalog *catalog, const bndl__locus *folder, b
 	bndl__list_sort(&state.candidates, collate);
 	BNDL__EACH (const char, path, &state.candidates)
 		bndl__list_add(&catalog->report->arena, indexes, examine(&state, path));
-	catalog->report->arena.failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, &catalog->report->arena);
 	return exists;
 }

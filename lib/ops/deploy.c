@@ -6,6 +6,7 @@
 #include "ops/call.h"
 #include "ops/config_file.h"
 #include "ops/deploy_quickref.h"
+#include "source/load.h"
 #include "store/registry.h"
 #include "store/takeover.h"
 
@@ -25,6 +26,37 @@ bool bndl__is_deployed_place(const char *path, bndl__entry_form form)
 	return bndl__is_provider_place(path, form) || bndl__is_aiwg_place(path, form);
 }
 
+static void load_local(bndl__deployment *deployment)
+{
+	bndl__list deployable = { 0 };
+
+	BNDL__EACH (const bndl_bundle, bundle, &deployment->local)
+		if (bundle->type != BNDL_TYPE_PROVIDER)
+			bndl__list_add(&deployment->plan.report.arena, &deployable, bundle);
+	bndl__deployment_load(deployment, &deployable, BNDL__CONTENT);
+}
+
+static bool open_project(bndl_plan *plan)
+{
+	bndl__deployment *deployment = (bndl__deployment *)plan;
+	bndl_report *report = &plan->report;
+
+	if (!bndl__project_open(&deployment->project, report, plan->site.context,
+				deployment->project.folder))
+		return false;
+	deployment->local = bndl__discover_local(report, &deployment->project);
+	if ((plan->flags & BNDL__ABOUT_ALL_LOCAL) && !bndl__halted(report))
+		load_local(deployment);
+	return true;
+}
+
+void bndl__deployment_load(bndl__deployment *deployment, const bndl__list *bundles,
+			   bndl__depth depth)
+{
+	bndl__load_bundles_with(&deployment->plan.report, deployment->project.context, bundles,
+				depth, &deployment->plan.state.cache);
+}
+
 bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *context,
 			   uint64_t flags)
 {
@@ -32,20 +64,19 @@ bool bndl__deployment_open(bndl__deployment *deployment, const bndl_context *con
 	bndl_report *report = &plan->report;
 	const char *folder = bndl__project_find(report, context);
 
+	deployment->project.folder = folder;
 	plan->flags = flags;
 	plan->partial = true;
 	if (!plan->planner)
 		plan->planner = &bndl__deployment_planner;
 	if (!folder ||
 	    !bndl__plan_open(plan, context, folder, BNDL__LOCAL_FOLDER, bndl__is_deployed_place) ||
-	    !bndl__project_open(&deployment->project, report, context, folder) ||
-	    !bndl__plan_read_state(plan) || !bndl__deployment_take_over(deployment) ||
+	    !bndl__plan_read_state(plan, open_project) || !bndl__deployment_take_over(deployment) ||
 	    !bndl__quickref_join(deployment))
 		return false;
 	/* Looked at, so that a change to either makes the plan stale. */
 	bndl__site_find(&plan->site, ".aiwg-location");
 	bndl__site_find(&plan->site, deployment->project.config_location);
-	deployment->local = bndl__discover_local(report, &deployment->project);
 	return bndl__discover_upstream(&deployment->upstream, report, &deployment->project) &&
 	       !bndl__halted(report);
 }
@@ -78,8 +109,9 @@ bndl_status bndl__plan_deployment(bndl_plan **out, bndl_context *context,
 
 void bndl__deployment_settle(bndl__deployment *deployment)
 {
-	if (bndl__deployment_judge(deployment))
-		bndl__plan_settle(&deployment->plan);
+	bndl__plan_look_ahead(&deployment->plan);
+	bndl__deployment_judge(deployment);
+	bndl__plan_settle(&deployment->plan);
 }
 
 static bool is_registered(const bndl_bundle *bundle)

@@ -10,6 +10,10 @@
 
 #include <bundlelife/deploy.h>
 
+/* A flag beside the public ones: every local bundle will be needed whole, so they are loaded while
+ * the state is read. */
+#define BNDL__ABOUT_ALL_LOCAL ((uint64_t)1 << 63)
+
 /* An operation with more to keep starts its own struct with this one. */
 typedef struct bndl__deployment {
 	bndl_plan plan;
@@ -76,6 +80,9 @@ void bndl__deployment_use_all(bndl__deployment *deployment, bool with_local);
 /* Removes a party's outputs, for the chosen providers or else for all. */
 void bndl__deployment_drop(bndl__deployment *deployment, bndl__party *party);
 
+/* bndl__load_bundles() with the project's cache. */
+void bndl__deployment_load(bndl__deployment *deployment, const bndl__list *bundles,
+			   bndl__depth depth);
 /* Loads and judges the bundles, and reports their findings. False if the call has halted. */
 bool bndl__deployment_judge(bndl__deployment *deployment);
 /* That, and then the plan. */

@@ -7,7 +7,6 @@
 #include "ops/deploy_contest.h"
 #include "ops/deploy_quickref.h"
 #include "shadow/index.h"
-#include "source/load.h"
 #include "target/render.h"
 
 #include <string.h>
@@ -51,8 +50,8 @@ static const bndl_bundle *load_source(composition *work, bndl__party *party, bnd
 		party->blocked ? NULL : bndl__source_on_record(work->deployment, party);
 
 	if (source)
-		bndl__load_bundles(&work->plan->report, work->plan->site.context,
-				   &(bndl__list){ (void *[]){ source }, 1, 1 }, BNDL__CONTENT);
+		bndl__deployment_load(work->deployment, &(bndl__list){ (void *[]){ source }, 1, 1 },
+				      BNDL__CONTENT);
 	if (!source || source->invalid)
 		return NULL;
 	BNDL__EACH (const bndl_artifact, artifact, &source->artifacts)

@@ -288,6 +288,5 @@ void bndl__hold_contest(bndl_plan *plan)
 	BNDL__EACH (const bid, each, &work.bids)
 		if (each->contender != each->landing->best && gives_way(plan, each))
 			each->contender->placement.yielded |= each->seat->bit;
-	plan->report.arena.failed |= work.scratch.failed;
-	bndl__arena_free(&work.scratch);
+	bndl__scratch_free(&work.scratch, &plan->report.arena);
 }

@@ -28,11 +28,6 @@ const bndl__case *bndl__case_of(const bndl__deployment *deployment, const bndl_b
 	return NULL;
 }
 
-static void load(bndl__deployment *deployment, const bndl__list *bundles, bndl__depth depth)
-{
-	bndl__load_bundles(&deployment->plan.report, deployment->project.context, bundles, depth);
-}
-
 /* Those that are to be deployed; and among them, the ones that need a verdict and are not local. */
 static bool load_sources(bndl__deployment *deployment, bndl__list *others)
 {
@@ -50,7 +45,7 @@ static bool load_sources(bndl__deployment *deployment, bndl__list *others)
 		if (bndl__bundle_find(&deployment->local, party->id) != party->source)
 			bndl__list_add(arena, others, party->source);
 	}
-	load(deployment, &sources, BNDL__CONTENT);
+	bndl__deployment_load(deployment, &sources, BNDL__CONTENT);
 	return needs_verdicts;
 }
 
@@ -79,7 +74,7 @@ static void prepare_twin(bndl__deployment *deployment, bndl__case *tried, const 
 		return;
 	bndl__list_add(arena, &pair, tried->bundle);
 	bndl__list_add(arena, &pair, tried->twin->folder ? tried->twin : NULL);
-	load(deployment, &pair, BNDL__CONTENT);
+	bndl__deployment_load(deployment, &pair, BNDL__CONTENT);
 	BNDL__EACH (const bndl_bundle, bundle, &pair)
 		add_files(arena, &files, bundle);
 	bndl__plan_digest_files(&deployment->plan, &files);
@@ -127,7 +122,7 @@ static const bndl_artifact *read_occupant(bndl_plan *plan, const bndl_artifact *
 }
 
 static void find_occupants_for(bndl_plan *plan, bndl__case *tried, const bndl__provider *writer,
-			       const bndl__map *on_record)
+			       const bndl__map *on_record, bndl__arena *scratch)
 {
 	bndl__arena *arena = &plan->report.arena;
 	bool has_folder[BNDL__KIND_COUNT] = { false };
@@ -141,15 +136,16 @@ static void find_occupants_for(bndl_plan *plan, bndl__case *tried, const bndl__p
 	BNDL__EACH (const bndl_artifact, artifact, &tried->bundle->artifacts) {
 		const char *path =
 			has_folder[artifact->kind] ?
-				bndl__landing(arena, writer, artifact->kind, artifact->name) :
+				bndl__landing(scratch, writer, artifact->kind, artifact->name) :
 				NULL;
 
 		if (path && !writer->places[artifact->kind].suffix)
-			path = bndl__path_join(arena, path, BNDL__SKILL_NAME);
+			path = bndl__path_join(scratch, path, BNDL__SKILL_NAME);
 
-		const bndl__place *place = path && !bndl__map_get(on_record, path) ?
-						   bndl__site_find(&plan->site, path) :
-						   NULL;
+		const bndl__place *place =
+			path && !bndl__map_get(on_record, path) ?
+				bndl__site_find(&plan->site, bndl__copy(arena, path)) :
+				NULL;
 
 		if (place && S_ISREG(place->stamp.mode) && bndl__zone_of(place) == BNDL__ZONE_OPEN)
 			bndl__list_add(arena, &tried->occupants,
@@ -182,10 +178,9 @@ static void find_occupants(bndl__deployment *deployment)
 
 		BNDL__EACH_SEAT (seat, &plan->state.roster,
 				 party && party->source == tried->bundle ? party->refresh : 0)
-			find_occupants_for(plan, tried, seat->writer, &on_record);
+			find_occupants_for(plan, tried, seat->writer, &on_record, &scratch);
 	}
-	plan->report.arena.failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, &plan->report.arena);
 }
 
 /* The upstream bundles; one that is deployed and out of reach is known by its receipt. */
@@ -194,7 +189,7 @@ static bndl__list load_holders(bndl__deployment *deployment)
 	bndl__arena *arena = &deployment->plan.report.arena;
 	bndl__list holders = { 0 };
 
-	load(deployment, &deployment->upstream.bundles, BNDL__HEADS);
+	bndl__deployment_load(deployment, &deployment->upstream.bundles, BNDL__HEADS);
 	bndl__list_extend(arena, &holders, &deployment->upstream.bundles);
 	BNDL__EACH (const bndl__receipt, receipt, &deployment->plan.state.receipts)
 		if (bndl__is_upstream(receipt->bundle->origin) &&
@@ -227,7 +222,7 @@ static void judge(bndl__deployment *deployment, const bndl__list *others)
 {
 	bndl__list holders = load_holders(deployment);
 
-	load(deployment, &deployment->local, BNDL__HEADS);
+	bndl__deployment_load(deployment, &deployment->local, BNDL__HEADS);
 	open_cases(deployment, &deployment->local, &holders);
 	open_cases(deployment, others, &holders);
 	find_occupants(deployment);

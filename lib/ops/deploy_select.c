@@ -204,7 +204,8 @@ static bndl_bundle *source_at_recorded_path(bndl__deployment *deployment,
 	if (!place || !S_ISDIR(place->stamp.mode) || (*place->path == '/' && place != site->root))
 		return NULL;
 
-	bndl_bundle *bundle = bndl__source_in(deployment, bndl__place_location(site, place));
+	bndl_bundle *bundle = bndl__source_in(
+		deployment, bndl__place_location(&site->report->arena, site, place));
 
 	return bundle && (bundle->invalid || bndl__equal(bundle->id, recorded->id)) ? bundle : NULL;
 }

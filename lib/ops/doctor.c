@@ -238,10 +238,12 @@ bndl_status bndl_doctor(bndl_checkup **out, bndl_context *context,
 		return status;
 
 	bndl_checkup *checkup = *out;
+	bool verdicts_only = (chosen.flags & BNDL_DOCTOR_VERDICTS_ONLY) != 0;
 
 	checkup->deployment.plan.inspecting = true;
-	if (bndl__deployment_open(&checkup->deployment, context, 0))
-		examine(checkup, (chosen.flags & BNDL_DOCTOR_VERDICTS_ONLY) != 0);
+	if (bndl__deployment_open(&checkup->deployment, context,
+				  verdicts_only ? 0 : BNDL__ABOUT_ALL_LOCAL))
+		examine(checkup, verdicts_only);
 	bndl__site_close(&checkup->deployment.plan.site);
 	return bndl_report_status(&checkup->deployment.plan.report);
 }

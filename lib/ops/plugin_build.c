@@ -183,7 +183,8 @@ static void compare(bndl__plugin_build *build, const char *path,
 
 	if (!place || !S_ISREG(place->stamp.mode) || bndl__zone_of(place) != BNDL__ZONE_OPEN)
 		return;
-	if (bndl__json_load(&file, report, bndl__place_location(&build->plan.site, place),
+	if (bndl__json_load(&file, report,
+			    bndl__place_location(&report->arena, &build->plan.site, place),
 			    bndl__path_join(&report->arena, build->shown, path),
 			    BNDL__MAX_JSON_SIZE) == BNDL__READ_OK)
 		with(&file, build->bundle);

@@ -11,15 +11,12 @@ static void refuse_unknown(bndl_report *report, const bndl__list *local, const c
 
 	BNDL__EACH (const bndl_bundle, bundle, local)
 		bndl__list_add(&report->arena, &ids, bundle->id);
-
-	const char *closest = bndl__closest(&ids, name);
-
 	bndl__error(
 		report, BNDL_NOT_FOUND, "not-found", NULL,
 		"\"%s\" is neither a bundle's id nor a folder with manifest.json or package.json",
 		name)
-		->hint = closest ? bndl__concat(&report->arena, "did you mean \"", closest, "\"?") :
-				   "bundlectl list shows the bundles";
+		->hint =
+		bndl__suggest(&report->arena, &ids, name, "bundlectl list shows the bundles");
 }
 
 bndl_bundle *bndl__plugin_source(bndl_report *report, const bndl__project *project,

@@ -10,7 +10,7 @@ static const char *real_location(bndl__site *site, const char *path)
 {
 	const bndl__place *place = bndl__site_find(site, path);
 
-	return place ? bndl__place_location(site, place) : "";
+	return place ? bndl__place_location(&site->report->arena, site, place) : "";
 }
 
 static const char *upstream_shelf(bndl_promotion *promotion)

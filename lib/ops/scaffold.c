@@ -184,7 +184,8 @@ static void add_files(bndl_plan *plan)
 		if (!bndl__plan_add_record(plan, place, file->value))
 			return;
 		if (!ignored && bndl__git_ignores(&plan->report, plan->site.folder,
-						  bndl__place_location(&plan->site, place)))
+						  bndl__place_location(&plan->report.arena,
+								       &plan->site, place)))
 			ignored = place->path;
 	}
 	if (ignored)

@@ -59,11 +59,7 @@ static const char *hint_for(bndl__arena *arena, const bndl__list *seen, bndl_kin
 		if (artifact->kind == kind)
 			bndl__list_add(arena, &names, artifact->name);
 	}
-
-	const char *closest = bndl__closest(&names, name);
-
-	return closest ? bndl__format(arena, "did you mean \"%s\"?", closest) :
-			 "look for it with bundlectl search";
+	return bndl__suggest(arena, &names, name, "look for it with bundlectl search");
 }
 
 /* The frontmatter is found anew, since the file may have changed after it was loaded. */

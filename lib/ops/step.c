@@ -94,9 +94,9 @@ static bndl__recipe recipe_of(bndl_report *scratch, const bndl_step *step, bndl_
 	if (side == BNDL_SIDE_AFTER && !restores)
 		return turn->winner->output->content;
 	if (bndl__is_entry(step))
-		return (bndl__recipe){ .text = restores ? turn->restored_value : step->value };
+		return (bndl__recipe){ .text = restores ? turn->restored->value : step->value };
 	site.report = scratch;
-	return (bndl__recipe){ .file = bndl__place_file(&site, restores ? turn->original_file :
+	return (bndl__recipe){ .file = bndl__place_file(&site, restores ? turn->restored->backup :
 									  step->spot->place) };
 }
 

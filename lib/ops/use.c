@@ -46,7 +46,6 @@ static void refuse_name(bndl__deployment *deployment, const char *name, const bn
 	add_ids(arena, &ids, &deployment->local, "");
 	add_ids(arena, &ids, &deployment->upstream.bundles, "");
 
-	const char *closest = bndl__closest(&ids, name);
 	const char *hint =
 		deployment->upstream.present ?
 			"see bundlectl list --all" :
@@ -56,7 +55,7 @@ static void refuse_name(bndl__deployment *deployment, const char *name, const bn
 		report, BNDL_NOT_FOUND, "unknown-bundle", NULL,
 		"\"%s\" is neither a bundle's id nor a folder with a manifest.json or a package.json",
 		name)
-		->hint = closest ? bndl__format(arena, "did you mean %s?", closest) : hint;
+		->hint = bndl__suggest(arena, &ids, name, hint);
 }
 
 static bndl_bundle *find_by_id(const bndl__deployment *deployment, const char *id)
@@ -153,5 +152,10 @@ static void plan_use(bndl__deployment *deployment, const bndl_deploy_options *op
 bndl_status bndl_plan_use(bndl_plan **out, bndl_context *context,
 			  const bndl_deploy_options *options)
 {
-	return bndl__plan_deployment(out, context, options, KNOWN_FLAGS, plan_use);
+	bndl_deploy_options chosen;
+	bool usable = BNDL__READ_FLAGGED(&chosen, options, KNOWN_FLAGS);
+
+	if (usable && !chosen.bundle_count && !(chosen.flags & BNDL_USE_NO_PROJECT_LOCAL))
+		chosen.flags |= BNDL__ABOUT_ALL_LOCAL;
+	return bndl__run_deployment(out, context, usable ? &chosen : NULL, plan_use);
 }

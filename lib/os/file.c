@@ -1,5 +1,6 @@
 #include "os/platform.h"
 
+#include "base/pages.h"
 #include "os/file.h"
 
 #include <unistd.h>
@@ -96,7 +97,12 @@ static int read_whole(int fd, size_t size, bndl__buffer *out)
 {
 	char *room = bndl__buffer_reserve(out, size);
 	size_t got = 0;
-	int error = room ? bndl__read_at(fd, 0, room, size, &got) : ENOMEM;
+
+	if (!room)
+		return ENOMEM;
+	bndl__will_fill(room, size);
+
+	int error = bndl__read_at(fd, 0, room, size, &got);
 
 	bndl__buffer_resize(out, out->length + (error ? 0 : got));
 	return error;

@@ -1,33 +1,12 @@
-#include "os/platform.h"
-
 #include "os/parallel.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <unistd.h>
+#include "os/thread.h"
 
-/* A thread costs about as much as a few dozen small files. Neighbouring jobs tend to share a
- * folder and its lock in the kernel, so they are handed out in runs. */
-enum { MOST_THREADS = 8, JOBS_PER_THREAD = 48, RUN_LENGTH = 16 };
+/* A thread costs about as much as a few dozen small files. Neighbouring ones tend to share a folder
+ * and its lock in the kernel, so many jobs are handed out in runs. */
+enum { JOBS_PER_THREAD = 48, BYTES_PER_THREAD = 256 * 1024, RUN_LENGTH = 16 };
 
-typedef struct batch {
-	const bndl__pacing *pacing;
-	bndl_phase phase;
-	size_t count;
-	bndl__job job;
-	void *data;
-	atomic_size_t next;
-	atomic_bool stopped;
-} batch;
-
-typedef struct worker {
-	batch *batch;
-	bndl_report report;
-	bndl__list raised;
-	size_t merged;
-	pthread_t thread;
-} worker;
+typedef struct bndl__worker worker;
 
 bool bndl__progress(bndl_report *report, const bndl__pacing *pacing, bndl_phase phase, size_t done,
 		    size_t total)
@@ -40,15 +19,17 @@ bool bndl__progress(bndl_report *report, const bndl__pacing *pacing, bndl_phase 
 	return false;
 }
 
-static void run_job(worker *self, size_t index, bool is_host)
+static void run_job(worker *self, size_t index)
 {
-	batch *work = self->batch;
+	bndl__crew *crew = self->crew;
+	const bndl__batch *batch = &crew->batch;
 	bndl_report *report = &self->report;
 
-	if (!is_host || bndl__progress(report, work->pacing, work->phase, index, work->count))
-		work->job(report, index, work->data);
+	if (self != crew->workers ||
+	    bndl__progress(report, crew->pacing, batch->phase, index, batch->count))
+		batch->job(report, index, batch->data);
 	if (bndl__halted(report))
-		work->stopped = true;
+		crew->stopped = true;
 	BNDL__EACH (bndl_diagnostic, diagnostic, &report->diagnostics) {
 		diagnostic->order = index;
 		bndl__list_add(&report->arena, &self->raised, diagnostic);
@@ -56,57 +37,63 @@ static void run_job(worker *self, size_t index, bool is_host)
 	report->diagnostics.count = 0;
 }
 
-static void run_jobs(worker *self, bool is_host)
+/* False if no job was left. */
+static bool run_some(worker *self)
 {
-	batch *work = self->batch;
-	size_t first;
+	bndl__crew *crew = self->crew;
+	size_t count = crew->batch.count;
+	size_t run = count < JOBS_PER_THREAD ? 1 : RUN_LENGTH;
+	size_t first = atomic_fetch_add(&crew->next, run);
 
-	while (!work->stopped && (first = atomic_fetch_add(&work->next, RUN_LENGTH)) < work->count)
-		for (size_t i = first; i < first + RUN_LENGTH && i < work->count; i++)
-			if (!work->stopped)
-				run_job(self, i, is_host);
+	for (size_t i = first; i < first + run && i < count && !crew->stopped; i++)
+		run_job(self, i);
+	return first + run < count && !crew->stopped;
 }
 
-static void *run_thread(void *self)
+static void *run_thread(void *data)
 {
-	run_jobs(self, false);
+	worker *self = data;
+
+	while (run_some(self))
+		continue;
+	self->crew->report->workers--;
 	return NULL;
 }
 
-static size_t thread_count(const batch *work)
+/* Starts what threads it may. Another crew may hold them for now, so it is tried again later. */
+static void recruit(bndl__crew *crew)
 {
-	size_t useful = work->count / JOBS_PER_THREAD;
-	size_t allowed = work->pacing->threads;
+	while (crew->size < crew->wanted && crew->report->workers + 1 < crew->allowed) {
+		worker *added = &crew->workers[crew->size];
 
-	if (useful > MOST_THREADS)
-		useful = MOST_THREADS;
-	if (useful > 1 && !allowed) {
-		long processors = sysconf(_SC_NPROCESSORS_ONLN);
-
-		allowed = processors > 0 ? (size_t)processors : 1;
+		added->crew = crew;
+		crew->report->workers++;
+		if (bndl__start_thread(&added->thread, run_thread, added)) {
+			crew->size++;
+		} else {
+			crew->report->workers--;
+			crew->wanted = crew->size;
+		}
 	}
-	return useful < allowed ? useful : allowed;
 }
 
-/* Returns how many workers there are, the host's thread included. */
-static size_t start_threads(worker *workers, size_t wanted)
+static size_t least(uint64_t one, size_t other)
 {
-	sigset_t all;
-	sigset_t before;
-	size_t count = 1;
+	return one < other ? (size_t)one : other;
+}
 
-	if (wanted <= 1)
-		return 1;
-	/* The host's signal handlers must not run on our threads. */
-	(void)sigfillset(&all);
-	(void)pthread_sigmask(SIG_SETMASK, &all, &before);
-	for (; count < wanted; count++) {
-		workers[count].batch = workers[0].batch;
-		if (pthread_create(&workers[count].thread, NULL, run_thread, &workers[count]) != 0)
-			break;
-	}
-	(void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return count;
+/* most counts the host's thread. */
+static void start(bndl__crew *crew, bndl_report *report, const bndl__pacing *pacing,
+		  bndl__batch batch, size_t most)
+{
+	uint64_t useful = batch.count / JOBS_PER_THREAD + batch.bytes / BYTES_PER_THREAD;
+
+	*crew = (bndl__crew){ report, pacing, batch, .size = 1, .workers = { { crew } } };
+	crew->wanted = least(useful, least(most, BNDL__MOST_THREADS));
+	crew->allowed = pacing->threads;
+	if (crew->wanted > 1 && !crew->allowed)
+		crew->allowed = bndl__processor_count();
+	recruit(crew);
 }
 
 static void merge_diagnostics(bndl_report *report, worker *workers, size_t count)
@@ -130,17 +117,33 @@ static void merge_diagnostics(bndl_report *report, worker *workers, size_t count
 	}
 }
 
-void bndl__parallel(bndl_report *report, const bndl__pacing *pacing, bndl_phase phase, size_t count,
-		    bndl__job job, void *data)
+void bndl__crew_start(bndl__crew *crew, bndl_report *report, const bndl__pacing *pacing,
+		      bndl__batch batch)
 {
-	batch work = { pacing, phase, count, job, data, 0, report->arena.failed };
-	worker workers[MOST_THREADS] = { { .batch = &work } };
-	size_t started = start_threads(workers, thread_count(&work));
+	start(crew, report, pacing, batch, batch.count + 1);
+}
 
-	run_jobs(&workers[0], true);
-	for (size_t i = 1; i < started; i++)
-		(void)pthread_join(workers[i].thread, NULL);
-	for (size_t i = 0; i < started; i++)
-		bndl__arena_adopt(&report->arena, &workers[i].report.arena);
-	merge_diagnostics(report, workers, started);
+void bndl__crew_finish(bndl__crew *crew)
+{
+	bndl_report *report = crew->report;
+
+	if (report->arena.failed)
+		crew->stopped = true;
+	while (run_some(crew->workers))
+		recruit(crew);
+	for (size_t i = 1; i < crew->size; i++)
+		(void)pthread_join(crew->workers[i].thread, NULL);
+	for (size_t i = 0; i < crew->size; i++)
+		bndl__arena_adopt(&report->arena, &crew->workers[i].report.arena);
+	merge_diagnostics(report, crew->workers, crew->size);
+}
+
+void bndl__parallel(bndl_report *report, const bndl__pacing *pacing, bndl__batch batch)
+{
+	bndl__crew crew;
+
+	if (report->arena.failed)
+		return;
+	start(&crew, report, pacing, batch, batch.count);
+	bndl__crew_finish(&crew);
 }

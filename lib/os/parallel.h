@@ -5,6 +5,9 @@
 #include "base/report.h"
 
 #include <bundlelife/context.h>
+#include <pthread.h>
+
+#define BNDL__MOST_THREADS 8
 
 /* How the host wants long work to run. The callbacks are called on its own thread only. */
 typedef struct bndl__pacing {
@@ -18,10 +21,43 @@ typedef struct bndl__pacing {
 /* worker is the job's report. Keep no pointer to it or its arena; what is allocated there stays. */
 typedef void (*bndl__job)(bndl_report *worker, size_t index, void *data);
 
-/* Runs job for each index below count and returns when all have ended. Diagnostics reach report in
- * the order of the indexes. A failure of the system, or a cancel, skips the jobs not yet begun. */
-void bndl__parallel(bndl_report *report, const bndl__pacing *pacing, bndl_phase phase, size_t count,
-		    bndl__job job, void *data);
+typedef struct bndl__batch {
+	bndl_phase phase;
+	size_t count;
+	bndl__job job;
+	void *data;
+	uint64_t bytes; /* optional: how much the jobs handle, if it may be more than small files */
+} bndl__batch;
+
+/* Runs the job for each index below count and returns when all have ended. Diagnostics reach report
+ * in the order of the indexes. A failure of the system, or a cancel, skips the jobs not yet begun.
+ */
+void bndl__parallel(bndl_report *report, const bndl__pacing *pacing, bndl__batch batch);
+
+/* The threads that work on one batch. The members are private. */
+typedef struct bndl__crew {
+	bndl_report *report;
+	const bndl__pacing *pacing;
+	bndl__batch batch;
+	atomic_size_t next;
+	atomic_bool stopped;
+	size_t allowed; /* threads, for all crews of the call together */
+	size_t wanted;
+	size_t size;
+	struct bndl__worker {
+		struct bndl__crew *crew;
+		bndl_report report;
+		bndl__list raised;
+		size_t merged;
+		pthread_t thread;
+	} workers[BNDL__MOST_THREADS]; /* the host's thread first */
+} bndl__crew;
+
+/* bndl__parallel() in two halves, between which the caller does other work. The jobs may run at any
+ * time until the second has returned, and the caller runs those that are left. */
+void bndl__crew_start(bndl__crew *crew, bndl_report *report, const bndl__pacing *pacing,
+		      bndl__batch batch);
+void bndl__crew_finish(bndl__crew *crew);
 
 /* Tells the host how far work is. False, with an error in report, if the host cancels. */
 bool bndl__progress(bndl_report *report, const bndl__pacing *pacing, bndl_phase phase, size_t done,

@@ -7,6 +7,16 @@
 
 enum { POLL_MS = 2 };
 
+void bndl__start_writeback(int fd)
+{
+#ifdef HAVE_SYNC_FILE_RANGE
+	/* It does not wait, so it takes no error away from the sync. */
+	(void)sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+	(void)fd;
+#endif
+}
+
 static int flush_with(int (*flush)(int), int dir, const char *path)
 {
 	int fd;

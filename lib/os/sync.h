@@ -6,6 +6,8 @@
 
 #include <time.h>
 
+/* Has the disk begin on a file's bytes, so that a later sync waits less. It promises nothing. */
+void bndl__start_writeback(int fd);
 /* Flushes one file or folder to the disk. */
 int bndl__sync(int dir, const char *path);
 /* Flushes the whole file system that holds the folder; ENOTSUP where the system cannot. */

@@ -79,7 +79,7 @@ static void add_write(applying *work, const bndl__spot *spot)
 	const bndl__shared *shared = spot->shared;
 
 	if (step->turn.action == BNDL_ACTION_RESTORE)
-		copy_exactly(work, spot->place, step->turn.original_file, &step->version);
+		copy_exactly(work, spot->place, step->turn.restored->backup, &step->version);
 	else if (step->turn.action == BNDL_ACTION_CREATE || step->turn.action == BNDL_ACTION_UPDATE)
 		add_output(work, step);
 	else if (shared && shared->text)
@@ -102,20 +102,16 @@ static void add_record(applying *work, const bndl__record *record)
 	if (!change)
 		return;
 	change->precious = record->precious;
-	change->as_planned = record->after != NULL;
-	if (record->after)
-		change->after = *record->after;
+	change->as_planned = record->after.size != 0;
+	change->after = record->after;
 }
 
 static void add_ledger(applying *work)
 {
 	bndl_plan *plan = work->plan;
-	bndl__ledger ledger = { .users_folders = bndl__users_folders(plan) };
+	const char *text = bndl__next_ledger(plan);
 
-	BNDL__EACH (const bndl__party, party, &plan->parties)
-		if (party->next_written.holdings.count)
-			bndl__list_add(work->arena, &ledger.accounts, &party->next_written);
-	work->keeps_cache = ledger.accounts.count > 0;
+	work->keeps_cache = text != NULL;
 
 	bndl__place *cache = work->keeps_cache ?
 				     NULL :
@@ -125,9 +121,7 @@ static void add_ledger(applying *work)
 		bndl__site_examine(&plan->site, cache);
 	if (cache && S_ISREG(cache->stamp.mode))
 		bndl__transaction_delete(&work->transaction, cache, NULL);
-	add_record(work,
-		   &(bndl__record){ plan->state.ledger.place,
-				    bndl__ledger_text(work->arena, &plan->state.roster, &ledger) });
+	add_record(work, &(bndl__record){ plan->state.ledger.place, text });
 }
 
 static bool gather_changes(applying *work)
@@ -164,11 +158,11 @@ static void remember(applying *work)
 
 	BNDL__EACH (const bndl__change, change, &work->transaction.changes)
 		if (change->kind == BNDL__PUT && change->carried)
-			bndl__cache_add(&plan->cache,
+			bndl__cache_add(&plan->state.cache,
 					bndl__file_key(&change->staged, work->transaction.exposed),
-					&change->after);
+					change->after);
 	if (!work->arena->failed)
-		bndl__cache_save(&plan->cache, &plan->site, plan->partial);
+		bndl__cache_save(&plan->state.cache, &plan->site, plan->partial);
 	work->arena->failed = false; /* the change is made, and the cache is optional */
 }
 
@@ -204,8 +198,9 @@ static bool is_fresh(bndl_plan *plan)
 		return true;
 	if (!bndl__begin_writing(&plan->site) || !bndl__site_unchanged(&plan->site))
 		return false;
-	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE,
-		       plan->claimed.count, check_sources, plan);
+	bndl__parallel(
+		&plan->report, &plan->site.context->pacing,
+		(bndl__batch){ BNDL_PHASE_COMPARE, plan->claimed.count, check_sources, plan });
 	return !bndl__failed_since(&plan->report, mark);
 }
 

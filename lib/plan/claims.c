@@ -83,7 +83,7 @@ static void find_place(gathering *work, const stake *each)
 	size_t known = site->all.count;
 	bndl__place *place = bndl__site_name(site, each->path);
 
-	if (place && site->all.count > known && !place->examined)
+	if (place && site->all.count > known)
 		bndl__list_add(&work->scratch, &work->unexamined, place);
 	bndl__list_add(&work->scratch, &work->places, place);
 }
@@ -94,6 +94,19 @@ static void examine(bndl_report *worker, size_t index, void *data)
 
 	(void)worker;
 	bndl__site_examine(&work->plan->site, work->unexamined.items[index]);
+}
+
+static void examine_places(gathering *work)
+{
+	bndl_plan *plan = work->plan;
+	size_t count = 0;
+
+	bndl__finish_lookahead(plan);
+	BNDL__EACH (bndl__place, place, &work->unexamined)
+		if (!place->examined)
+			work->unexamined.items[count++] = place;
+	bndl__parallel(&plan->report, &plan->site.context->pacing,
+		       (bndl__batch){ BNDL_PHASE_COMPARE, count, examine, work });
 }
 
 static bndl__spot *spot_at(bndl_plan *plan, bndl__place *place)
@@ -112,8 +125,8 @@ static bndl__spot *spot_at(bndl_plan *plan, bndl__place *place)
 static bndl_step *entry_step(bndl_plan *plan, bndl__spot *spot, const bndl__entry_key *entry)
 {
 	bndl__arena *arena = &plan->report.arena;
-	const char *key = bndl__format(arena, "%d %u %zu %s%s", entry->form, entry->ordinal,
-				       strlen(entry->container), entry->container, entry->name);
+	const char *key = bndl__format(arena, "%d %zu %s%s", entry->form, strlen(entry->container),
+				       entry->container, entry->name);
 
 	if (!spot->shared)
 		spot->shared = bndl__clone(arena, &(bndl__shared){ .form = entry->form },
@@ -212,8 +225,7 @@ void bndl__gather_claims(bndl_plan *plan)
 	reserve_places(plan);
 	each_stake(&work, find_place);
 	plan->report.arena.failed |= work.scratch.failed;
-	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE,
-		       work.unexamined.count, examine, &work);
+	examine_places(&work);
 	if (!plan->report.arena.failed)
 		each_stake(&work, attach);
 	bndl__arena_free(&work.scratch);

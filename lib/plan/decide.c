@@ -180,7 +180,7 @@ static void decide_removal(bndl_step *step, const history *past, const bndl__pla
 		conclude(step, BNDL_ACTION_KEEP, reason);
 	else if (!may_remove(step, writable))
 		conclude(step, BNDL_ACTION_KEEP, BNDL_REASON_PERMISSION);
-	else if (bndl__find_original(step->plan, step))
+	else if ((step->turn.restored = bndl__find_original(step->plan, step)) != NULL)
 		conclude(step, BNDL_ACTION_RESTORE, reason);
 	else if (!is_gone)
 		conclude(step, BNDL_ACTION_DELETE, reason);

@@ -9,7 +9,7 @@ const bndl__version *bndl__step_version(const bndl_step *step, bndl_side side)
 	if (side == BNDL_SIDE_BEFORE)
 		return step->seen == BNDL__SEEN_CONTENT ? &step->version : NULL;
 	if (step->turn.action == BNDL_ACTION_RESTORE)
-		return &step->turn.restored;
+		return &step->turn.restored->version;
 	return step->turn.winner ? &step->turn.winner->version : NULL;
 }
 

@@ -7,19 +7,20 @@
 typedef struct task {
 	bndl__file *file; /* one of these two */
 	bndl__claim *claim;
-	bndl__cache_key key;
-	bndl__version version;
 } task;
 
 typedef struct batch {
 	bndl_plan *plan;
 	bndl__buffer tasks;
+	uint64_t bytes;
 } batch;
 
 static void add_file(batch *work, bndl__file *file)
 {
-	if (!file->digested)
-		bndl__put_bytes(&work->tasks, &(task){ .file = file }, sizeof(task));
+	if (file->digested)
+		return;
+	bndl__put_bytes(&work->tasks, &(task){ .file = file }, sizeof(task));
+	work->bytes += file->stamp.size;
 	file->digested = true;
 }
 
@@ -33,15 +34,19 @@ static bool was_denied(const bndl_report *worker)
 static void run_task(bndl_report *worker, size_t index, void *data)
 {
 	const batch *work = data;
-	task *each = (task *)(void *)work->tasks.data + index;
+	const task *each = (const task *)(void *)work->tasks.data + index;
 	const bndl__recipe copy = { .file = each->file };
 	const bndl__recipe *recipe = each->file ? &copy : &each->claim->output->content;
+	bndl__cache_key key = bndl__recipe_key(recipe, work->plan->site.opened);
+	bndl__version version = { 0 };
 
-	each->key = bndl__recipe_key(recipe, work->plan->site.opened);
-	if (bndl__cache_find(&work->plan->cache, each->key, &each->version) ||
-	    bndl__produce(worker, recipe, -1, NULL, &each->version))
-		return;
-	each->key = (bndl__cache_key){ 0 };
+	if (!bndl__cache_find(&work->plan->state.cache, key, &version) &&
+	    bndl__produce(worker, recipe, -1, NULL, &version))
+		bndl__cache_add(&work->plan->state.cache, key, version);
+	if (each->file)
+		each->file->digest = version.digest;
+	else
+		each->claim->version = version;
 	if (each->file && was_denied(worker)) {
 		each->file->digested = false;
 		worker->diagnostics.count = 0;
@@ -51,18 +56,10 @@ static void run_task(bndl_report *worker, size_t index, void *data)
 static void run_batch(batch *work)
 {
 	bndl_plan *plan = work->plan;
-	task *tasks = (void *)work->tasks.data;
-	size_t count = work->tasks.length / sizeof(*tasks);
+	size_t count = work->tasks.length / sizeof(task);
 
-	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE, count,
-		       run_task, work);
-	for (task *each = tasks; each < tasks + count; each++) {
-		if (each->file)
-			each->file->digest = each->version.digest;
-		else
-			each->claim->version = each->version;
-		bndl__cache_add(&plan->cache, each->key, &each->version);
-	}
+	bndl__parallel(&plan->report, &plan->site.context->pacing,
+		       (bndl__batch){ BNDL_PHASE_COMPARE, count, run_task, work, work->bytes });
 	bndl__buffer_free(&work->tasks);
 }
 

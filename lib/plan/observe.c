@@ -11,6 +11,7 @@
 typedef struct observation {
 	bndl_plan *plan;
 	bndl__list files;
+	uint64_t bytes;
 } observation;
 
 /* What the place alone tells. */
@@ -30,20 +31,20 @@ static bndl__sight classify(bndl_plan *plan, const bndl__place *place)
 static void read_file(bndl_report *worker, size_t index, void *data)
 {
 	const observation *work = data;
-	const bndl_plan *plan = work->plan;
+	bndl_plan *plan = work->plan;
 	bndl_step *step = work->files.items[index];
 	bndl__spot *spot = step->spot;
 	bndl__stamp stamp;
+	bndl__cache_key key = bndl__file_key(&spot->place->stamp, plan->site.opened);
 
-	spot->key = bndl__file_key(&spot->place->stamp, plan->site.opened);
-	if (!plan->inspecting && bndl__cache_find(&plan->cache, spot->key, &step->version))
+	if (!plan->inspecting && bndl__cache_find(&plan->state.cache, key, &step->version))
 		return;
 
 	int error = bndl__read_version(plan->site.fd, spot->place->path, BNDL__HASH_CONTENT,
 				       &step->version, &stamp);
 
-	if (error || !bndl__stamp_equal(&stamp, &spot->place->stamp))
-		spot->key = (bndl__cache_key){ 0 };
+	if (!error && !plan->inspecting && bndl__stamp_equal(&stamp, &spot->place->stamp))
+		bndl__cache_add(&plan->state.cache, key, step->version);
 	if (error == EACCES)
 		step->seen = BNDL__SEEN_DENIED;
 	else if (error)
@@ -59,8 +60,9 @@ bndl__document *bndl__plan_open_document(bndl_plan *plan, const bndl__place *pla
 	if (!place->stamp.mode)
 		return bndl__document_open(report, place->path, form, NULL, 0);
 
-	bndl__reading reading = bndl__read_text(report, bndl__place_location(&plan->site, place),
-						place->path, BNDL__MAX_JSON_SIZE, &read, NULL);
+	bndl__reading reading = bndl__read_text(
+		report, bndl__place_location(&plan->report.arena, &plan->site, place), place->path,
+		BNDL__MAX_JSON_SIZE, &read, NULL);
 	size_t length = read.length;
 	const char *text = bndl__buffer_keep(&read);
 
@@ -86,16 +88,12 @@ static void open_shared(bndl_plan *plan, bndl__spot *spot)
 	bndl__report_divert(&plan->report, mark, &shared->findings);
 }
 
-static bool is_json(bndl__entry_form form)
-{
-	return form == BNDL__JSON_MEMBER || form == BNDL__JSON_ITEM;
-}
-
 static void observe_entry(bndl_plan *plan, bndl_step *step)
 {
 	bndl__shared *shared = step->spot->shared;
-	bool same_syntax = step->entry.form == shared->form ||
-			   (is_json(step->entry.form) && is_json(shared->form));
+	bool same_syntax =
+		step->entry.form == shared->form ||
+		(bndl__is_json_form(step->entry.form) && bndl__is_json_form(shared->form));
 	bndl__presence presence = BNDL__ENTRY_OBSTRUCTED;
 
 	if (!shared->opened)
@@ -122,15 +120,16 @@ void bndl__observe(bndl_plan *plan)
 			continue;
 		step->observed = true;
 		step->seen = classify(plan, step->spot->place);
-		if (bndl__is_entry(step) && step->seen <= BNDL__SEEN_CONTENT)
+		if (bndl__is_entry(step) && step->seen <= BNDL__SEEN_CONTENT) {
 			observe_entry(plan, step);
-		else if (step->seen == BNDL__SEEN_CONTENT)
+		} else if (step->seen == BNDL__SEEN_CONTENT) {
 			bndl__list_add(&plan->report.arena, &work.files, step);
+			work.bytes += step->spot->place->stamp.size;
+		}
 	}
-	bndl__parallel(&plan->report, &plan->site.context->pacing, BNDL_PHASE_COMPARE,
-		       work.files.count, read_file, &work);
-	BNDL__EACH (const bndl_step, step, &work.files)
-		bndl__cache_add(&plan->cache, step->spot->key, &step->version);
+	bndl__parallel(&plan->report, &plan->site.context->pacing,
+		       (bndl__batch){ BNDL_PHASE_COMPARE, work.files.count, read_file, &work,
+				      work.bytes });
 }
 
 /* Whether the plan's deletions leave nothing of a file or folder. */
@@ -170,60 +169,4 @@ const bndl__place *bndl__obstacle_of(bndl_plan *plan, const bndl_step *step)
 	while (!place->stamp.mode && place->parent)
 		place = place->parent;
 	return S_ISDIR(place->stamp.mode) || is_cleared(plan, place, 0) ? NULL : place;
-}
-
-/* The ledger may be forged, so a backup counts only where backups are, and through no link. */
-static bndl__place *backup_at(bndl_plan *plan, const char *path)
-{
-	bndl__site *site = &plan->site;
-	const bndl__place *local = bndl__site_find(site, site->local);
-
-	if (!local || !bndl__path_is_plain(path + (*path == '/')) ||
-	    !bndl__path_below(bndl__path_join(&plan->report.arena, local->path, "backups"), path))
-		return NULL;
-
-	bndl__place *place = bndl__site_find(site, path);
-
-	if (place && place->error)
-		bndl__fail_os(&plan->report, place->error, path, "cannot examine");
-	return place && S_ISREG(place->stamp.mode) && strcmp(place->path, path) == 0 ? place : NULL;
-}
-
-static bool read_original(bndl_plan *plan, bndl_step *step, const bndl__place *backup)
-{
-	struct bndl__turn *turn = &step->turn;
-	bndl__stamp stamp;
-
-	if (bndl__is_entry(step)) {
-		bndl__document *saved =
-			bndl__plan_open_document(plan, backup, step->entry.form, &turn->restored);
-
-		if (!saved || bndl__document_find(saved, &step->entry, &turn->restored_value) !=
-				      BNDL__ENTRY_PRESENT)
-			return false;
-		turn->restored.digest = bndl__entry_digest(&plan->report.arena, step->entry.form,
-							   turn->restored_value);
-		return true;
-	}
-
-	int error = bndl__read_version(plan->site.fd, backup->path, BNDL__HASH_CONTENT,
-				       &turn->restored, &stamp);
-
-	if (error)
-		bndl__fail_os(&plan->report, error, backup->path, "cannot read");
-	return !error;
-}
-
-bool bndl__find_original(bndl_plan *plan, bndl_step *step)
-{
-	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next) {
-		const char *path = claim->written ? claim->written->displaced : NULL;
-		bndl__place *backup = path ? backup_at(plan, path) : NULL;
-
-		if (backup && read_original(plan, step, backup)) {
-			step->turn.original_file = backup;
-			return true;
-		}
-	}
-	return false;
 }

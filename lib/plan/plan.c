@@ -11,7 +11,7 @@ void bndl__plan_release(bndl_report *report)
 {
 	bndl_plan *plan = (bndl_plan *)report;
 
-	bndl__cache_free(&plan->cache);
+	bndl__cache_free(&plan->state.cache);
 	bndl__site_close(&plan->site);
 }
 
@@ -44,11 +44,16 @@ bndl__party *bndl__plan_party(bndl_plan *plan, const char *id)
 	return party;
 }
 
-bool bndl__plan_read_state(bndl_plan *plan)
+bool bndl__plan_read_state(bndl_plan *plan, bool (*meanwhile)(bndl_plan *plan))
 {
+	bndl__state_reader reader;
 	bndl__party *party;
 
-	if (!bndl__state_read(&plan->state, &plan->site))
+	bndl__state_start_reading(&reader, &plan->state, &plan->site);
+
+	bool is_done = !meanwhile || meanwhile(plan);
+
+	if (!bndl__state_finish_reading(&reader) || !is_done)
 		return false;
 	BNDL__EACH (const bndl__receipt, receipt, &plan->state.receipts)
 		if ((party = bndl__plan_party(plan, receipt->bundle->id)) != NULL)
@@ -56,8 +61,6 @@ bool bndl__plan_read_state(bndl_plan *plan)
 	BNDL__EACH (const bndl__account, account, &plan->state.ledger.accounts)
 		if ((party = bndl__plan_party(plan, account->id)) != NULL)
 			party->written = account;
-	if (!plan->state.sole_receipt)
-		bndl__cache_load(&plan->cache, &plan->site);
 	return !plan->report.arena.failed;
 }
 
@@ -78,7 +81,7 @@ bool bndl__plan_open_generated(bndl_plan *plan, const bndl_context *context, con
 	plan->state.sole_receipt = layout->receipt;
 
 	bool is_open = bndl__plan_open(plan, context, folder, layout->local, layout->trusts) &&
-		       bndl__plan_read_state(plan);
+		       bndl__plan_read_state(plan, NULL);
 
 	name_from_project(plan, mark);
 	return is_open;
@@ -169,16 +172,14 @@ static void put_step(bndl__buffer *out, const bndl_step *step)
 	bndl__put_field(out, caption->hashes[BNDL_SIDE_AFTER]);
 }
 
-static void digest_record(bndl__arena *arena, bndl__hasher *hasher, bndl__record *record)
+static void digest_record(bndl__hasher *hasher, bndl__record *record)
 {
 	bndl__hasher_add(hasher, record->place->path, strlen(record->place->path) + 1);
 	if (!record->text || record->derived)
 		return;
-
-	const bndl__version version = bndl__version_of(record->text, strlen(record->text));
-
-	bndl__hasher_add(hasher, version.digest.bytes, sizeof(version.digest.bytes));
-	record->after = bndl__clone(arena, &version, sizeof(version));
+	if (!record->after.size)
+		record->after = bndl__version_of(record->text, strlen(record->text));
+	bndl__hasher_add(hasher, &record->after.digest, sizeof(record->after.digest));
 }
 
 static const char *digest_of(bndl_plan *plan)
@@ -197,7 +198,7 @@ static const char *digest_of(bndl_plan *plan)
 	if (plan->add_changes)
 		bndl__hasher_add(&hasher, &plan->own_changes, sizeof(plan->own_changes));
 	BNDL__EACH (bndl__record, record, &plan->records)
-		digest_record(&plan->report.arena, &hasher, record);
+		digest_record(&hasher, record);
 
 	bndl__digest digest = bndl__hasher_finish(&hasher);
 
@@ -216,7 +217,7 @@ static void start_settling(bndl_plan *plan)
 {
 	if (!plan->digest)
 		plan->settled_from = plan->report.diagnostics.count;
-	plan->digest = NULL;
+	plan->digest = plan->ledger_text = NULL;
 	plan->steps = plan->records = plan->conflicts = (bndl__list){ 0 };
 	plan->has_decisions = false;
 	bndl__list_sort(&plan->parties, compare_parties);
@@ -235,18 +236,24 @@ static bool work_out_changes(bndl_plan *plan)
 	bndl__name_backups(plan);
 	bndl__splice_shared_files(plan);
 	bndl__record_outcome(plan);
-	if (!bndl__failed_since(&plan->report, mark) && plan->planner->conclude)
-		plan->planner->conclude(plan);
+	if (!bndl__failed_since(&plan->report, mark))
+		bndl__make_records(plan);
 	return !bndl__failed_since(&plan->report, mark);
+}
+
+static void run_rounds(bndl_plan *plan)
+{
+	start_settling(plan);
+	bndl__plan_look_ahead(plan);
+	while (!run_round(plan))
+		continue;
 }
 
 void bndl__plan_settle(bndl_plan *plan)
 {
-	if (bndl__halted(&plan->report))
-		return;
-	start_settling(plan);
-	while (!run_round(plan))
-		continue;
+	if (!bndl__halted(&plan->report))
+		run_rounds(plan);
+	bndl__finish_lookahead(plan);
 	if (bndl__halted(&plan->report) || !work_out_changes(plan))
 		return;
 	bndl__explain(plan);

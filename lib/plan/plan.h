@@ -7,7 +7,6 @@
 #ifndef BNDL_PLAN_PLAN_H
 #define BNDL_PLAN_PLAN_H
 
-#include "store/cache.h"
 #include "store/state.h"
 #include "store/transaction.h"
 
@@ -56,10 +55,13 @@ typedef struct bndl__record {
 	bndl__place *place;
 	const char *text;            /* NULL deletes it */
 	const bndl__version *before; /* optional: of the text that it was made from */
-	const bndl__version *after;  /* the planner's: of text, if the digest took it */
 	bool precious;               /* it is the user's too */
 	bool backed_up;              /* what it holds now is saved as a backup */
 	bool derived; /* it follows from the receipts, or holds a time: the digest leaves it out */
+
+	/* The planner's own. */
+	const bndl__receipt *receipt; /* what text is still to be made from, or NULL */
+	bndl__version after;          /* of text, unless it is derived */
 } bndl__record;
 
 /* What differs between operations. All but compose may be NULL. */
@@ -87,7 +89,6 @@ struct bndl_plan {
 	uint64_t flags;
 	bndl__site site;
 	bndl__state state;
-	bndl__cache cache;
 	bndl__list parties; /* by id, once settled */
 	bndl__map parties_by_id;
 	/* Set by the operation. An inspection hashes every file on disk, is blocked by nothing, and
@@ -113,10 +114,12 @@ struct bndl_plan {
 	/* The planner's own. */
 	const char *shown;   /* the site as users see it, if it is not the project */
 	size_t settled_from; /* the diagnostics before this do not come from a round */
+	struct bndl__lookahead *lookahead; /* while it runs */
 	bndl__list spots;
-	bndl__list claimed;   /* every step of this round */
-	bndl__list conflicts; /* steps that blocked a bundle in an earlier round */
-	const char *backups;  /* the folder for this plan's */
+	bndl__list claimed;      /* every step of this round */
+	bndl__list conflicts;    /* steps that blocked a bundle in an earlier round */
+	const char *backups;     /* the folder for this plan's */
+	const char *ledger_text; /* once it is made */
 	bool has_decisions;
 	bool is_closed;
 };
@@ -128,8 +131,9 @@ void bndl__plan_release(bndl_report *report);
  * a pending change. Set planner and flags first. False after an error. */
 bool bndl__plan_open(bndl_plan *plan, const bndl_context *context, const char *folder,
 		     const char *local, bool (*trusts)(const char *path, bndl__entry_form form));
-/* Reads the state, and makes a party of each bundle on record. False after an error. */
-bool bndl__plan_read_state(bndl_plan *plan);
+/* Reads the state, and makes a party of each bundle on record. False after an error. meanwhile is
+ * optional: work that needs nothing of the state but its cache. */
+bool bndl__plan_read_state(bndl_plan *plan, bool (*meanwhile)(bndl_plan *plan));
 /* Both, for a folder of generated files, which holds its one receipt and its local folder. Findings
  * name its files below shown. */
 bool bndl__plan_open_generated(bndl_plan *plan, const bndl_context *context, const char *folder,
@@ -138,7 +142,10 @@ bool bndl__plan_open_generated(bndl_plan *plan, const bndl_context *context, con
 bndl__party *bndl__plan_party(bndl_plan *plan, const char *id);
 /* Says that a party on record is `what` for want of its source: an error if it was named. */
 void bndl__tell_out_of_reach(bndl_plan *plan, const bndl__party *party, const char *what);
-/* Runs the rounds. */
+/* Begins to examine the outputs on record, on other threads. bndl__plan_settle() must follow, and
+ * does this itself if it was not done. */
+void bndl__plan_look_ahead(bndl_plan *plan);
+/* Runs the rounds, unless the call has halted. */
 void bndl__plan_settle(bndl_plan *plan);
 /* The last step of a public call, settled or not: lets go of a reader's lock, returns the status.
  */

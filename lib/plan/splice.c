@@ -5,9 +5,10 @@
 
 #include <string.h>
 
-static bool is_json(const bndl_step *step)
+/* A block has no container but its file. */
+static const char *container_of(const bndl_step *step)
 {
-	return step->entry.form == BNDL__JSON_MEMBER || step->entry.form == BNDL__JSON_ITEM;
+	return bndl__is_json_form(step->entry.form) ? step->entry.container : "";
 }
 
 /* Whether container lies on the way from what a step's claim made down to its entry. */
@@ -37,7 +38,7 @@ static bool is_ours(const bndl__shared *shared, const char *container)
 const char *bndl__made_container(bndl__arena *arena, const bndl_step *step)
 {
 	bndl__shared *shared = step->spot->shared;
-	const char *pointer = is_json(step) ? step->entry.container : "";
+	const char *pointer = container_of(step);
 
 	for (size_t length = 0;; length += 1 + strcspn(pointer + length + 1, "/")) {
 		const char *container = bndl__copy_bytes(arena, pointer, length);
@@ -57,7 +58,7 @@ const char *bndl__made_container(bndl__arena *arena, const bndl_step *step)
 static void prune_containers(bndl__arena *arena, const bndl_step *step)
 {
 	const char *made = bndl__made_container(arena, step);
-	const char *pointer = is_json(step) ? step->entry.container : "";
+	const char *pointer = container_of(step);
 
 	for (size_t length = strlen(pointer); made && length >= strlen(made); length--) {
 		if (pointer[length] == '/' || !pointer[length] || !length)
@@ -73,7 +74,7 @@ static void edit(bndl__arena *arena, const bndl_step *step)
 	bndl__document *document = step->spot->shared->document;
 
 	if (step->turn.action == BNDL_ACTION_RESTORE) {
-		bndl__document_restore(document, &step->entry, step->turn.restored_value);
+		bndl__document_restore(document, &step->entry, step->turn.restored->value);
 	} else if (step->turn.action == BNDL_ACTION_DELETE) {
 		bndl__document_remove(document, &step->entry);
 		prune_containers(arena, step);

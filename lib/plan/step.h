@@ -26,6 +26,13 @@ typedef enum bndl__sight {
 	BNDL__SEEN_OBSTACLE
 } bndl__sight;
 
+/* What of the user's an output displaced. */
+typedef struct bndl__original {
+	bndl__place *backup;
+	bndl__version version;
+	const char *value; /* of an entry */
+} bndl__original;
+
 /* One output: a real file, or an entry in one. It lasts through all rounds. */
 struct bndl_step {
 	bndl_plan *plan;
@@ -51,9 +58,7 @@ struct bndl_step {
 		bool overwrites; /* bytes of the user's, which go to a backup first */
 		bndl_action action;
 		bndl_reason reason;
-		bndl__place *original_file; /* for BNDL_ACTION_RESTORE: the backup */
-		bndl__version restored;
-		const char *restored_value;
+		const bndl__original *restored;      /* for BNDL_ACTION_RESTORE */
 		const struct bndl__caption *caption; /* for a listed step */
 	} turn;
 };
@@ -69,7 +74,6 @@ typedef struct bndl__caption {
 typedef struct bndl__spot {
 	bndl__place *place;
 	bndl_step whole;
-	bndl__cache_key key;
 	struct bndl__shared *shared; /* if it has entries */
 	const char *backup;          /* where it is saved in this round, or NULL */
 } bndl__spot;
@@ -88,6 +92,11 @@ typedef struct bndl__shared {
 	const char *text; /* NULL deletes it */
 } bndl__shared;
 
+static inline bool bndl__is_json_form(bndl__entry_form form)
+{
+	return form == BNDL__JSON_MEMBER || form == BNDL__JSON_ITEM;
+}
+
 static inline bool bndl__is_entry(const bndl_step *step)
 {
 	return step->entry.form != BNDL__WHOLE_FILE;
@@ -97,6 +106,9 @@ static inline bool bndl__step_writes(const bndl_step *step)
 {
 	return step->turn.action >= BNDL_ACTION_CREATE && step->turn.action <= BNDL_ACTION_RESTORE;
 }
+
+/* lookahead.c: ends bndl__plan_look_ahead(), if that is under way. */
+void bndl__finish_lookahead(bndl_plan *plan);
 
 /* claims.c: ties the wanted, recorded and written outputs to steps, in plan->claimed. */
 void bndl__gather_claims(bndl_plan *plan);
@@ -112,8 +124,6 @@ void bndl__measure_wants(bndl_plan *plan);
 void bndl__observe(bndl_plan *plan);
 /* What keeps a file from being written at the step's place, given the deletions; or NULL. */
 const bndl__place *bndl__obstacle_of(bndl_plan *plan, const bndl_step *step);
-/* Finds the user's original that the step's output displaced, if its backup is still there. */
-bool bndl__find_original(bndl_plan *plan, bndl_step *step);
 
 /* decide.c: the three-way decision. */
 void bndl__decide(bndl_plan *plan);
@@ -126,9 +136,15 @@ const char *bndl__made_container(bndl__arena *arena, const bndl_step *step);
 /* backups.c */
 void bndl__name_backups(bndl_plan *plan);
 const char *bndl__backup_path(bndl_plan *plan, const char *path);
+/* What the step's output displaced, if its backup is still there; else NULL. */
+const bndl__original *bndl__find_original(bndl_plan *plan, const bndl_step *step);
 
 /* record.c: each party's next receipt and account, and the records of changed receipts. */
 void bndl__record_outcome(bndl_plan *plan);
+/* The texts of those records, and the operation's own. */
+void bndl__make_records(bndl_plan *plan);
+/* The text of the ledger once the plan is applied; NULL if it is to go. */
+const char *bndl__next_ledger(bndl_plan *plan);
 
 /* explain.c. *last is the file explained before, so that a shared file's own faults come once. */
 void bndl__explain_step(bndl_plan *plan, const bndl_step *step, const bndl__spot **last);

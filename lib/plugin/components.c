@@ -118,8 +118,7 @@ static void check_markdown(bndl_report *report, const char *shown, bndl_kind kin
 		      "put the value in double quotes, with \\\" for a quote and no \"---\"");
 	else
 		check_fields(report, shown, kind, &head.root);
-	report->arena.failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, &report->arena);
 }
 
 static void check_file(bndl__inspection *plugin, bndl_kind kind, const char *path)

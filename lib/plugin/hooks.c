@@ -187,11 +187,9 @@ static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at)
 {
 	bndl__arena *arena = &file->report->arena;
 	bndl__list events = bndl__list_of(arena, bndl__hook_events);
-	const char *closest = bndl__closest(&events, at->key);
 
 	BNDL__JSON_WARN(file, at, "plugin-hook-event", "not a hook event, so it is ignored")->hint =
-		closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") :
-			  "name an event, such as \"PreToolUse\"";
+		bndl__suggest(arena, &events, at->key, "name an event, such as \"PreToolUse\"");
 }
 
 void bndl__check_hook_events(const bndl__inspection *plugin, bndl__json_file *file,

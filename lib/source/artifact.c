@@ -208,6 +208,16 @@ static bool check_line_ends(bndl_report *report, const char *shown, const char *
 	return !ends_in_return;
 }
 
+bool bndl__read_artifact_keys(bndl_artifact *artifact)
+{
+	const bndl__yaml *root = &artifact->frontmatter.root;
+
+	choose_id(artifact, bndl__yaml_text(root, "id"), bndl__yaml_text(root, "name"));
+	artifact->safety_critical |= says_safety_critical(root);
+	artifact->description = bndl__yaml_text(root, "description");
+	return artifact->description != NULL;
+}
+
 bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, const char *shown,
 			      const char *text, size_t length)
 {
@@ -232,16 +242,12 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, cons
 	if (head->state == BNDL__FRONTMATTER_ABSENT)
 		check_displaced(report, artifact, shown,
 				(line){ text + head->body_offset, length - head->body_offset });
-	choose_id(artifact, bndl__yaml_text(&head->root, "id"),
-		  bndl__yaml_text(&head->root, "name"));
-	artifact->safety_critical |= says_safety_critical(&head->root);
+	if (!bndl__read_artifact_keys(artifact)) {
+		const char *paragraph =
+			first_paragraph(arena, text + head->body_offset, text + length);
 
-	const char *description = bndl__yaml_text(&head->root, "description");
-
-	if (!description)
-		description = first_paragraph(arena, text + head->body_offset, text + length);
-	if (description)
-		artifact->description = description;
+		artifact->description = paragraph ? paragraph : artifact->name;
+	}
 	return !arena->failed;
 }
 

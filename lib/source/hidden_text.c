@@ -138,7 +138,7 @@ void bndl__check_bundle_text(bndl_report *report, const bndl_context *context, b
 	if (manifest && manifest->type == BNDL__FOUND_FILE)
 		add_once(&report->arena, &work, manifest->location);
 	add_files(&report->arena, &work, bundle);
-	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, work.locations.count, inspect_job,
-		       &work);
+	bndl__parallel(report, &context->pacing,
+		       (bndl__batch){ BNDL_PHASE_READ, work.locations.count, inspect_job, &work });
 	bndl__blame_bundle(report, mark, bundle);
 }

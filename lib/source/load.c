@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "source/findings.h"
+#include "source/recall.h"
 #include "source/survey.h"
 
 static void survey_job(bndl_report *worker, size_t index, void *surveys)
@@ -18,27 +19,45 @@ static void survey_job(bndl_report *worker, size_t index, void *surveys)
 	bndl__divert_findings(worker, 0, survey->bundle, &survey->findings);
 }
 
-static void read_markdown(bndl_report *report, bndl__candidate *candidate, const bndl__found *found)
+static void read_file(bndl_report *report, bndl__candidate *candidate, const bndl__found *found,
+		      bndl__file *file)
 {
 	bndl__survey *survey = candidate->survey;
 	bndl_artifact *artifact = &candidate->artifact;
+	size_t mark = report->diagnostics.count;
 	bndl__arena scratch = { 0 };
 	const char *shown = bndl__walk_shown(&scratch, &survey->walk, found->location);
 	bndl__buffer text = bndl__buffer_new(&report->arena);
-	bndl__file file = { .path = found->path, .location = found->location };
+	bool is_read =
+		bndl__walk_read(report, found, shown, BNDL__MAX_MARKDOWN_SIZE, &text, &file->stamp);
 
-	if (bndl__walk_overflowed(&survey->walk) ||
-	    !bndl__walk_read(report, found, shown, BNDL__MAX_MARKDOWN_SIZE, &text, &file.stamp))
+	if (!is_read)
 		artifact->safety_critical = true; /* for all that we can tell */
 	else if (survey->bundle->depth == BNDL__CONTENT)
 		bndl__read_artifact(report, artifact, shown, text.data, text.length);
 	else
 		bndl__read_artifact_head(report, artifact, shown, text.data, text.length);
+	if (is_read && report->diagnostics.count == mark)
+		bndl__memorize_artifact(&report->arena, survey->cache, artifact, file);
 	bndl__walk_count_text(report, &survey->walk, found, text.length);
-	artifact->file = bndl__clone(&report->arena, &file, sizeof(file));
-	report->arena.failed |= scratch.failed;
 	bndl__buffer_free(&text);
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, &report->arena);
+}
+
+static void read_markdown(bndl_report *report, bndl__candidate *candidate, const bndl__found *found)
+{
+	bndl__survey *survey = candidate->survey;
+	bndl_artifact *artifact = &candidate->artifact;
+	bndl__file file = { .path = found->path, .location = found->location };
+
+	if (bndl__walk_overflowed(&survey->walk))
+		artifact->safety_critical = true;
+	else if (found->type == BNDL__FOUND_FILE &&
+		 bndl__recall_artifact(&report->arena, survey->cache, artifact, &file))
+		bndl__walk_count_text(report, &survey->walk, found, (size_t)file.stamp.size);
+	else
+		read_file(report, candidate, found, &file);
+	artifact->file = bndl__clone(&report->arena, &file, sizeof(file));
 }
 
 static void read_support(bndl_report *report, bndl__candidate *candidate, const bndl__found *top)
@@ -190,8 +209,7 @@ static void settle(bndl_report *report, bndl__survey *survey)
 	}
 	bndl__blame_bundle(report, mark, bundle);
 	bundle->load_finding_count = bundle->findings.count - bundle->first_load_finding;
-	arena->failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, arena);
 }
 
 /* This concerns every local bundle, so it goes to the report and not to the findings. */
@@ -220,8 +238,21 @@ static void reset(bndl__arena *arena, bndl_bundle *bundle)
 	bundle->artifacts = bundle->withheld = bundle->hook_files = (bndl__list){ 0 };
 }
 
-void bndl__load_bundles(bndl_report *report, const bndl_context *context, const bndl__list *bundles,
-			bndl__depth depth)
+static void start_survey(bndl__arena *arena, bndl__survey *survey, bndl_bundle *bundle,
+			 bndl__depth depth)
+{
+	survey->bundle = bundle;
+	survey->walk.fence = bundle->folder;
+	survey->walk.shown = bundle->shown;
+	survey->walk.hidden = &bundle->generated;
+	survey->content = bndl__walk_start(bundle->content);
+	survey->is_first = bundle->depth == BNDL__MANIFEST_ONLY;
+	bundle->depth = depth;
+	reset(arena, bundle);
+}
+
+void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
+			     const bndl__list *bundles, bndl__depth depth, bndl__cache *cache)
 {
 	bndl__arena *arena = &report->arena;
 	bndl__list surveys = { 0 };
@@ -234,26 +265,27 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
 
 		if (!survey)
 			continue;
-		survey->bundle = bundle;
-		survey->walk.fence = bundle->folder;
-		survey->walk.shown = bundle->shown;
-		survey->walk.hidden = &bundle->generated;
-		survey->content = bndl__walk_start(bundle->content);
-		survey->is_first = bundle->depth == BNDL__MANIFEST_ONLY;
-		bundle->depth = depth;
-		reset(arena, bundle);
+		survey->cache = cache;
+		start_survey(arena, survey, bundle, depth);
 	}
-	bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, surveys.count, survey_job,
-		       &surveys);
+	bndl__parallel(report, &context->pacing,
+		       (bndl__batch){ BNDL_PHASE_READ, surveys.count, survey_job, &surveys });
 	BNDL__EACH (const bndl__survey, survey, &surveys)
 		bndl__list_extend(arena, &candidates, &survey->candidates);
 	if (!bndl__halted(report))
-		bndl__parallel(report, &context->pacing, BNDL_PHASE_READ, candidates.count,
-			       read_job, &candidates);
+		bndl__parallel(
+			report, &context->pacing,
+			(bndl__batch){ BNDL_PHASE_READ, candidates.count, read_job, &candidates });
 	if (bndl__halted(report))
 		return;
 	BNDL__EACH (bndl__survey, survey, &surveys) {
 		settle(report, survey);
 		warn_if_unprotected(report, survey);
 	}
+}
+
+void bndl__load_bundles(bndl_report *report, const bndl_context *context, const bndl__list *bundles,
+			bndl__depth depth)
+{
+	bndl__load_bundles_with(report, context, bundles, depth, &(bndl__cache){ 0 });
 }

@@ -13,6 +13,13 @@
 void bndl__load_bundles(bndl_report *report, const bndl_context *context, const bndl__list *bundles,
 			bndl__depth depth);
 
+struct bndl__cache;
+
+/* The same, but a file that the cache knows is not opened, and the cache learns of the others. */
+void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
+			     const bndl__list *bundles, bndl__depth depth,
+			     struct bndl__cache *cache);
+
 /* Fills in a Markdown artifact's frontmatter, id, description and traits from its text. Its kind
  * and name must be set. False after an error. For sources that build their own artifacts. */
 bool bndl__read_artifact(bndl_report *report, bndl_artifact *artifact, const char *shown,
@@ -21,6 +28,9 @@ bool bndl__read_artifact(bndl_report *report, bndl_artifact *artifact, const cha
  * is safety-critical are still made out as well as they can be. */
 bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact, const char *shown,
 			      const char *text, size_t length);
+/* The part of that which takes the frontmatter's word. False, with the description left to the
+ * caller, if it has none. */
+bool bndl__read_artifact_keys(bndl_artifact *artifact);
 
 /* Whether the name ends in ".md", in any case. */
 bool bndl__is_markdown(const char *name);

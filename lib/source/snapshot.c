@@ -146,8 +146,9 @@ bool bndl__snapshot_hash(bndl__snapshot *snapshot, bndl_report *report, const bn
 {
 	size_t mark = report->diagnostics.count;
 
-	bndl__parallel(report, &context->pacing, BNDL_PHASE_COMPARE, snapshot->files.count,
-		       hash_item, snapshot);
+	bndl__parallel(
+		report, &context->pacing,
+		(bndl__batch){ BNDL_PHASE_COMPARE, snapshot->files.count, hash_item, snapshot });
 	return !bndl__failed_since(report, mark);
 }
 

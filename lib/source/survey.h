@@ -6,6 +6,7 @@
 
 typedef struct bndl__survey {
 	bndl_bundle *bundle;
+	struct bndl__cache *cache;
 	bndl__walk walk;
 	bndl__found content;
 	bndl__list candidates; /* of bndl__candidate */

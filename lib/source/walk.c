@@ -246,8 +246,7 @@ bndl__list bndl__walk_list(bndl_report *report, bndl__walk *walk, const bndl__fo
 			break;
 		bndl__list_add(&report->arena, &children, found);
 	}
-	report->arena.failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, &report->arena);
 	return children;
 }
 
@@ -315,20 +314,4 @@ void bndl__walk_count_text(bndl_report *report, bndl__walk *walk, const bndl__fo
 			    "its links lead to more than the limit of %zu MiB of Markdown",
 			    MOST_LINKED_TEXT / BNDL__MIB)
 			->hint = "use fewer links";
-}
-
-bool bndl__walk_folder(bndl_report *report, const char *folder, const char *shown,
-		       const char *prefix, bndl__list *files)
-{
-	size_t mark = report->diagnostics.count;
-	bndl__walk walk = { .shown = shown };
-	int error = bndl__real_path(&report->arena, folder, &walk.fence);
-	bndl__found top = bndl__walk_start(walk.fence);
-
-	top.path = prefix;
-	if (error)
-		bndl__fail_os(report, error, shown, "cannot read");
-	else
-		bndl__walk_files(report, &walk, &top, files);
-	return !bndl__failed_since(report, mark);
 }

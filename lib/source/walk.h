@@ -65,12 +65,6 @@ bool bndl__walk_overflowed(const bndl__walk *walk);
 /* A location inside the fence as users see it. */
 const char *bndl__walk_shown(bndl__arena *arena, const bndl__walk *walk, const char *location);
 
-/* All of that in one call: the bndl__file of everything below the absolute folder, which is the
- * fence and may itself be reached through links. Each path is prefix, which may be "", joined with
- * the path below the folder. False after an error. */
-bool bndl__walk_folder(bndl_report *report, const char *folder, const char *shown,
-		       const char *prefix, bndl__list *files);
-
 /* Whether the name is UTF-8 without control characters. */
 bool bndl__is_clean_name(const char *name);
 

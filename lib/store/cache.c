@@ -1,4 +1,4 @@
-/* The file is a hash table as it stands in memory, followed by a checksum. */
+/* The file is a run of memos, each a label and its bytes, and then a checksum. */
 #include "store/cache.h"
 
 #include "base/limits.h"
@@ -8,21 +8,27 @@
 #include <sodium.h>
 #include <string.h>
 
+#define LARGEST_CACHE (4 * BNDL__MAX_JSON_SIZE)
 #define SECOND 1000000000
 /* Longer than a kernel's timer tick, and than FAT's two seconds, where stamps have no fraction. */
 #define FINE_TICK (SECOND / 50)
 #define COARSE_TICK (3 * (int64_t)SECOND)
 
-/* Fewer files are hashed in less time than the cache takes to keep. */
-enum { FEWEST_MEMOS = 48, LONGEST_PROBE = 256 };
+/* Opening a file costs about as much as hashing FILE_COST bytes. Less than LEAST_SAVED is read
+ * again in less time than the cache takes to write. */
+enum { FILE_COST = 8 * 1024, LEAST_SAVED = 64 * FILE_COST, LONGEST_PROBE = 256 };
 
-typedef struct bndl__memo {
+typedef struct label {
 	bndl__cache_key key;
-	bndl__version version;
-} memo;
+	uint64_t length;
+} label;
 
-/* Also the format's version: with another, the checksum fails. */
-static const bndl__cache_key seed = { { 1, sizeof(memo) } };
+typedef struct bndl__cache_slot {
+	uint32_t end; /* of a label in the stored bytes; 0 if the slot is free */
+	atomic_bool used;
+} slot;
+
+static const bndl__cache_key seed = { { 1, sizeof(label) } };
 
 static bndl__cache_key mix(bndl__cache_key key, const void *data, size_t length)
 {
@@ -80,120 +86,183 @@ bndl__cache_key bndl__recipe_key(const bndl__recipe *recipe, int64_t time)
 	return key;
 }
 
-/* The slot of key, else a free one; capacity if there is neither. */
-static size_t probe(const memo *table, size_t capacity, bndl__cache_key key)
+bndl__cache_key bndl__derive_key(bndl__cache_key key, unsigned kind)
 {
-	for (size_t tried = 0; tried < capacity && tried < LONGEST_PROBE; tried++) {
-		size_t index = (size_t)((key.words[0] + tried) % capacity);
+	return is_key(key) ? mix(key, &kind, sizeof(kind)) : key;
+}
 
-		if (!is_key(table[index].key) || memcmp(&table[index].key, &key, sizeof(key)) == 0)
-			return index;
+static label label_before(const bndl__cache *cache, size_t end)
+{
+	label found;
+
+	memcpy(&found, cache->stored + end - sizeof(found), sizeof(found));
+	return found;
+}
+
+/* The slot of key, else a free one; NULL if there is neither. */
+static slot *probe(const bndl__cache *cache, bndl__cache_key key)
+{
+	for (size_t tried = 0; tried < cache->capacity && tried < LONGEST_PROBE; tried++) {
+		slot *each = &cache->slots[(key.words[0] + tried) & (cache->capacity - 1)];
+
+		if (!each->end ||
+		    memcmp(cache->stored + each->end - sizeof(label), &key, sizeof(key)) == 0)
+			return each;
 	}
-	return capacity;
+	return NULL;
+}
+
+const char *bndl__cache_get(const bndl__cache *cache, bndl__cache_key key, size_t *length)
+{
+	slot *found = is_key(key) ? probe(cache, key) : NULL;
+
+	if (!found || !found->end)
+		return NULL;
+	atomic_store_explicit(&found->used, true, memory_order_relaxed);
+	*length = (size_t)label_before(cache, found->end).length;
+	return cache->stored + found->end;
 }
 
 bool bndl__cache_find(const bndl__cache *cache, bndl__cache_key key, bndl__version *version)
 {
-	size_t index = is_key(key) ? probe(cache->table, cache->capacity, key) : cache->capacity;
+	size_t length = 0;
+	const char *bytes = bndl__cache_get(cache, key, &length);
 
-	if (index == cache->capacity || !is_key(cache->table[index].key))
+	if (!bytes || length != sizeof(*version))
 		return false;
-	*version = cache->table[index].version;
+	memcpy(version, bytes, length);
 	return true;
 }
 
-void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, const bndl__version *version)
+void bndl__cache_put(bndl__cache *cache, bndl__cache_key key, const void *data, size_t length,
+		     uint64_t size)
 {
-	if (cache->fresh.arena && is_key(key))
-		bndl__put_bytes(&cache->fresh, &(memo){ key, *version }, sizeof(memo));
+	if (!cache->is_open || !is_key(key))
+		return;
+	(void)pthread_mutex_lock(&cache->lock);
+	bndl__put_bytes(&cache->fresh, &(label){ key, length }, sizeof(label));
+	bndl__put_bytes(&cache->fresh, data, length);
+	cache->worth += FILE_COST + size;
+	(void)pthread_mutex_unlock(&cache->lock);
 }
 
-const char *bndl__cache_path(bndl__site *site)
+void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, bndl__version version)
+{
+	bndl__cache_put(cache, key, &version, sizeof(version), version.size);
+}
+
+const char *bndl__cache_path(const bndl__site *site)
 {
 	return bndl__path_join(&site->report->arena, site->local, "cache");
 }
 
-void bndl__cache_load(bndl__cache *cache, bndl__site *site)
+/* Another release may read other facts from a file, so its cache fails here. */
+static bndl__cache_key checksum_of(const char *memos, size_t length)
 {
-	bndl__buffer *stored = &cache->stored;
+	return mix(mix(seed, BNDL_VERSION, strlen(BNDL_VERSION)), memos, length);
+}
 
-	*stored = cache->fresh = bndl__buffer_new(&site->report->arena);
-	if (bndl__read_file(site->fd, bndl__cache_path(site), BNDL__MAX_JSON_SIZE, stored, NULL) !=
-		    0 ||
-	    stored->length % sizeof(memo) != sizeof(bndl__cache_key))
-		return;
+/* Cuts the checksum off. */
+static bool is_whole(bndl__buffer *stored)
+{
+	if (stored->length < sizeof(bndl__cache_key))
+		return false;
 
 	size_t length = stored->length - sizeof(bndl__cache_key);
-	bndl__cache_key checksum = mix(seed, stored->data, length);
+	bndl__cache_key checksum = checksum_of(stored->data, length);
+	bool whole = memcmp(&checksum, stored->data + length, sizeof(checksum)) == 0;
 
-	if (memcmp(&checksum, stored->data + length, sizeof(checksum)) == 0) {
-		cache->table = (const void *)stored->data;
-		cache->capacity = length / sizeof(memo);
+	bndl__buffer_resize(stored, length);
+	return whole;
+}
+
+/* Moves *end, which starts as 0, from the end of one label to that of the next whole memo. */
+static bool next_memo(const bndl__cache *cache, size_t *end)
+{
+	size_t size = cache->stored_length;
+
+	*end += (*end ? (size_t)label_before(cache, *end).length : 0) + sizeof(label);
+	return *end <= size && label_before(cache, *end).length <= size - *end;
+}
+
+static void index_memos(bndl__cache *cache, bndl__arena *arena)
+{
+	size_t count = 0;
+	size_t capacity = 1;
+
+	for (size_t end = 0; next_memo(cache, &end);)
+		count++;
+	while (capacity < count + count / 2)
+		capacity *= 2;
+	cache->slots = bndl__alloc_array(arena, capacity, sizeof(*cache->slots));
+	cache->capacity = cache->slots ? capacity : 0;
+	for (size_t end = 0; next_memo(cache, &end);) {
+		slot *home = probe(cache, label_before(cache, end).key);
+
+		if (home)
+			home->end = (uint32_t)end;
 	}
+}
+
+void bndl__cache_load(bndl__cache *cache, const bndl__site *site)
+{
+	bndl__arena *arena = &site->report->arena;
+	bndl__buffer file = bndl__buffer_new(arena);
+
+	*cache = (bndl__cache){ .opened = site->opened, .fresh = bndl__buffer_new(&cache->memory) };
+	cache->is_open = pthread_mutex_init(&cache->lock, NULL) == 0;
+	if (bndl__read_file(site->fd, bndl__cache_path(site), LARGEST_CACHE, &file, NULL) == 0 &&
+	    is_whole(&file)) {
+		cache->stored_length = file.length;
+		cache->stored = bndl__buffer_keep(&file);
+	}
+	if (cache->stored && !arena->failed)
+		index_memos(cache, arena);
+	bndl__buffer_free(&file);
 }
 
 void bndl__cache_free(bndl__cache *cache)
 {
-	bndl__buffer_free(&cache->stored);
+	if (cache->is_open)
+		(void)pthread_mutex_destroy(&cache->lock);
 	bndl__buffer_free(&cache->fresh);
 	*cache = (bndl__cache){ 0 };
 }
 
-static void insert(memo *table, size_t capacity, const memo *memos, size_t count)
+static void carry_over(bndl__cache *cache, bool all)
 {
-	for (const memo *each = memos; each < memos + count; each++) {
-		size_t index = is_key(each->key) ? probe(table, capacity, each->key) : capacity;
+	for (size_t end = 0; cache->capacity && next_memo(cache, &end);) {
+		label each = label_before(cache, end);
+		const slot *home = probe(cache, each.key);
 
-		if (index < capacity)
-			table[index] = *each;
+		if (home && home->end == end && (all || home->used))
+			bndl__put_bytes(&cache->fresh, cache->stored + end - sizeof(each),
+					sizeof(each) + (size_t)each.length);
 	}
 }
 
-static size_t count_stored(const bndl__cache *cache)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < cache->capacity; i++)
-		count += is_key(cache->table[i].key);
-	return count;
-}
-
 /* Written in place and not synced: a torn file fails its checksum. */
-static void write_table(int dir, const char *path, const memo *table, size_t length)
+static void write_memos(int dir, const char *path, const bndl__buffer *memos)
 {
-	bndl__cache_key checksum = mix(seed, table, length);
+	bndl__cache_key checksum = checksum_of(memos->data, memos->length);
 	int fd;
 
 	(void)bndl__remove_file(dir, path);
-	if (bndl__create_file(dir, path, 0666, &fd) != 0)
+	if (bndl__create_file(dir, path, 0600, &fd) != 0)
 		return;
-	if (bndl__write(fd, table, length) == 0)
+	if (bndl__write(fd, memos->data, memos->length) == 0)
 		(void)bndl__write(fd, &checksum, sizeof(checksum));
 	(void)bndl__close_written(fd);
 }
 
-void bndl__cache_save(bndl__cache *cache, bndl__site *site, bool partial)
+void bndl__cache_save(bndl__cache *cache, const bndl__site *site, bool partial)
 {
-	size_t fresh = cache->fresh.length / sizeof(memo);
-	size_t stored = partial ? count_stored(cache) : 0;
-	size_t capacity = (fresh + stored) / 3 * 4;
-	bndl__arena scratch = { 0 };
-
-	if (fresh < FEWEST_MEMOS)
+	if (cache->worth < LEAST_SAVED)
 		return;
-	if (!stored) {
-		bndl__buffer_free(&cache->stored);
-		cache->capacity = 0;
-	}
 
-	memo *table = bndl__alloc_array(&scratch, capacity, sizeof(*table));
-	const char *path = bndl__path_join(&scratch, site->local, "cache");
+	const char *path = bndl__cache_path(site);
 
-	if (table && !scratch.failed) {
-		insert(table, capacity, (const void *)cache->fresh.data, fresh);
-		if (stored)
-			insert(table, capacity, cache->table, cache->capacity);
-		write_table(site->fd, path, table, capacity * sizeof(*table));
-	}
-	bndl__arena_free(&scratch);
+	carry_over(cache, partial);
+	if (!site->report->arena.failed && !cache->memory.failed)
+		write_memos(site->fd, path, &cache->fresh);
 }

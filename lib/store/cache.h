@@ -1,5 +1,5 @@
-/* Digests remembered by the stamps of the files they came from, so that a large project is not read
- * again on every run. It is safe to delete.
+/* Digests and frontmatter, remembered by the stamps of the files they came from, so that a large
+ * project is not read again on every run. It is safe to delete.
  *
  * A key holds the inode's change time, which no program can set, so an edit that keeps the size and
  * the modification time still misses. An edit in the same clock tick would not, so nothing is
@@ -16,12 +16,18 @@ typedef struct bndl__cache_key {
 	uint64_t words[2];
 } bndl__cache_key;
 
-/* Zero is an empty cache. */
+/* Zero is a cache that finds nothing and learns nothing. */
 typedef struct bndl__cache {
-	bndl__buffer stored; /* the file */
-	const struct bndl__memo *table;
+	bool is_open;
+	int64_t opened;     /* that of its site */
+	const char *stored; /* the memos in the file */
+	size_t stored_length;
+	struct bndl__cache_slot *slots;
 	size_t capacity;
-	bndl__buffer fresh; /* the memos that this run used or made */
+	pthread_mutex_t lock; /* of what follows */
+	bndl__arena memory;
+	bndl__buffer fresh; /* the memos that this run made */
+	uint64_t worth;     /* what those save, as so many bytes read */
 } bndl__cache;
 
 /* Whether any change to the file after that time is sure to change its stamp. */
@@ -31,15 +37,24 @@ bool bndl__is_settled(const bndl__stamp *stamp, int64_t time);
 bndl__cache_key bndl__file_key(const bndl__stamp *stamp, int64_t time);
 bndl__cache_key bndl__recipe_key(const bndl__recipe *recipe, int64_t time);
 
-const char *bndl__cache_path(bndl__site *site);
+/* A key of its own for another kind of fact about the same content. */
+bndl__cache_key bndl__derive_key(bndl__cache_key key, unsigned kind);
+
+const char *bndl__cache_path(const bndl__site *site);
 /* A cache that is missing or damaged is empty. */
-void bndl__cache_load(bndl__cache *cache, bndl__site *site);
-void bndl__cache_free(bndl__cache *cache);
-/* May run on any thread. */
+void bndl__cache_load(bndl__cache *cache, const bndl__site *site);
+/* The next four may run on any thread. This gives the bytes remembered under key, or NULL. They are
+ * not aligned, and last as long as the site's report. */
+const char *bndl__cache_get(const bndl__cache *cache, bndl__cache_key key, size_t *length);
 bool bndl__cache_find(const bndl__cache *cache, bndl__cache_key key, bndl__version *version);
-void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, const bndl__version *version);
-/* Replaces the file with what was added, and with what it held if the run saw only a part of the
- * project. The site is locked. A failure only costs the next run time. */
-void bndl__cache_save(bndl__cache *cache, bndl__site *site, bool partial);
+/* size is that of the content which was read to learn it. */
+void bndl__cache_put(bndl__cache *cache, bndl__cache_key key, const void *data, size_t length,
+		     uint64_t size);
+void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, bndl__version version);
+/* If enough was added to be worth it, replaces the file with that and with what was found; or with
+ * all that it held if the run saw only a part of the project. The site is locked. A failure only
+ * costs the next run time. */
+void bndl__cache_save(bndl__cache *cache, const bndl__site *site, bool partial);
+void bndl__cache_free(bndl__cache *cache);
 
 #endif

@@ -1,6 +1,4 @@
 /* Carrying a transaction out: stage, journal, sync, rename, sync, commit. */
-#include "base/path.h"
-#include "base/str.h"
 #include "os/folder.h"
 #include "os/sync.h"
 #include "store/cache.h"
@@ -26,124 +24,6 @@ static bool succeeded(const commit *work, int error, const char *path, const cha
 	if (error)
 		bndl__fail_os(work->site->report, error, path, action);
 	return !error;
-}
-
-/* Leaves out folders that opening the staging made, and those that are needed after all. */
-static void drop_needless(commit *work)
-{
-	size_t kept = 0;
-
-	BNDL__EACH (bndl__change, change, work->changes) {
-		bndl__place *place = change->place;
-
-		if ((change->kind == BNDL__MAKE && S_ISDIR(place->stamp.mode)) ||
-		    (change->kind == BNDL__PRUNE && place->needed))
-			place->change = NULL;
-		else
-			work->changes->items[kept++] = change;
-	}
-	work->changes->count = kept;
-}
-
-static bool assign_slots(commit *work)
-{
-	bndl__arena *arena = &work->site->report->arena;
-	const bndl__place *last_folder = NULL;
-	const char *area = NULL;
-
-	BNDL__EACH (bndl__change, change, work->changes) {
-		const bndl__place *folder = change->place->parent;
-
-		change->carried = folder->change && folder->change->kind == BNDL__MAKE;
-		if (change->carried) {
-			change->slot = bndl__path_join(arena, folder->change->slot,
-						       bndl__path_name(change->path));
-		} else if (change->kind != BNDL__PRUNE) {
-			area = folder == last_folder ? area :
-						       bndl__staging_area(&work->staging, folder);
-			last_folder = folder;
-			if (!area)
-				return false;
-			change->slot = bndl__format(arena, "%s/%zu", area, change_index);
-		}
-	}
-	return !arena->failed;
-}
-
-static uint32_t mode_for(const bndl__change *change)
-{
-	if (!change->keeps_mode)
-		return change->executable ? 0777 : 0666;
-	if (change->executable == ((change->mode & S_IXUSR) != 0))
-		return change->mode;
-	return change->executable ? change->mode | (change->mode & 0444) >> 2 : change->mode & 0666;
-}
-
-/* If any edit would have changed their stamps, unchanged sources need not be hashed again. */
-static bool has_settled_sources(const bndl__recipe *recipe, int64_t time)
-{
-	for (; recipe; recipe = recipe->next)
-		if (recipe->file && !bndl__is_settled(&recipe->file->stamp, time))
-			return false;
-	return true;
-}
-
-static bool fill_slot(bndl_report *report, const bndl__site *site, bndl__change *change, int fd)
-{
-	bndl__version planned = change->after;
-	int error = change->keeps_mode ? bndl__set_mode(fd, mode_for(change)) : 0;
-
-	/* File systems without modes refuse to set one. */
-	if (error && error != EPERM && error != ENOTSUP) {
-		bndl__fail_os(report, error, change->path, "cannot write");
-		return false;
-	}
-	if (change->as_planned && has_settled_sources(change->content, site->opened))
-		return bndl__produce(report, change->content, fd, change->path, NULL);
-	if (!bndl__produce(report, change->content, fd, change->path, &change->after))
-		return false;
-	if (change->as_planned && !bndl__version_equal(&planned, &change->after)) {
-		bndl__fail_stale(report, change->content->file ? change->content->file->location :
-								 change->path);
-		return false;
-	}
-	return true;
-}
-
-static int create_slot(int dir, const bndl__change *change, int *fd)
-{
-	int error = change->kind == BNDL__MAKE ?
-			    bndl__make_folder(dir, change->slot) :
-			    bndl__create_file(dir, change->slot, mode_for(change), fd);
-
-	return error == EEXIST && change->kind == BNDL__MAKE ? 0 : error;
-}
-
-static void stage_change(bndl_report *worker, size_t index, void *data)
-{
-	const commit *work = data;
-	bndl__change *change = work->changes->items[index];
-	int dir = work->site->fd;
-	int fd = -1;
-
-	if (change->kind == BNDL__TAKE || change->kind == BNDL__PRUNE)
-		return;
-
-	int error = create_slot(dir, change, &fd);
-
-	/* Its folder may be another thread's job. */
-	if (error == ENOENT && (error = bndl__make_parents(dir, change->slot)) == 0)
-		error = create_slot(dir, change, &fd);
-	if (!error && fd >= 0) {
-		if (fill_slot(worker, work->site, change, fd))
-			error = bndl__stat_open(fd, &change->staged);
-
-		int closing = bndl__close_written(fd);
-
-		error = error ? error : closing;
-	}
-	if (error)
-		bndl__fail_os(worker, error, change->path, "cannot write");
 }
 
 static bool write_journal(commit *work)
@@ -196,7 +76,7 @@ static int sync_staged(const commit *work)
 		return error;
 	error = bndl__sync(dir, work->staging.journal);
 	BNDL__EACH (const bndl__change, change, work->changes)
-		if (!error && change->kind != BNDL__TAKE && change->kind != BNDL__PRUNE)
+		if (!error && bndl__brings_something(change))
 			error = bndl__sync(dir, change->slot);
 	BNDL__EACH (const char, folder, &work->staging.made)
 		error = error ? error : sync_holder(dir, folder);
@@ -214,17 +94,9 @@ static int sync_renames(const commit *work)
 static bool stage(commit *work)
 {
 	bndl__transaction *transaction = work->transaction;
-	bndl_report *report = work->site->report;
-	size_t mark = report->diagnostics.count;
 
-	if (!bndl__staging_open(&work->staging))
-		return false;
-	drop_needless(work);
-	if (!assign_slots(work))
-		return false;
-	bndl__parallel(report, &work->site->context->pacing, BNDL_PHASE_STAGE, work->changes->count,
-		       stage_change, work);
-	if (bndl__failed_since(report, mark) ||
+	if (!bndl__staging_open(&work->staging) ||
+	    !bndl__stage_changes(&work->staging, work->changes) ||
 	    (transaction->verify && !transaction->verify(transaction, transaction->verify_data)))
 		return false;
 	return write_journal(work) &&
@@ -335,11 +207,40 @@ static bool publish(commit *work)
 	return succeeded(work, sync_renames(work), work->site->folder, "cannot sync");
 }
 
+static void delete_old_file(bndl_report *worker, size_t index, void *data)
+{
+	const commit *work = data;
+	const bndl__change *change = work->changes->items[index];
+
+	(void)worker;
+	/* What this misses is met again when the staging folder goes. */
+	if (change->kind == BNDL__SWAP || change->kind == BNDL__TAKE)
+		(void)bndl__remove_file(work->site->fd, change->slot);
+}
+
+/* Freeing a file's blocks can wait on the disk, which threads do side by side. It is too late to
+ * cancel. */
+static void delete_old_files(commit *work)
+{
+	const bndl__pacing pacing = { work->site->context->pacing.threads };
+	bndl_report unused = { 0 };
+	uint64_t bytes = 0;
+
+	BNDL__EACH (const bndl__change, change, work->changes)
+		bytes += change->before.size;
+	if (bytes)
+		bndl__parallel(&unused, &pacing,
+			       (bndl__batch){ BNDL_PHASE_COMMIT, work->changes->count,
+					      delete_old_file, work, bytes });
+}
+
 /* With the journal gone for good, what is staged has no meaning, and may go in any order. */
 static void clear(commit *work, bool journalled)
 {
 	int error = journalled ? bndl__sync(work->site->fd, work->staging.folder) : 0;
 
+	if (!error && journalled)
+		delete_old_files(work);
 	if (!error)
 		error = bndl__staging_discard(&work->staging);
 	if (error)

@@ -22,6 +22,16 @@ bool bndl__is_copy(const bndl__recipe *recipe)
 	       !recipe->next && (!recipe->text || !*recipe->text);
 }
 
+uint64_t bndl__recipe_size(const bndl__recipe *recipe)
+{
+	uint64_t size = 0;
+
+	for (; recipe; recipe = recipe->next)
+		size += (recipe->text ? strlen(recipe->text) : 0) +
+			(recipe->file ? recipe->file->stamp.size : 0);
+	return size;
+}
+
 const bndl__recipe *bndl__text_recipe(bndl__arena *arena, const char *text)
 {
 	return bndl__clone(arena, &(bndl__recipe){ .text = text }, sizeof(bndl__recipe));

@@ -15,6 +15,8 @@ bool bndl__version_equal(const bndl__version *left, const bndl__version *right);
 bndl__version bndl__version_of(const char *bytes, size_t length);
 /* Whether the recipe is one file on disk, unchanged. */
 bool bndl__is_copy(const bndl__recipe *recipe);
+/* How many bytes go into it, which a filter may change. */
+uint64_t bndl__recipe_size(const bndl__recipe *recipe);
 /* A recipe for that text, or for that whole file; NULL if memory has run out. */
 const bndl__recipe *bndl__text_recipe(bndl__arena *arena, const char *text);
 const bndl__recipe *bndl__copy_recipe(bndl__arena *arena, bndl__file *file);

@@ -24,13 +24,20 @@ typedef struct bndl__change {
 	uint32_t mode; /* of a pruned folder, and see keeps_mode */
 
 	/* Not in the journal. */
-	bool carried;    /* it arrives inside a new folder, by that folder's rename */
-	bool as_planned; /* `after` is set beforehand, and staging must agree with it */
-	bool keeps_mode; /* mode holds the exact permissions, free of the umask */
+	bool carried;      /* it arrives inside a new folder, by that folder's rename */
+	bool as_planned;   /* `after` is set beforehand, and staging must agree with it */
+	bool reads_before; /* `before` is found while staging */
+	bool keeps_mode;   /* mode holds the exact permissions, free of the umask */
 	bndl__place *place;
 	const bndl__recipe *content;
 	bndl__stamp staged;
 } bndl__change;
+
+/* Whether its slot is filled before the change is made. */
+static inline bool bndl__brings_something(const bndl__change *change)
+{
+	return change->kind != BNDL__TAKE && change->kind != BNDL__PRUNE;
+}
 
 /* The suffix of a slot that holds the old file, where two names cannot be swapped in one step. */
 #define BNDL__ASIDE ".old"

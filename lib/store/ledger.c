@@ -12,18 +12,7 @@
 #define FORMAT "1"
 
 /* The fields of an output's row; those from CONTAINER on are only in an entry's. */
-enum {
-	FORM,
-	PATH,
-	VERSION,
-	FLAGS = VERSION + 2,
-	PROVIDERS,
-	DISPLACED,
-	CONTAINER,
-	NAME,
-	ORDINAL,
-	MADE
-};
+enum { FORM, PATH, VERSION, FLAGS = VERSION + 2, PROVIDERS, DISPLACED, CONTAINER, NAME, MADE };
 
 /* A receipt may give a provider any name. */
 static bool is_listable(const char *name)
@@ -49,7 +38,6 @@ static void put_holding(bndl__buffer *out, const bndl__roster *roster, const bnd
 	if (holding->entry.form != BNDL__WHOLE_FILE) {
 		bndl__put_field(out, holding->entry.container);
 		bndl__put_field(out, holding->entry.name);
-		bndl__put_number_field(out, holding->entry.ordinal);
 		bndl__put_field(out, holding->made);
 	}
 	bndl__put_char(out, '\n');
@@ -86,29 +74,30 @@ typedef struct reader {
 	bndl__arena *arena;
 	bndl__roster *roster;
 	bndl__account *account;
+	/* Neighbouring rows mostly name the same providers. */
+	const char *last_names;
+	bndl__provider_set last_set;
 } reader;
 
-static bndl__provider_set read_set(reader *in, char *names)
+static bndl__provider_set read_set(reader *in, const char *names)
 {
-	bndl__provider_set set = 0;
-	char *rest = NULL;
+	if (bndl__equal(names, in->last_names))
+		return in->last_set;
 
-	for (char *name = strtok_r(names, ",", &rest); name; name = strtok_r(NULL, ",", &rest))
-		set |= bndl__roster_add(in->roster, in->site->report, name, NULL);
-	return set;
+	bndl__list pieces = bndl__split(in->arena, names, ",");
+
+	in->last_names = names;
+	in->last_set = 0;
+	BNDL__EACH (const char, name, &pieces)
+		in->last_set |= bndl__roster_add(in->roster, in->site->report, name, NULL);
+	return in->last_set;
 }
 
-static bool read_entry(reader *in, bndl__holding *holding, const bndl__row *row)
+static void read_entry(reader *in, bndl__holding *holding, const bndl__row *row)
 {
-	uint64_t ordinal;
-
-	if (!bndl__parse_number(&ordinal, row->fields[ORDINAL]) || ordinal > BNDL__MAX_BUNDLE_FILES)
-		return false;
 	holding->entry.container = bndl__copy(in->arena, row->fields[CONTAINER]);
 	holding->entry.name = bndl__copy(in->arena, row->fields[NAME]);
-	holding->entry.ordinal = (unsigned)ordinal;
 	holding->made = bndl__copy(in->arena, row->fields[MADE]);
-	return true;
 }
 
 static bool read_holding(reader *in, const bndl__row *row)
@@ -127,11 +116,12 @@ static bool read_holding(reader *in, const bndl__row *row)
 	holding->entry.form = (bndl__entry_form)form;
 	holding->executable = strchr(row->fields[FLAGS], 'x') != NULL;
 	holding->adopted = strchr(row->fields[FLAGS], 'a') != NULL;
-	holding->providers = read_set(in, (char *)row->fields[PROVIDERS]);
+	holding->providers = read_set(in, row->fields[PROVIDERS]);
 	holding->displaced = bndl__copy(in->arena, row->fields[DISPLACED]);
+	if (form != BNDL__WHOLE_FILE)
+		read_entry(in, holding, row);
 	return holding->providers &&
 	       bndl__parse_version(&holding->version, &row->fields[VERSION]) &&
-	       (form == BNDL__WHOLE_FILE || read_entry(in, holding, row)) &&
 	       bndl__holding_is_trusted(in->site, holding);
 }
 
@@ -174,18 +164,15 @@ void bndl__ledger_parse(bndl__ledger *ledger, bndl__site *site, bndl__roster *ro
 		"upgrade libbundlelife, or delete the file: outputs that are behind their receipts then count as edited";
 }
 
-bool bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster)
+void bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster)
 {
 	bndl_report *report = site->report;
-	size_t mark = report->diagnostics.count;
+	const bndl__place *place = ledger->place;
 	bndl__buffer text = bndl__buffer_new(&report->arena);
 
-	ledger->place =
-		bndl__site_reach(site, bndl__path_join(&report->arena, site->local, "ledger"));
-	if (ledger->place && ledger->place->stamp.mode &&
-	    bndl__read_text(report, bndl__place_location(site, ledger->place), ledger->place->path,
+	if (place->stamp.mode &&
+	    bndl__read_text(report, bndl__place_location(&report->arena, site, place), place->path,
 			    BNDL__MAX_JSON_SIZE, &text, NULL) == BNDL__READ_OK)
 		bndl__ledger_parse(ledger, site, roster, text.data);
 	bndl__buffer_free(&text);
-	return !bndl__failed_since(report, mark);
 }

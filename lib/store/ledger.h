@@ -19,9 +19,9 @@ typedef struct bndl__ledger {
 	bndl__place *place;
 } bndl__ledger;
 
-/* Reads the site's ledger, if it has one. False after an error. */
-bool bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster);
-/* The same from the text of ledger->place, which is split in place. */
+/* Reads the file at ledger->place, if there is one. */
+void bndl__ledger_read(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster);
+/* The same from its text, which is split in place. */
 void bndl__ledger_parse(bndl__ledger *ledger, bndl__site *site, bndl__roster *roster, char *text);
 /* NULL if there is nothing to say. */
 const char *bndl__ledger_text(bndl__arena *arena, const bndl__roster *roster,

@@ -30,8 +30,7 @@ int bndl__compare_entries(const bndl__entry_key *left, const bndl__entry_key *ri
 
 	int order = strcmp(left->container, right->container);
 
-	order = order ? order : strcmp(left->name, right->name);
-	return order ? order : (left->ordinal > right->ordinal) - (left->ordinal < right->ordinal);
+	return order ? order : strcmp(left->name, right->name);
 }
 
 int bndl__compare_artifacts(const bndl_artifact *left, const bndl_artifact *right)
@@ -219,8 +218,6 @@ static void write_holding(bndl__json_writer *json, const bndl__roster *roster,
 		bndl__json_string(json, "form", bndl__form_names[holding->entry.form]);
 		bndl__json_string(json, "container", holding->entry.container);
 		bndl__json_string(json, "name", holding->entry.name);
-		if (holding->entry.ordinal)
-			bndl__json_number(json, "ordinal", holding->entry.ordinal);
 		bndl__json_string(json, "made", holding->made);
 	}
 	bndl__json_string(json, "part", holding->part);

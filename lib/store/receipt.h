@@ -49,8 +49,8 @@ typedef struct bndl__receipt {
 } bndl__receipt;
 
 /* Reads the file at place; NULL after an error. id is what its name promises, or NULL. */
-bndl__receipt *bndl__receipt_read(bndl__site *site, bndl__roster *roster, bndl__place *place,
-				  const char *id);
+bndl__receipt *bndl__receipt_read(bndl_report *report, const bndl__site *site, bndl__roster *roster,
+				  bndl__place *place, const char *id);
 /* Whether a holding that was read from a file names something that we may touch. */
 bool bndl__holding_is_trusted(const bndl__site *site, const bndl__holding *holding);
 /* Puts the lists in the order of the file. */

@@ -11,7 +11,7 @@
 	"restore it from version control (after a merge, take either side), then deploy or build again"
 
 typedef struct reader {
-	bndl__site *site;
+	const bndl__site *site;
 	bndl__arena *arena;
 	bndl__roster *roster;
 	bndl__json_file file;
@@ -120,7 +120,7 @@ static void read_providers(reader *in, json_t *providers)
 
 	json_object_foreach (providers, name, value) {
 		const char *base = peek(value, "extends");
-		bndl__provider_set bit = bndl__roster_add(in->roster, in->site->report, name,
+		bndl__provider_set bit = bndl__roster_add(in->roster, in->file.report, name,
 							  base ? bndl__provider_find(base) : NULL);
 
 		*(is_set(value, "removing") ? &in->receipt->removing : &in->receipt->providers) |=
@@ -156,11 +156,10 @@ static void read_receipt(reader *in)
 	bndl__read_receipt_rows(&in->file, in->site, in->roster, in->receipt, in->bundle);
 }
 
-bndl__receipt *bndl__receipt_read(bndl__site *site, bndl__roster *roster, bndl__place *place,
-				  const char *id)
+bndl__receipt *bndl__receipt_read(bndl_report *report, const bndl__site *site, bndl__roster *roster,
+				  bndl__place *place, const char *id)
 {
 	static const char *const streamed[] = { "artifacts", "outputs", NULL };
-	bndl_report *report = site->report;
 	size_t mark = report->diagnostics.count;
 	reader in = { site, &report->arena, roster };
 
@@ -171,14 +170,15 @@ bndl__receipt *bndl__receipt_read(bndl__site *site, bndl__roster *roster, bndl__
 	*in.receipt = (bndl__receipt){ .bundle = in.bundle, .place = place };
 	in.bundle->shown = place->path;
 
-	bndl__reading reading =
-		bndl__json_load_except(&in.file, report, bndl__place_location(site, place),
-				       place->path, BNDL__MAX_JSON_SIZE, streamed);
+	bndl__reading reading = bndl__json_load_except(&in.file, report,
+						       bndl__place_location(in.arena, site, place),
+						       place->path, BNDL__MAX_JSON_SIZE, streamed);
 
 	if (reading == BNDL__READ_ABSENT)
 		bndl__fail_os(report, ENOENT, place->path, "cannot read");
 	if (reading == BNDL__READ_OK && check_receipt(&in, id))
 		read_receipt(&in);
+	bndl__buffer_recycle(&in.file.text);
 	bndl__json_close(&in.file);
 	for (size_t i = mark; i < report->diagnostics.count; i++) {
 		bndl_diagnostic *finding = report->diagnostics.items[i];

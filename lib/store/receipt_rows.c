@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "store/rows.h"
 #include "text/json_span.h"
 
 #include <limits.h>
@@ -25,20 +24,19 @@ enum {
 	ADOPTED,
 	FORM,
 	CONTAINER,
-	ORDINAL,
 	MADE,
 	KEY_COUNT
 };
 
 static const char *const keys[KEY_COUNT] = {
-	"path", "part",      "source",  "sha256",         "providers",  "kind",
-	"name", "id",        "yielded", "safetyCritical", "executable", "adopted",
-	"form", "container", "ordinal", "made",
+	"path",       "part",    "source", "sha256",    "providers",
+	"kind",       "name",    "id",     "yielded",   "safetyCritical",
+	"executable", "adopted", "form",   "container", "made",
 };
 
 typedef struct reader {
 	bndl__json_file *file;
-	bndl__site *site;
+	const bndl__site *site;
 	bndl__arena *arena;
 	bndl__roster *roster;
 	bndl__receipt *receipt;
@@ -119,7 +117,7 @@ static bndl__provider_set provider_set(reader *in, size_t key)
 	while (!in->failed && bndl__slice_opener(names) == '[' && bndl__slice_next(names, &item)) {
 		const char *name = bndl__slice_string(in->arena, &item);
 		bndl__provider_set bit =
-			name ? bndl__roster_add(in->roster, in->site->report, name, NULL) : 0;
+			name ? bndl__roster_add(in->roster, in->file->report, name, NULL) : 0;
 
 		set = bit ? set | bit : 0;
 		if (!bit)
@@ -159,22 +157,13 @@ static void read_placement(reader *in)
 
 static void read_entry(reader *in, bndl__holding *holding)
 {
-	const bndl__json_slice *ordinal = &in->members[ORDINAL];
 	int form = bndl__index_of(bndl__form_names, required_string(in, FORM));
-	uint64_t number = 0;
 
 	if (form < 0)
 		refuse(in, FORM, "a form of entry");
-	if (ordinal->text &&
-	    (!bndl__parse_number(&number,
-				 bndl__copy_bytes(in->arena, ordinal->text + ordinal->start,
-						  length_of(ordinal))) ||
-	     number > BNDL__MAX_BUNDLE_FILES))
-		refuse(in, ORDINAL, "a small whole number");
 	holding->entry.form = form < 0 ? BNDL__WHOLE_FILE : (bndl__entry_form)form;
 	holding->entry.container = required_string(in, CONTAINER);
 	holding->entry.name = required_string(in, NAME);
-	holding->entry.ordinal = (unsigned)number;
 	holding->made = optional_string(in, MADE);
 }
 
@@ -221,19 +210,22 @@ static void read_holding(reader *in)
 		->status = BNDL_REFUSED;
 }
 
-static void pick_members(reader *in, const bndl__json_slice *row)
+static void pick_member(void *data, const bndl__json_slice *member)
 {
-	bndl__json_slice member = { 0 };
+	reader *in = data;
+	size_t key = 0;
 
+	while (key < KEY_COUNT && !bndl__slice_has_key(member, keys[key]))
+		key++;
+	if (key < KEY_COUNT)
+		in->members[key] = *member;
+}
+
+static bool next_row(reader *in, const bndl__json_slice *rows, bndl__json_slice *row)
+{
 	memset(in->members, 0, sizeof(in->members));
-	while (bndl__slice_next(row, &member)) {
-		size_t key = 0;
-
-		while (key < KEY_COUNT && !bndl__slice_has_key(&member, keys[key]))
-			key++;
-		if (key < KEY_COUNT)
-			in->members[key] = member;
-	}
+	return !in->failed && !in->arena->failed &&
+	       bndl__slice_next_visiting(rows, row, pick_member, in);
 }
 
 static void read_rows(reader *in, const char *key, void (*read_row)(reader *))
@@ -244,19 +236,17 @@ static void read_rows(reader *in, const char *key, void (*read_row)(reader *))
 		bndl__slice_of_span(outline ? bndl__span_member(in->arena, outline, key) : NULL);
 	bndl__json_slice row = { 0 };
 
-	for (size_t index = 0; !in->failed && !in->arena->failed && bndl__slice_next(&rows, &row);
-	     index++) {
+	for (size_t index = 0; next_row(in, &rows, &row); index++) {
 		in->at = (bndl__json_path){ &list, NULL, index };
-		pick_members(in, &row);
 		read_row(in);
 	}
 	in->at = (bndl__json_path){ 0 };
 }
 
-void bndl__read_receipt_rows(bndl__json_file *file, bndl__site *site, bndl__roster *roster,
+void bndl__read_receipt_rows(bndl__json_file *file, const bndl__site *site, bndl__roster *roster,
 			     bndl__receipt *receipt, bndl_bundle *bundle)
 {
-	reader in = { file, site, &site->report->arena, roster, receipt, bundle };
+	reader in = { file, site, &file->report->arena, roster, receipt, bundle };
 
 	read_rows(&in, "artifacts", read_placement);
 	read_rows(&in, "outputs", read_holding);

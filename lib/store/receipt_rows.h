@@ -6,7 +6,7 @@
 #include "text/json.h"
 
 /* Adds them to receipt and to its bundle. The first row that is wrong is an error. */
-void bndl__read_receipt_rows(bndl__json_file *file, bndl__site *site, bndl__roster *roster,
+void bndl__read_receipt_rows(bndl__json_file *file, const bndl__site *site, bndl__roster *roster,
 			     bndl__receipt *receipt, bndl_bundle *bundle);
 
 #endif

@@ -11,6 +11,8 @@
 /* The objects of an entry, by what may be in them that is not ours. */
 typedef enum level { ENTRY, PROVIDERS, COUNTS, HASHES, LEAF } level;
 
+enum { STRIDE = 64 };
+
 typedef struct merger {
 	bndl__registry *registry;
 	bndl__arena *arena;
@@ -41,15 +43,23 @@ bndl__json_span *bndl__registry_entries(bndl__json_file *config)
 	return entries && bndl__span_opener(entries) == '{' ? entries : NULL;
 }
 
-bndl__document *bndl__registry_document(bndl__registry *registry)
+/* NULL if memory has run out. */
+static char *own_text(bndl__registry *registry)
 {
 	const bndl__json_file *config = registry->config;
+	const char *text = config->root ? config->text.data : BNDL__NEW_CONFIG;
 
-	if (!registry->document && !registry->failed)
-		registry->document = bndl__document_open(
-			registry->report, BNDL__REGISTRY_FILE, BNDL__JSON_MEMBER,
-			config->root ? config->text.data : BNDL__NEW_CONFIG,
-			config->root ? config->text.length : strlen(BNDL__NEW_CONFIG));
+	if (!registry->text)
+		registry->text = bndl__clone(&registry->report->arena, text, strlen(text) + 1);
+	return registry->text;
+}
+
+bndl__document *bndl__registry_document(bndl__registry *registry)
+{
+	if (!registry->document && !registry->failed && own_text(registry))
+		registry->document = bndl__document_open(registry->report, BNDL__REGISTRY_FILE,
+							 BNDL__JSON_MEMBER, registry->text,
+							 strlen(registry->text));
 	registry->failed = !registry->document;
 	return registry->document;
 }
@@ -91,37 +101,59 @@ static bool is_same_text(const char *one, size_t one_length, const char *other, 
 	return one_length == other_length && memcmp(one, other, one_length) == 0;
 }
 
-/* Edits the hashes that differ. False if the two do not have the same keys in the same order, which
- * only replacing the whole object keeps alike in every clone. */
-static bool merge_hashes(merger *work, const char *inside, const bndl__json_span *old,
-			 const bndl__json_span *wanted)
+/* Puts text in the place of as many bytes, which moves nothing and so needs no splice. */
+static void overwrite(bndl__registry *registry, size_t at, const char *text, size_t length)
+{
+	if (memcmp(registry->config->text.data + at, text, length) != 0 && own_text(registry))
+		memcpy(registry->text + at, text, length);
+}
+
+/* False if the two do not have the same keys in the same order, which only replacing the whole
+ * object keeps alike in every clone. */
+static bool update_hashes(merger *work, const bndl__json_span *old, const bndl__json_span *wanted)
 {
 	const bndl__json_slice objects[] = { bndl__slice_of_span(old),
 					     bndl__slice_of_span(wanted) };
 	bndl__json_slice a = { 0 };
 	bndl__json_slice b = { 0 };
-	bndl__list changed = { 0 };
 	bool more;
 
 	while ((more = bndl__slice_next(&objects[0], &a)) == bndl__slice_next(&objects[1], &b)) {
-		if (!more) {
-			BNDL__EACH (const bndl__json_span, hash, &changed)
-				edit(work, inside, hash->key, hash);
+		if (!more)
 			return true;
-		}
 		if (!is_same_text(a.text + a.lead, a.key_end - a.lead, b.text + b.lead,
-				  b.key_end - b.lead))
+				  b.key_end - b.lead) ||
+		    bndl__slice_opener(&a) != '"' || a.end - a.start != b.end - b.start)
 			break;
-		if (!is_same_text(a.text + a.start, a.end - a.start, b.text + b.start,
-				  b.end - b.start)) {
-			const bndl__json_span hash = { b.text, bndl__slice_key(&work->scratch, &b),
-						       .start = b.start, .end = b.end };
-
-			bndl__list_add(&work->scratch, &changed,
-				       bndl__clone(&work->scratch, &hash, sizeof(hash)));
-		}
+		overwrite(work->registry, a.start, b.text + b.start, b.end - b.start);
 	}
 	return false;
+}
+
+static bool is_quoted_hash(const char *text)
+{
+	return *text == '"' && strspn(text + 1, "0123456789abcdef") == BNDL__HEX_SIZE - 1 &&
+	       text[BNDL__HEX_SIZE] == '"';
+}
+
+/* That is the usual change, after an edit to a source, and nothing need be listed to see it. */
+static bool differ_in_hashes_alone(const char *old, const char *wanted, size_t length)
+{
+	for (size_t at = 0; at < length; at++) {
+		while (length - at > STRIDE && memcmp(old + at, wanted + at, STRIDE) == 0)
+			at += STRIDE;
+		if (old[at] == wanted[at])
+			continue;
+
+		size_t quote = at;
+
+		while (quote && old[--quote] != '"')
+			continue;
+		if (at - quote >= BNDL__HEX_SIZE || !is_quoted_hash(old + quote) ||
+		    !is_quoted_hash(wanted + quote))
+			return false;
+	}
+	return true;
 }
 
 static bool holds_providers(const char *name)
@@ -167,14 +199,18 @@ static void drop_ours(merger *work, const char *inside, bndl__json_span *old,
 static void merge(merger *work, const char *container, const char *name, bndl__json_span *old,
 		  bndl__json_span *wanted, level depth)
 {
-	if (old && is_same_text(old->text + old->start, old->end - old->start,
-				wanted->text + wanted->start, wanted->end - wanted->start))
+	size_t length = wanted->end - wanted->start;
+
+	if (old && old->end - old->start == length &&
+	    differ_in_hashes_alone(old->text + old->start, wanted->text + wanted->start, length)) {
+		overwrite(work->registry, old->start, wanted->text + wanted->start, length);
 		return;
+	}
 
 	const char *inside = bndl__pointer_to(work->arena, container, name);
 
 	if (depth == LEAF || !old || bndl__span_opener(old) != '{' ||
-	    (depth == HASHES && !merge_hashes(work, inside, old, wanted))) {
+	    (depth == HASHES && !update_hashes(work, old, wanted))) {
 		edit(work, container, name, wanted);
 	} else if (depth != HASHES) {
 		BNDL__EACH (bndl__json_span, member, bndl__span_children(&work->scratch, wanted))
@@ -230,16 +266,16 @@ void bndl__registry_update(bndl__registry *registry, const char *id, const bndl_
 		enter(&work, id, old, receipt);
 	else if (old)
 		withdraw(&work, id, old);
-	work.arena->failed |= work.scratch.failed;
-	bndl__arena_free(&work.scratch);
+	bndl__scratch_free(&work.scratch, work.arena);
 }
 
 const char *bndl__registry_text(bndl__registry *registry)
 {
 	bndl__buffer text = bndl__buffer_new(&registry->report->arena);
 
-	if (registry->document &&
-	    bndl__document_render(registry->document, &text) == BNDL__RENDERED_TEXT)
+	if (!registry->document)
+		return registry->failed ? NULL : registry->text;
+	if (bndl__document_render(registry->document, &text) == BNDL__RENDERED_TEXT)
 		return bndl__buffer_keep(&text);
 	bndl__buffer_free(&text);
 	return NULL;

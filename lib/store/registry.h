@@ -20,7 +20,8 @@ typedef struct bndl__registry {
 	bndl_report *report;
 	const bndl__roster *roster;
 	bndl__json_file *config;  /* its root is NULL if there is no file */
-	bndl__document *document; /* once there is an edit */
+	char *text;               /* a copy of the config's, once there is a change */
+	bndl__document *document; /* of that copy, once there is an edit */
 	bool failed;
 } bndl__registry;
 

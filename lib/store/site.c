@@ -56,6 +56,16 @@ void bndl__site_examine(const bndl__site *site, bndl__place *place)
 		place->error = 0;
 }
 
+void bndl__site_learn(bndl__site *site, const char *path, const bndl__stamp *stamp)
+{
+	bndl__place *place = stamp->mode ? bndl__map_get(&site->places, path) : NULL;
+
+	if (place && !place->examined && S_ISDIR(place->parent->stamp.mode)) {
+		place->examined = true;
+		place->stamp = *stamp;
+	}
+}
+
 /* Goes along a path as the kernel would: ".." is the parent of where the links have led. */
 static bndl__place *walk(bndl__site *site, bndl__place *from, const char *path, unsigned *links)
 {
@@ -113,6 +123,25 @@ static bndl__place *add_unreachable(bndl__site *site, const char *path)
 	return place;
 }
 
+static bool lies_in(const bndl__place *folder, const char *path)
+{
+	return bndl__path_below(folder->path, path) == bndl__path_name(path);
+}
+
+/* Paths tend to come folder by folder. */
+static bndl__place *folder_of(bndl__site *site, const char *path)
+{
+	bndl__arena *arena = &site->report->arena;
+	bndl__place *last = ((bndl__place *)site->all.items[site->all.count - 1])->parent;
+
+	if (last && last != site->root && lies_in(last, path))
+		return last;
+
+	const char *folder = bndl__path_parent(arena, path);
+
+	return arena->failed ? NULL : bndl__site_find(site, folder);
+}
+
 bndl__place *bndl__site_name(bndl__site *site, const char *path)
 {
 	bndl__place *known = *path ? bndl__map_get(&site->places, path) : site->root;
@@ -122,12 +151,11 @@ bndl__place *bndl__site_name(bndl__site *site, const char *path)
 	if (strlen(path) >= PATH_MAX || bndl__path_depth(path) > DEEPEST_PATH)
 		return add_unreachable(site, path);
 
-	const char *folder = bndl__path_parent(&site->report->arena, path);
-	bndl__place *parent = site->report->arena.failed ? NULL : bndl__site_find(site, folder);
+	bndl__place *parent = folder_of(site, path);
 
 	if (!parent)
 		return NULL;
-	if (parent != site->root && strcmp(parent->path, folder) == 0)
+	if (parent != site->root && lies_in(parent, path))
 		return add_place(site, parent, path);
 	return child_of(site, parent, bndl__path_name(path));
 }
@@ -199,16 +227,17 @@ bndl__place *bndl__site_reach(bndl__site *site, const char *path)
 	return NULL;
 }
 
-const char *bndl__place_location(const bndl__site *site, const bndl__place *place)
+const char *bndl__place_location(bndl__arena *arena, const bndl__site *site,
+				 const bndl__place *place)
 {
-	return bndl__path_resolve(&site->report->arena, site->folder, place->path);
+	return bndl__path_resolve(arena, site->folder, place->path);
 }
 
 bndl__file *bndl__place_file(const bndl__site *site, const bndl__place *place)
 {
 	const bndl__file file = {
 		.path = place->path,
-		.location = bndl__place_location(site, place),
+		.location = bndl__place_location(&site->report->arena, site, place),
 		.stamp = place->stamp,
 	};
 
@@ -316,7 +345,7 @@ bool bndl__site_unchanged(bndl__site *site)
 	bndl__list *diagnostics = &site->report->diagnostics;
 	size_t mark = diagnostics->count;
 
-	bndl__parallel(site->report, &site->context->pacing, BNDL_PHASE_COMPARE, site->all.count,
-		       recheck, site);
+	bndl__parallel(site->report, &site->context->pacing,
+		       (bndl__batch){ BNDL_PHASE_COMPARE, site->all.count, recheck, site });
 	return !bndl__failed_since(site->report, mark);
 }

@@ -71,7 +71,10 @@ bndl__place *bndl__site_find(bndl__site *site, const char *path);
 bndl__place *bndl__site_name(bndl__site *site, const char *path);
 void bndl__site_examine(const bndl__site *site, bndl__place *place);
 bndl__place *bndl__site_follow(bndl__site *site, bndl__place *place);
-/* The first two of them, so a link is not followed. NULL after an error. */
+/* Spares the second step with a stamp that was taken since the site was opened. It is ignored if it
+ * is zero, or path is not the name of a place, as when there is a link on its way. */
+void bndl__site_learn(bndl__site *site, const char *path, const bndl__stamp *stamp);
+/* The first two steps, so a link is not followed. NULL after an error. */
 bndl__place *bndl__site_look(bndl__site *site, const char *path);
 
 /* bndl__site_find() for a file or folder of ours. NULL, with an error, if it cannot be examined or
@@ -83,7 +86,8 @@ bndl_diagnostic *bndl__refuse_outside(bndl_report *report, const char *path,
 void bndl__site_guard(bndl__site *site, const char *path);
 bndl__zone bndl__zone_of(const bndl__place *place);
 /* The absolute path, and a file to copy the place's bytes from (or NULL). */
-const char *bndl__place_location(const bndl__site *site, const bndl__place *place);
+const char *bndl__place_location(bndl__arena *arena, const bndl__site *site,
+				 const bndl__place *place);
 struct bndl__file *bndl__place_file(const bndl__site *site, const bndl__place *place);
 
 /* False, with a BNDL_STALE error, if any place is not as it was found. */

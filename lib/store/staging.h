@@ -33,6 +33,9 @@ bool bndl__staging_open(bndl__staging *staging);
 const char *bndl__staging_area(bndl__staging *staging, const bndl__place *folder);
 /* The name of such a folder on another mount, which follows from the seal. */
 const char *bndl__side_area_name(const bndl__staging *staging);
+/* Gives each bndl__change its slot and fills it, and drops those that are needless by now. False
+ * after an error. */
+bool bndl__stage_changes(bndl__staging *staging, bndl__list *changes);
 /* Removes it all, and the folders above that it leaves empty. Returns 0 or an errno value. */
 int bndl__staging_discard(bndl__staging *staging);
 

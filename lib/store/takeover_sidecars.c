@@ -34,7 +34,8 @@ bool bndl__load_sidecar(bndl__site *site, const char *path, bndl__json_file *fil
 
 	*file = (bndl__json_file){ 0 };
 	if (place)
-		bndl__json_load(file, site->report, bndl__place_location(site, place), path,
+		bndl__json_load(file, site->report,
+				bndl__place_location(&site->report->arena, site, place), path,
 				BNDL__MAX_JSON_SIZE);
 	bndl__report_divert(site->report, mark, &findings);
 	bndl__report_include(site->report, &findings, true);

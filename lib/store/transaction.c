@@ -50,15 +50,10 @@ static bool need_folder(bndl__transaction *transaction, bndl__place *place)
 static bndl__change *displace(bndl__transaction *transaction, bndl__place *place,
 			      bndl__change_kind kind, const bndl__version *before)
 {
-	bndl__version version = before ? *before : (bndl__version){ 0 };
-	bndl__stamp stamp = place->stamp;
 	int error = place->change ? EEXIST : place->error;
 
-	if (!error && !S_ISREG(stamp.mode))
-		error = S_ISDIR(stamp.mode) ? EISDIR : ENXIO;
-	if (!error && !before)
-		error = bndl__read_version(transaction->site->fd, place->path, BNDL__HASH_CONTENT,
-					   &version, &stamp);
+	if (!error && !S_ISREG(place->stamp.mode))
+		error = S_ISDIR(place->stamp.mode) ? EISDIR : ENXIO;
 	if (error) {
 		refuse(transaction, place, error);
 		return NULL;
@@ -67,7 +62,8 @@ static bndl__change *displace(bndl__transaction *transaction, bndl__place *place
 	bndl__change *change = add_change(transaction, place, kind);
 
 	if (change) {
-		change->before = version;
+		change->before = before ? *before : (bndl__version){ 0 };
+		change->reads_before = !before;
 		change->keeps_mode = true;
 		change->mode = place->stamp.mode & 0777;
 		change->executable = bndl__is_executable(&place->stamp);

@@ -21,7 +21,7 @@ typedef struct bndl__transaction {
 
 /* Each of these returns the change, for the caller to refine, or NULL after an error or if an
  * argument is NULL. `before` is the version of the file at the place, as the caller read it; with
- * NULL it is read here. */
+ * NULL it is read when the transaction is staged. */
 
 /* Creates or replaces a file, and makes the folders above it. A replaced file keeps its mode. */
 bndl__change *bndl__transaction_write(bndl__transaction *transaction, bndl__place *place,

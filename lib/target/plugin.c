@@ -253,7 +253,6 @@ void bndl__render_plugin(bndl_report *report, bndl__rendering *rendering,
 	rendering->provider = &plugin_layout;
 	rendering->artifacts = rendering->bundle->artifacts;
 	render(&writer, form);
-	report->arena.failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, &report->arena);
 	bndl__buffer_free(&writer.head);
 }

@@ -49,8 +49,7 @@ static void render_one(bndl__writer *writer, bndl__rendering *rendering)
 
 static void forget_bundle(bndl__writer *writer)
 {
-	writer->arena->failed |= writer->scratch->failed;
-	bndl__arena_free(writer->scratch);
+	bndl__scratch_free(writer->scratch, writer->arena);
 	writer->identified = NULL;
 	memset(writer->identities, 0, sizeof(writer->identities));
 	memset(writer->taken, 0, sizeof(writer->taken));

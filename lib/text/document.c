@@ -100,9 +100,8 @@ bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const
 
 	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, plain.data, plain.length);
 
-	arena->failed |= scratch.failed;
 	bndl__buffer_free(&plain);
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, arena);
 	return digest;
 }
 

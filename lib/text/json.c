@@ -13,8 +13,7 @@ static bool is_json(bndl__arena *arena, bndl__cursor *cursor)
 	bndl__arena scratch = { 0 };
 	bool valid = bndl__json_scan(&scratch, cursor, BNDL__PLAIN_JSON);
 
-	arena->failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, arena);
 	return valid;
 }
 

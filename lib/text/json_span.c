@@ -14,11 +14,17 @@ struct bndl__json_contents {
 };
 
 typedef struct scanner {
-	bndl__arena *arena;
 	bndl__cursor *cursor;
 	bndl__json_dialect dialect;
-	bndl__list *children; /* takes those of the outermost value; may be NULL */
+	bndl__slice_visitor visit; /* given the children of the values at that depth; or NULL */
+	void *data;
+	size_t visited_depth;
 } scanner;
+
+typedef struct lister {
+	bndl__arena *arena;
+	bndl__list *children;
+} lister;
 
 static bool scan_value(const scanner *scan, size_t depth);
 
@@ -202,20 +208,21 @@ static bool scan_child(const scanner *scan, size_t depth, char closer, bndl__jso
 			   "remove the comma");
 }
 
-static void list_child(const scanner *scan, const bndl__json_slice *slice)
+static void list_child(void *data, const bndl__json_slice *slice)
 {
+	const lister *list = data;
 	const bndl__json_span child = {
 		.text = slice->text,
-		.key = slice->key_end ? bndl__slice_key(scan->arena, slice) : NULL,
-		.index = scan->children->count,
+		.key = slice->key_end ? bndl__slice_key(list->arena, slice) : NULL,
+		.index = list->children->count,
 		.lead = slice->lead,
 		.start = slice->start,
 		.end = slice->end,
 		.comma = slice->comma,
 	};
 
-	bndl__list_add(scan->arena, scan->children,
-		       bndl__clone(scan->arena, &child, sizeof(child)));
+	bndl__list_add(list->arena, list->children,
+		       bndl__clone(list->arena, &child, sizeof(child)));
 }
 
 static bool scan_container(const scanner *scan, size_t depth, char closer)
@@ -230,8 +237,8 @@ static bool scan_container(const scanner *scan, size_t depth, char closer)
 
 		if (!scan_child(scan, depth, closer, &child))
 			return false;
-		if (scan->children && depth == 0)
-			list_child(scan, &child);
+		if (scan->visit && depth == scan->visited_depth)
+			scan->visit(scan->data, &child);
 	}
 	return true;
 }
@@ -280,8 +287,8 @@ bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 {
 	bndl__json_span root = { .text = cursor->text,
 				 .contents = bndl__alloc(arena, sizeof(*root.contents)) };
-	const scanner scan = { arena, cursor, dialect,
-			       root.contents ? &root.contents->children : NULL };
+	lister list = { arena, root.contents ? &root.contents->children : NULL };
+	const scanner scan = { cursor, dialect, list_child, &list };
 
 	if (!root.contents || !skip_blanks(&scan))
 		return NULL;
@@ -315,11 +322,12 @@ const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
 		return &none;
 
 	bndl__cursor cursor = { .text = span->text, .length = span->end, .at = span->start };
-	const scanner scan = { arena, &cursor, BNDL__LOOSE_JSON, &span->contents->children };
+	lister list = { arena, &span->contents->children };
+	const scanner scan = { &cursor, BNDL__LOOSE_JSON, list_child, &list };
 
 	scan_value(&scan, 0);
 	locate_children(span);
-	return scan.children;
+	return list.children;
 }
 
 bndl__json_span *bndl__span_member(bndl__arena *arena, bndl__json_span *span, const char *key)
@@ -351,12 +359,13 @@ json_t *bndl__span_value(bndl__arena *arena, const bndl__json_span *span)
 		      NULL;
 }
 
-bool bndl__slice_next(const bndl__json_slice *container, bndl__json_slice *child)
+bool bndl__slice_next_visiting(const bndl__json_slice *container, bndl__json_slice *child,
+			       bndl__slice_visitor visit, void *data)
 {
 	char opener = bndl__slice_opener(container);
 	char closer = opener == '{' ? '}' : ']';
 	bndl__cursor cursor = { .text = container->text, .length = container->end };
-	const scanner scan = { .cursor = &cursor, .dialect = BNDL__LOOSE_JSON };
+	const scanner scan = { &cursor, BNDL__LOOSE_JSON, visit, data, 1 };
 
 	if ((opener != '{' && opener != '[') || (child->text && !child->comma))
 		return false;

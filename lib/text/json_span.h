@@ -71,8 +71,18 @@ static inline char bndl__slice_opener(const bndl__json_slice *slice)
 	return (char)(slice->text ? slice->text[slice->start] : 0);
 }
 
-/* Moves child, which starts as zero, to the container's next member or item. False at the end. */
-bool bndl__slice_next(const bndl__json_slice *container, bndl__json_slice *child);
+typedef void (*bndl__slice_visitor)(void *data, const bndl__json_slice *slice);
+
+/* Moves child, which starts as zero, to the container's next member or item. False at the end. On
+ * the way, visit is given that child's own children, which spares them a second pass. */
+bool bndl__slice_next_visiting(const bndl__json_slice *container, bndl__json_slice *child,
+			       bndl__slice_visitor visit, void *data);
+
+static inline bool bndl__slice_next(const bndl__json_slice *container, bndl__json_slice *child)
+{
+	return bndl__slice_next_visiting(container, child, NULL, NULL);
+}
+
 /* Whether the key is written just so, with no escape. */
 bool bndl__slice_has_key(const bndl__json_slice *slice, const char *key);
 const char *bndl__slice_key(bndl__arena *arena, const bndl__json_slice *slice);

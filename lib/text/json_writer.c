@@ -29,8 +29,36 @@ static void put_escaped(bndl__buffer *out, const char *text, size_t length)
 	}
 }
 
+/* For text that needs no escape. */
+static inline void put_literal(bndl__buffer *out, const char *text, size_t length)
+{
+	bndl__put_char(out, '"');
+	bndl__put_bytes(out, text, length);
+	bndl__put_char(out, '"');
+}
+
+static bool is_plain_ascii(const char *text, size_t length)
+{
+	uint64_t found = 0;
+	uint64_t word = '-' * 0x0101010101010101U;
+	size_t at = length % sizeof(word);
+
+	for (size_t i = 0; i < at; i++)
+		word = word << 8 | (unsigned char)text[i];
+	for (;; at += sizeof(word)) {
+		found |= word | bndl__json_stops(word);
+		if (at == length)
+			return !(found & 0x8080808080808080U);
+		memcpy(&word, text + at, sizeof(word));
+	}
+}
+
 void bndl__put_json_string(bndl__buffer *out, const char *text, size_t length)
 {
+	if (is_plain_ascii(text, length)) {
+		put_literal(out, text, length);
+		return;
+	}
 	bndl__put_char(out, '"');
 	for (size_t at = 0; at < length; at++) {
 		size_t valid = bndl__utf8_valid_length(text + at, length - at);
@@ -123,8 +151,10 @@ void bndl__json_digest(bndl__json_writer *json, const char *key, const bndl__dig
 {
 	char hex[BNDL__HEX_SIZE];
 
-	if (value)
-		bndl__json_string(json, key, bndl__digest_hex(value, hex));
+	if (value) {
+		bndl__json_begin_value(json, key);
+		put_literal(json->out, bndl__digest_hex(value, hex), sizeof(hex) - 1);
+	}
 }
 
 void bndl__json_strings(bndl__json_writer *json, const char *key, const bndl__list *values)

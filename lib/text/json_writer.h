@@ -36,20 +36,26 @@ void bndl__json_bool(bndl__json_writer *json, const char *key, bool value);
 /* Writes the key and what separates values; the caller puts the value into json->out. */
 void bndl__json_begin_value(bndl__json_writer *json, const char *key);
 
+/* Of eight bytes, sets the top bit of the first that needs an escape, and maybe of later ones:
+ * subtracting borrows from a byte's top bit only if the byte is smaller. */
+static inline uint64_t bndl__json_stops(uint64_t word)
+{
+	const uint64_t ones = 0x0101010101010101U;
+
+	return ((word - ones * ' ') | ((word ^ ones * '"') - ones) |
+		((word ^ ones * '\\') - ones)) &
+	       ~word & ones * 0x80;
+}
+
 /* How many leading bytes stand in a string literal as they are. */
 static inline size_t bndl__json_plain_length(const char *text, size_t length)
 {
-	const uint64_t ones = 0x0101010101010101U;
 	size_t at = 0;
 
-	/* Eight at a time: subtracting borrows from a byte's top bit only if the byte is smaller.
-	 */
 	for (uint64_t word; length - at >= sizeof(word); at += sizeof(word)) {
 		memcpy(&word, text + at, sizeof(word));
 
-		uint64_t stops = ((word - ones * ' ') | ((word ^ ones * '"') - ones) |
-				  ((word ^ ones * '\\') - ones)) &
-				 ~word & ones * 0x80;
+		uint64_t stops = bndl__json_stops(word);
 
 		if (stops && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 			return at + (size_t)__builtin_ctzll(stops) / 8;

@@ -85,14 +85,6 @@ static bool check_size(const subject *it, double size, const bndl__shape *shape)
 	return false;
 }
 
-static const char *suggest(bndl__arena *arena, const bndl__list *known, const char *word,
-			   const char *otherwise)
-{
-	const char *closest = bndl__closest(known, word);
-
-	return closest ? bndl__concat(arena, "did you mean \"", closest, "\"?") : otherwise;
-}
-
 static void check_string(const subject *it, const char *string, const bndl__shape *shape)
 {
 	bndl__arena *arena = arena_of(it);
@@ -106,7 +98,7 @@ static void check_string(const subject *it, const char *string, const bndl__shap
 		BREACH(it, "field-value", "%s be %s\"%s\", not \"%.*s\"", it->must,
 		       choices.count > 1 ? "one of " : "", bndl__join(arena, &choices, "\", \""),
 		       (int)bndl__utf16_prefix(string, 80), string)
-			->hint = suggest(arena, &choices, string, "use a listed value");
+			->hint = bndl__suggest(arena, &choices, string, "use a listed value");
 	} else if (shape->matches && !shape->matches(string)) {
 		BREACH(it, "field-value", "%s be %s", it->must, shape->form ? shape->form : "valid")
 			->hint = "rewrite it in that form";
@@ -129,7 +121,7 @@ static void refuse_unknown(const subject *it, const bndl__shape *shape)
 	for (const bndl__member *member = shape->members; member->key; member++)
 		bndl__list_add(&scratch, &known, member->key);
 	BREACH(it, "field-unknown", "unknown key \"%s\"", it->at->key)->hint =
-		suggest(arena_of(it), &known, it->at->key, "remove it");
+		bndl__suggest(arena_of(it), &known, it->at->key, "remove it");
 	arena_of(it)->failed |= scratch.failed;
 	bndl__arena_free(&scratch);
 }

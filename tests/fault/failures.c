@@ -149,7 +149,7 @@ TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults
 #define HARMLESS                                                                                   \
 	"(bndl|json|yaml|crypto|nettle)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
 	"__errno_location|(__|__isoc.._|__xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|"    \
-	"gmtime_r|nl_langinfo|dirfd|sysconf|nanosleep|pthread_(join|sigmask)|sigfillset"
+	"gmtime_r|nl_langinfo|dirfd|sysconf|madvise|nanosleep|sync_file_range|pthread_(attr_.*|join|mutex_.*|setaffinity_np|sigmask)|sched_get(affinity|cpu)|__sched_cpucount|sigfillset"
 
 TEST(the_library_makes_no_call_that_is_not_wrapped)
 {

@@ -311,7 +311,7 @@ TEST(a_staging_folder_is_cleared_without_following_its_links)
 TEST(a_crafted_cache_hides_no_edit)
 {
 	prepare();
-	sh("yes | head -c %d >.aiwg/.local/cache", 56 * 1000 + 16);
+	sh("yes | head -c 50000 >.aiwg/.local/cache");
 	write_file(".claude/rules/tidy.md", "Edited.\n");
 	ctl(1, "use");
 	assert_file(".claude/rules/tidy.md", "Edited.\n");

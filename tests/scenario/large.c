@@ -1,4 +1,4 @@
-/* Projects large enough for worker threads, the digest cache and a journal in several pieces. */
+/* Projects large enough for worker threads, the cache and a journal in several pieces. */
 #include "support/projects.h"
 
 #include <signal.h>
@@ -61,6 +61,62 @@ TEST(an_edit_in_the_same_tick_as_a_run_is_seen)
 	}
 	write_file(RULE, "mine\n");
 	ck_assert_str_eq(step_at(ctl(1, "use --json").out, RULE), "keep/edited");
+}
+
+static const char *const heads[] = {
+	"No frontmatter, and $ARGUMENTS.\n\nMore.\n",
+	"\xef\xbb\xbf---\r\nname: marked\r\n---\r\nFirst paragraph, with $1.\r\n",
+	"---\ndescription: 'Said: so'\ntools: [Read, Grep]\npaths:\n  - a/*\nmodel: ~\n---\n!`ls`\n",
+	"---\nid: other\nsafety-critical: yes\nhooks: {a: [{b: 1.5, c: true}]}\n---\n",
+	"---\ndescription: needs: repair\n---\nBody.\n",
+	"---\ndeep: [[[[[[[[[[[[a]]]]]]]]]]]]\n---\nBody.\n",
+	"",
+};
+
+TEST(a_plan_is_the_same_with_and_without_the_cache)
+{
+	static const char *const plan =
+		"use --dry-run --json --provider cursor,codex,gemini,copilot";
+
+	add_tidy("rule\n");
+	for (int i = 0; i < (int)COUNT(heads); i++) {
+		add_to_bundle("tidy", text("agents/a%d.md", i), heads[i]);
+		add_to_bundle("tidy", text("commands/c%d.md", i), heads[i]);
+		add_to_bundle("tidy", text("rules/q%d.md", i), heads[i]);
+		add_to_bundle("tidy", text("skills/s%d/SKILL.md", i), heads[i]);
+	}
+	deploy_and_cache();
+	sh("grep -qa 'Said: so' " CACHE);
+
+	const char *recalled = ctl(0, "%s", plan).out;
+
+	sh("rm " CACHE);
+	ck_assert_str_eq(recalled, ctl(0, "%s", plan).out);
+	assert_contains(recalled, "frontmatter-repaired");
+}
+
+TEST(the_cache_hides_no_edit_of_frontmatter)
+{
+	add_tidy("rule\n");
+	add_to_bundle("tidy", "rules/told.md", "---\ndescription: One\n---\nBody.\n");
+	deploy_and_cache();
+	sh("cd .aiwg/extensions/tidy/rules && touch -r told.md ~/time && "
+	   "printf Two | dd of=told.md bs=1 seek=17 conv=notrunc && touch -r ~/time told.md");
+	sh(SETTLE);
+	ctl(0, "use");
+	assert_contains(read_file(".cursor/rules/told.mdc"), "Two");
+}
+
+TEST(a_few_changes_leave_the_cache_alone_and_a_large_file_does_not)
+{
+	deploy_and_cache();
+	sh("cp " CACHE " ~/before && echo more >>" SOURCE "; " SETTLE);
+	ctl(0, "use");
+	sh("cmp " CACHE " ~/before");
+	add_to_bundle("tidy", "skills/big/SKILL.md", "Big.\n");
+	sh("head -c 1000000 /dev/zero >.aiwg/extensions/tidy/skills/big/data; " SETTLE);
+	ctl(0, "use");
+	sh("! cmp -s " CACHE " ~/before");
 }
 
 TEST(the_cache_may_be_deleted_or_damaged)

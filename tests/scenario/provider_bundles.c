@@ -60,6 +60,23 @@ TEST(a_provider_on_record_follows_its_bundle_to_another_base)
 	ctl(0, "use --check");
 }
 
+/* The receipts name "annex" first, and the ledger "house". */
+TEST(custom_providers_keep_their_own_files_in_the_ledger)
+{
+	add_provider(".aiwg", "house", HOUSE);
+	add_provider(".aiwg", "annex", "\"extends\": \"gemini\"");
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "agents/a.md", "Go.\n");
+	ctl(0, "use kit --provider house,annex");
+	sh("cp -r .aiwg/receipts ~/before");
+	add_to_bundle("kit", "agents/b.md", "Stop.\n");
+	ctl(0, "use kit");
+	sh("cp ~/before/* .aiwg/receipts && rm .aiwg/extensions/kit/agents/b.md");
+	ctl(0, "use kit --provider house");
+	assert_absent(".cursor/agents/b.md");
+	assert_exists(".gemini/agents/b.md");
+}
+
 TEST(a_provider_that_cannot_be_used_says_why)
 {
 	add_bundle("kit", NULL);

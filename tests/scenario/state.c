@@ -35,6 +35,22 @@ TEST(the_users_other_settings_keep_their_bytes)
 	assert_file(".aiwg/aiwg.config", config);
 }
 
+TEST_EACH(an_edit_changes_only_the_hashes_of_the_registry_in_any_layout, 3)
+{
+	static const char *const layouts[] = { "", "s/  /\\t/g", "s/$/\\r/" };
+
+	deploy_tidy("one\n");
+	sh("sed -i '%s' .aiwg/aiwg.config", layouts[_i]);
+
+	const char *wanted = sh("sed s/$(echo one | sha256sum | cut -c-64)/"
+				"$(echo two | sha256sum | cut -c-64)/ .aiwg/aiwg.config");
+
+	ck_assert_str_ne(sh("cat .aiwg/aiwg.config"), wanted);
+	add_to_bundle("tidy", "rules/short.md", "two\n");
+	ctl(0, "use");
+	ck_assert_str_eq(sh("cat .aiwg/aiwg.config"), wanted);
+}
+
 TEST(what_aiwg_added_to_our_entry_stays)
 {
 	deploy_tidy("one\n");

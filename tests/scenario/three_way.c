@@ -275,7 +275,7 @@ TEST(diff_shows_the_plan_and_writes_nothing)
 TEST(unknown_names_are_refused_before_anything_is_written)
 {
 	add_tidy("rule\n");
-	assert_contains(ctl(1, "use tidy tiddy").err, "did you mean tidy?");
+	assert_contains(ctl(1, "use tidy tiddy").err, "did you mean \"tidy\"?");
 	assert_contains(ctl(1, "use --provider claud").err, "claude");
 	assert_contains(ctl(1, "use --upstream nowhere").err, "nowhere");
 	assert_absent(".claude");

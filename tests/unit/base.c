@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "base/digest.h"
 #include "base/map.h"
 #include "base/path.h"
@@ -5,6 +6,7 @@
 #include "base/utf8.h"
 #include "support/harness.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 TEST(paths_fold_without_the_disk)
@@ -48,6 +50,29 @@ TEST(a_map_keeps_every_key_as_it_grows)
 	for (int i = 0; i < 1000; i++)
 		ck_assert_pstr_eq(bndl__map_get(&map, text("%d", i)), text("v%d", i));
 	ck_assert_ptr_null(bndl__map_get(&map, "1000"));
+	bndl__arena_free(&arena);
+}
+
+TEST(recycled_memory_outlives_the_arena_that_is_adopted)
+{
+	bndl__arena arena = { 0 };
+	bndl__arena other = { 0 };
+	bndl__buffer block = bndl__buffer_new(&other);
+	bndl__list copies = { 0 };
+
+	for (int i = 0; i < 100000; i++)
+		bndl__put(&block, "spent");
+	bndl__buffer_recycle(&block);
+	bndl__list_add(&other, &copies, bndl__copy(&other, "0"));
+	bndl__arena_adopt(&arena, &other);
+	for (int i = 1; i < 100000; i++)
+		bndl__list_add(&arena, &copies, bndl__format(&arena, "%d", i));
+
+	size_t intact = 0;
+
+	BNDL__EACH (const char, copy, &copies)
+		intact += strtoul(copy, NULL, 10) == copy_index;
+	ck_assert_uint_eq(intact, 100000);
 	bndl__arena_free(&arena);
 }
 

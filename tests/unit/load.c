@@ -451,17 +451,3 @@ TEST(a_package_needs_no_manifest)
 	ck_assert_str_eq(bndl_diagnostic_file(bndl__list_at(&package.findings, 0)),
 			 "skills/flat.md");
 }
-
-TEST(any_folder_can_be_walked)
-{
-	bndl_report *report = bndl__result_new(NULL);
-	const char *home = text("%s/../home", test_context()->folder);
-	bndl__list files = { 0 };
-
-	sh("cd ~; mkdir -p real/b; touch real/a real/b/c; ln -s real link");
-	ck_assert(bndl__walk_folder(report, text("%s/link", home), "link", "skills/s", &files));
-	ck_assert(bndl__walk_folder(report, text("%s/real/b", home), "b", "", &files));
-	ck_assert_str_eq(paths_of(&files), "skills/s/a skills/s/b/c c");
-	ck_assert(!bndl__walk_folder(report, text("%s/gone", home), "gone", "", &files));
-	bndl_report_free(report);
-}

@@ -1,0 +1,172 @@
+/* Staging a transaction's changes: a slot for each, and the new files in their slots. */
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "os/sync.h"
+#include "store/cache.h"
+#include "store/journal.h"
+#include "store/staging.h"
+
+/* For smaller files, a request each costs more than it saves. */
+enum { LEAST_WRITTEN_EARLY = 256 * 1024 };
+
+typedef struct stager {
+	bndl__site *site;
+	bndl__staging *staging;
+	bndl__list *changes;
+} stager;
+
+/* Leaves out folders that opening the staging made, and those that are needed after all. */
+static void drop_needless(stager *work)
+{
+	size_t kept = 0;
+
+	BNDL__EACH (bndl__change, change, work->changes) {
+		bndl__place *place = change->place;
+
+		if ((change->kind == BNDL__MAKE && S_ISDIR(place->stamp.mode)) ||
+		    (change->kind == BNDL__PRUNE && place->needed))
+			place->change = NULL;
+		else
+			work->changes->items[kept++] = change;
+	}
+	work->changes->count = kept;
+}
+
+static bool assign_slots(stager *work)
+{
+	bndl__arena *arena = &work->site->report->arena;
+	const bndl__place *last_folder = NULL;
+	const char *area = NULL;
+
+	BNDL__EACH (bndl__change, change, work->changes) {
+		const bndl__place *folder = change->place->parent;
+
+		change->carried = folder->change && folder->change->kind == BNDL__MAKE;
+		if (change->carried) {
+			change->slot = bndl__path_join(arena, folder->change->slot,
+						       bndl__path_name(change->path));
+		} else if (change->kind != BNDL__PRUNE) {
+			area = folder == last_folder ? area :
+						       bndl__staging_area(work->staging, folder);
+			last_folder = folder;
+			if (!area)
+				return false;
+			change->slot = bndl__format(arena, "%s/%zu", area, change_index);
+		}
+	}
+	return !arena->failed;
+}
+
+static uint32_t mode_for(const bndl__change *change)
+{
+	if (!change->keeps_mode)
+		return change->executable ? 0777 : 0666;
+	if (change->executable == ((change->mode & S_IXUSR) != 0))
+		return change->mode;
+	return change->executable ? change->mode | (change->mode & 0444) >> 2 : change->mode & 0666;
+}
+
+/* If any edit would have changed their stamps, unchanged sources need not be hashed again. */
+static bool has_settled_sources(const bndl__recipe *recipe, int64_t time)
+{
+	for (; recipe; recipe = recipe->next)
+		if (recipe->file && !bndl__is_settled(&recipe->file->stamp, time))
+			return false;
+	return true;
+}
+
+static bool fill_slot(bndl_report *report, const bndl__site *site, bndl__change *change, int fd)
+{
+	bndl__version planned = change->after;
+	int error = change->keeps_mode ? bndl__set_mode(fd, mode_for(change)) : 0;
+
+	/* File systems without modes refuse to set one. */
+	if (error && error != EPERM && error != ENOTSUP) {
+		bndl__fail_os(report, error, change->path, "cannot write");
+		return false;
+	}
+	if (change->as_planned && has_settled_sources(change->content, site->opened))
+		return bndl__produce(report, change->content, fd, change->path, NULL);
+	if (!bndl__produce(report, change->content, fd, change->path, &change->after))
+		return false;
+	if (change->as_planned && !bndl__version_equal(&planned, &change->after)) {
+		bndl__fail_stale(report, change->content->file ? change->content->file->location :
+								 change->path);
+		return false;
+	}
+	return true;
+}
+
+static int create_slot(int dir, const bndl__change *change, int *fd)
+{
+	int error = change->kind == BNDL__MAKE ?
+			    bndl__make_folder(dir, change->slot) :
+			    bndl__create_file(dir, change->slot, mode_for(change), fd);
+
+	return error == EEXIST && change->kind == BNDL__MAKE ? 0 : error;
+}
+
+static void stage_new(bndl_report *worker, const bndl__site *site, bndl__change *change)
+{
+	int dir = site->fd;
+	int fd = -1;
+	int error = create_slot(dir, change, &fd);
+
+	/* Its folder may be another thread's job. */
+	if (error == ENOENT && (error = bndl__make_parents(dir, change->slot)) == 0)
+		error = create_slot(dir, change, &fd);
+	if (!error && fd >= 0) {
+		if (fill_slot(worker, site, change, fd))
+			error = bndl__stat_open(fd, &change->staged);
+		if (change->staged.size >= LEAST_WRITTEN_EARLY)
+			bndl__start_writeback(fd);
+
+		int closing = bndl__close_written(fd);
+
+		error = error ? error : closing;
+	}
+	if (error)
+		bndl__fail_os(worker, error, change->path, "cannot write");
+}
+
+static void stage_change(bndl_report *worker, size_t index, void *data)
+{
+	const stager *work = data;
+	bndl__change *change = work->changes->items[index];
+	bndl__stamp stamp;
+	int error = 0;
+
+	if (bndl__brings_something(change))
+		stage_new(worker, work->site, change);
+	if (change->reads_before && !worker->diagnostics.count)
+		error = bndl__read_version(work->site->fd, change->path, BNDL__HASH_CONTENT,
+					   &change->before, &stamp);
+	if (error)
+		bndl__fail_os(worker, error, change->path, "cannot change");
+}
+
+static uint64_t bytes_of(const bndl__change *change)
+{
+	uint64_t bytes = change->reads_before ? change->place->stamp.size : 0;
+
+	return change->content ? bytes + bndl__recipe_size(change->content) : bytes;
+}
+
+bool bndl__stage_changes(bndl__staging *staging, bndl__list *changes)
+{
+	stager work = { staging->site, staging, changes };
+	bndl_report *report = work.site->report;
+	size_t mark = report->diagnostics.count;
+	uint64_t bytes = 0;
+
+	drop_needless(&work);
+	if (!assign_slots(&work))
+		return false;
+	BNDL__EACH (const bndl__change, change, changes)
+		bytes += bytes_of(change);
+	bndl__parallel(
+		report, &work.site->context->pacing,
+		(bndl__batch){ BNDL_PHASE_STAGE, changes->count, stage_change, &work, bytes });
+	return !bndl__failed_since(report, mark);
+}
