@@ -80,6 +80,44 @@ static bool may_replace(const bndl__contender *winner, const bndl__contender *lo
 	       bndl__overrides(artifact_of(winner)->bundle, artifact_of(loser));
 }
 
+/* Otherwise the team's receipt would lose the original, and so would all who pull it. */
+static void give_way_to_team(bndl_plan *plan, bndl__contender *personal,
+			     const bndl__contender *original)
+{
+	const bndl_artifact *artifact = artifact_of(personal);
+	bndl__provider_set shared = personal->placement.providers & original->placement.providers;
+
+	personal->placement.yielded |= shared;
+	if (!shared || !(personal->is_fresh || original->is_fresh))
+		return;
+
+	bndl_diagnostic *warning = bndl__warn(
+		&plan->report, "personal-yields", NULL,
+		"the %s %s of the personal bundle %s is not deployed, because the project has that of %s on record",
+		bndl_kind_name(artifact->kind), artifact->name, personal->party->id,
+		original->party->id);
+
+	warning->bundle = personal->party->id;
+	warning->hint =
+		"rename it, or move the bundle into the project to replace the original for all";
+}
+
+static void cast_shadow(bndl_plan *plan, bndl__contender *shadow, bndl__contender *original)
+{
+	const bndl_artifact *artifact = artifact_of(shadow);
+
+	if (original->party == shadow->party || is_settled(shadow, original))
+		return;
+	if (artifact->bundle->origin == BNDL_ORIGIN_PERSONAL)
+		give_way_to_team(plan, shadow, original);
+	else if (may_replace(shadow, original) &&
+		 (!is_upstream(shadow) ||
+		  (bndl__overrides(artifact->bundle, artifact_of(original)) &&
+		   bndl__artifact_outranks(artifact, artifact_of(original)))))
+		original->placement.yielded |=
+			original->placement.providers & shadow->placement.providers;
+}
+
 /* A deployed shadow suppresses its upstream artifact at any path; so does a promoted override. */
 static void suppress_shadowed(contest *work)
 {
@@ -93,20 +131,14 @@ static void suppress_shadowed(contest *work)
 			count++;
 		}
 	}
-	BNDL__EACH (const bndl__contender, shadow, &work->contenders) {
+	BNDL__EACH (bndl__contender, shadow, &work->contenders) {
 		const bndl_artifact *artifact = artifact_of(shadow);
 		bndl__list shadowed = { 0 };
 
 		if (count && (!is_upstream(shadow) || artifact->bundle->overrides.count))
 			shadowed = bndl__index_find(&work->scratch, &upstream, artifact);
-		BNDL__EACH (bndl__contender, loser, &shadowed)
-			if (loser->party != shadow->party && !is_settled(shadow, loser) &&
-			    may_replace(shadow, loser) &&
-			    (!is_upstream(shadow) ||
-			     (bndl__overrides(artifact->bundle, artifact_of(loser)) &&
-			      bndl__artifact_outranks(artifact, artifact_of(loser)))))
-				loser->placement.yielded |=
-					loser->placement.providers & shadow->placement.providers;
+		BNDL__EACH (bndl__contender, original, &shadowed)
+			cast_shadow(work->plan, shadow, original);
 	}
 }
 

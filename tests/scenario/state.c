@@ -114,6 +114,23 @@ TEST(a_personal_bundle_cannot_take_the_id_of_one_that_the_team_deployed)
 	ck_assert_str_eq(snapshot(".", NULL), before);
 }
 
+#define PERSONAL "AIWG_PROJECT_LOCAL_PATHS=~/bundles bundlectl "
+
+TEST_EACH(a_personal_artifact_never_changes_the_teams_receipts, 2)
+{
+	add_bundle("mine", NULL);
+	add_to_bundle("mine", "agents/planner.md", "Mine.\n");
+	sh("mv .aiwg ../home/bundles && mkdir ../team");
+	ctl(0, "-C ../team use ferry-kit" WITH_UPSTREAM);
+	if (_i)
+		sh(PERSONAL "use mine" WITH_UPSTREAM);
+	assert_contains(sh(PERSONAL "use ferry-kit 2>&1" WITH_UPSTREAM), "personal bundle mine");
+	sh("diff -r .aiwg/receipts ../team/.aiwg/receipts && diff -r .claude ../team/.claude");
+	sh(PERSONAL "use --check" WITH_UPSTREAM);
+	sh(PERSONAL "remove ferry-kit" WITH_UPSTREAM);
+	assert_contains(read_file(".claude/agents/planner.md"), "Mine.");
+}
+
 TEST(a_package_cannot_take_the_id_of_a_local_bundle)
 {
 	deploy_tidy("rule\n");
