@@ -83,14 +83,6 @@ void bndl__config_append(bndl__arena *arena, bndl__document *document, const cha
 	bndl__document_set(document, &key, bndl__json_quote(arena, item));
 }
 
-bool bndl__same_json(bndl__arena *arena, const char *one, const char *other)
-{
-	const bndl__digest digests[] = { bndl__entry_digest(arena, BNDL__JSON_MEMBER, one),
-					 bndl__entry_digest(arena, BNDL__JSON_MEMBER, other) };
-
-	return bndl__digest_equal(&digests[0], &digests[1]);
-}
-
 size_t bndl__config_take_out(bndl__arena *arena, bndl__document *document, const char *pointer,
 			     const char *item)
 {

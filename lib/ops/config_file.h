@@ -16,8 +16,6 @@ void bndl__config_append(bndl__arena *arena, bndl__document *document, const cha
 /* Removes each item of that list which is the string, and returns how many there were. */
 size_t bndl__config_take_out(bndl__arena *arena, bndl__document *document, const char *pointer,
 			     const char *item);
-/* Whether two JSON texts mean the same. */
-bool bndl__same_json(bndl__arena *arena, const char *one, const char *other);
 /* The string as a JSON literal. */
 const char *bndl__json_quote(bndl__arena *arena, const char *string);
 

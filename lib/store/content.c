@@ -1,10 +1,11 @@
 #include "store/content.h"
 
+#include "os/sync.h"
 #include "store/site.h"
 
 #include <string.h>
 
-enum { CHUNK_SIZE = 32 * 1024 };
+enum { CHUNK_SIZE = 32 * 1024, WRITEBACK_STEP = 256 * CHUNK_SIZE };
 
 bool bndl__version_equal(const bndl__version *left, const bndl__version *right)
 {
@@ -65,6 +66,8 @@ static int pump(int from, uint64_t *size, int to, bndl__hashing hashing, bndl__d
 		if (!error && to >= 0) {
 			error = bndl__write(to, chunk, got);
 			*write_failed = error != 0;
+			if ((done + got) % WRITEBACK_STEP == 0)
+				bndl__start_writeback(to);
 		}
 	}
 	if (digest)

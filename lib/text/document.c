@@ -105,6 +105,31 @@ bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const
 	return digest;
 }
 
+/* No string holds a line end, so indents are only layout. */
+static bool have_same_lines(const char *one, const char *other)
+{
+	while (*one) {
+		size_t length = strcspn(one, "\r\n");
+
+		if (length != strcspn(other, "\r\n") || memcmp(one, other, length) != 0)
+			return false;
+		one += length + strspn(one + length, " \t\r\n");
+		other += length + strspn(other + length, " \t\r\n");
+	}
+	return !*other;
+}
+
+bool bndl__same_json(bndl__arena *arena, const char *one, const char *other)
+{
+	if (have_same_lines(one, other))
+		return true;
+
+	const bndl__digest digests[] = { bndl__entry_digest(arena, BNDL__JSON_MEMBER, one),
+					 bndl__entry_digest(arena, BNDL__JSON_MEMBER, other) };
+
+	return bndl__digest_equal(&digests[0], &digests[1]);
+}
+
 static void add_edit(bndl__document *document, const bndl__entry_key *key, const char *value,
 		     bool verbatim)
 {

@@ -64,6 +64,8 @@ void bndl__document_explain(bndl__document *document, const bndl__entry_key *key
 /* What two values share if they mean the same: JSON's spacing, key order and comments do not count,
  * nor do a block's line ends. */
 bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const char *value);
+/* Whether two JSON texts mean the same. */
+bool bndl__same_json(bndl__arena *arena, const char *one, const char *other);
 
 /* Adds or replaces an entry, making the containers that it needs. value is JSON with two-space
  * indents, or a block's lines; it takes on the file's indent and line ends. Both are borrowed. New

@@ -143,10 +143,8 @@ static bool reads_as_set(bndl__arena *scratch, const bndl__edit *edit, bndl__jso
 {
 	const char *text = bndl__copy_bytes(scratch, result->text + result->start,
 					    result->end - result->start);
-	bndl__digest found = bndl__entry_digest(scratch, edit->key.form, text);
-	bndl__digest wanted = bndl__entry_digest(scratch, edit->key.form, edit->value);
 
-	return bndl__digest_equal(&found, &wanted) &&
+	return bndl__same_json(scratch, text, edit->value) &&
 	       (edit->key.form != BNDL__JSON_ITEM ||
 		bndl__json_item_is_named(scratch, result, edit->key.name));
 }
