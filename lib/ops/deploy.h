@@ -85,7 +85,9 @@ void bndl__deployment_load(bndl__deployment *deployment, const bndl__list *bundl
 			   bndl__depth depth);
 /* Loads and judges the bundles, and reports their findings. False if the call has halted. */
 bool bndl__deployment_judge(bndl__deployment *deployment);
-/* That, and then the plan. */
+/* Its step that gives each case its occupants. */
+void bndl__find_occupants(bndl__deployment *deployment);
+/* Judges, and then settles the plan. */
 void bndl__deployment_settle(bndl__deployment *deployment);
 
 /* The bundle that a party on record came from, which may be invalid; NULL if it is out of reach. */

@@ -141,7 +141,8 @@ const bndl__original *bndl__find_original(bndl_plan *plan, const bndl_step *step
 
 /* record.c: each party's next receipt and account, and the records of changed receipts. */
 void bndl__record_outcome(bndl_plan *plan);
-/* The texts of those records, and the operation's own. */
+
+/* texts.c: the texts of those records, and the operation's own. */
 void bndl__make_records(bndl_plan *plan);
 /* The text of the ledger once the plan is applied; NULL if it is to go. */
 const char *bndl__next_ledger(bndl_plan *plan);
