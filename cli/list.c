@@ -77,7 +77,13 @@ static int list_bundles(const invocation *call)
 
 static int run_list(const invocation *call)
 {
-	return has_option(call, "shadows") ? list_shadows(call) : list_bundles(call);
+	if (!has_option(call, "shadows"))
+		return list_bundles(call);
+	if (has_option(call, "all"))
+		return fail(call, BNDL_MISUSE,
+			    "leave out --all: --shadows already compares with all of upstream",
+			    "--all and --shadows cannot be combined");
+	return list_shadows(call);
 }
 
 static const option_spec list_options[] = {

@@ -43,6 +43,7 @@ TEST(shadows_alone_never_fail_it_and_violations_do)
 	assert_contains(out, "⚠  .aiwg/extensions/tidy/rules/log-everything.md");
 	assert_contains(out, "tidy is not deployed");
 	assert_contains(ctl(0, "list --shadows" WITH_UPSTREAM).out, "Shadows (2)");
+	assert_contains(ctl(2, "list --shadows --all" WITH_UPSTREAM).err, "cannot be combined");
 	add_bundle("tidy", NULL);
 	out = ctl(1, "doctor" WITH_UPSTREAM).out;
 	assert_contains(out, "Violations (1)\n  ✗");
