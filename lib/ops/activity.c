@@ -27,7 +27,7 @@ static bool read_filters(bndl_activity *activity, const bndl_activity_options *o
 	    (!bndl__read_log_day(&activity->search.since, since) ||
 	     !bndl__matches_date_time(bndl__concat(&report->arena, since, "T00:00:00Z", ""))))
 		bndl__error(report, BNDL_MISUSE, "usage", NULL, "\"%s\" is not a date", since)
-			->hint = "write it as YYYY-MM-DD";
+			->hint = "give a day that exists, as YYYY-MM-DD";
 	if (options->operation)
 		bndl__check_choice(report, "operation", options->operation, &operations);
 	if (options->event)

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "text/schema.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -32,6 +33,24 @@ static const char *after_pair(const char *string, int least, int most)
 	int value = (string[0] - '0') * 10 + string[1] - '0';
 
 	return value >= least && value <= most ? string + 2 : NULL;
+}
+
+static int days_in(long year, long month)
+{
+	static const int days[] = { 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
+	bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+
+	return days[month - 1] + (month == 2 && is_leap);
+}
+
+static const char *after_date(const char *string)
+{
+	const char *month = after_text(after_pair(after_pair(string, 0, 99), 0, 99), "-");
+	const char *day = after_text(after_pair(month, 1, 12), "-");
+
+	return day ? after_pair(day, 1,
+				days_in(strtol(string, NULL, 10), strtol(month, NULL, 10))) :
+		     NULL;
 }
 
 static const char *after_clock(const char *string)
@@ -99,11 +118,8 @@ bool bndl__matches_version(const char *string)
 
 bool bndl__matches_date_time(const char *string)
 {
-	const char *rest = after_pair(after_pair(string, 0, 99), 0, 99);
+	const char *rest = after_clock(after_text(after_date(string), "T"));
 
-	rest = after_pair(after_text(rest, "-"), 1, 12);
-	rest = after_pair(after_text(rest, "-"), 1, 31);
-	rest = after_clock(after_text(rest, "T"));
 	if (after_text(rest, ":"))
 		rest = after_pair(rest + 1, 0, 59);
 	if (after_text(rest, "."))

@@ -18,7 +18,7 @@ bool bndl__matches_module(const char *string);
 bool bndl__matches_json_file(const char *string);
 /* Three numbers with dots between them, then anything. */
 bool bndl__matches_version(const char *string);
-/* ISO 8601, with a zone. */
+/* ISO 8601, with a zone, on a day that exists. */
 bool bndl__matches_date_time(const char *string);
 /* <owner>/<name>. */
 bool bndl__matches_gate_id(const char *string);

@@ -41,6 +41,19 @@ TEST(entries_come_newest_first_and_pass_every_filter)
 	ck_assert_str_eq(shown.err, "");
 }
 
+TEST(only_a_day_that_exists_is_a_date)
+{
+	static const char *const real[] = { "2027-02-28", "2028-02-29", "2000-02-29",
+					    "2027-12-31" };
+	static const char *const unreal[] = { "2027-02-30", "2027-02-29", "2100-02-29",
+					      "2028-04-31" };
+
+	for (size_t i = 0; i < COUNT(real); i++)
+		ck_assert_str_eq(ctl(0, "activity-log --since %s", real[i]).out, "No entries.\n");
+	for (size_t i = 0; i < COUNT(unreal); i++)
+		assert_contains(ctl(2, "activity-log --since %s", unreal[i]).err, "is not a date");
+}
+
 TEST(a_wrong_filter_is_a_usage_error)
 {
 	assert_contains(ctl(2, "activity-log --since yesterday").err, "YYYY-MM-DD");

@@ -80,6 +80,8 @@ TEST(manifests_follow_their_rules)
 		{ "'deprecation': {'date': '2027-01-01T00:00:00Z', 'reason': 'r', 'x': 1}", "" },
 		{ "'deprecation': {'date': '2027-01-01', 'reason': 'r'}",
 		  "field-value deprecation.date" },
+		{ "'deprecation': {'date': '2027-02-30T00:00:00Z', 'reason': 'r'}",
+		  "field-value deprecation.date" },
 		{ "'memory': {'creates': [{'path': 'p'}]}",
 		  "field-missing memory.creates.0.description" },
 		{ "'cli_commands': {'namespace': 'n', 'description': 'd', 'subcommands':"
