@@ -3,18 +3,36 @@
 #include "plan_view.h"
 
 #include <string.h>
+#include <unistd.h>
+
+/* A script gets the exact bytes, unless they would make two items of one. */
+static void print_string(const char *string, bool is_item)
+{
+	if (isatty(STDOUT_FILENO) || (is_item && strchr(string, '\n')))
+		put_text(stdout, string);
+	else
+		(void)fputs(string, stdout);
+	(void)putchar('\n');
+}
+
+static void print_setting(const bndl_setting *setting)
+{
+	const char *json = bndl_setting_value(setting);
+	size_t count = bndl_setting_count(setting);
+
+	for (size_t i = 0; i < count; i++)
+		print_string(bndl_setting_string(setting, i), *json == '[');
+	if (!count && strcmp(json, "[]") != 0)
+		print_lines(json);
+}
 
 static int run_get(const invocation *call)
 {
 	bndl_setting *setting;
 	bndl_status status = bndl_config_get(&setting, call->context, call->operands.items[0]);
-	const char *json = bndl_setting_value(setting);
-	size_t count = bndl_setting_count(setting);
 
-	for (size_t i = 0; i < count; i++)
-		say(call, "%s", bndl_setting_string(setting, i));
-	if (json && !count && strcmp(json, "[]") != 0 && speaks(call))
-		print_lines(json);
+	if (bndl_setting_value(setting) && speaks(call))
+		print_setting(setting);
 
 	int code = finish(call, status, bndl_setting_report(setting));
 

@@ -104,6 +104,15 @@ TEST(text_from_files_cannot_drive_the_terminal)
 	assert_contains(on_terminal("", "diff"), "+Short \\x1b[2J.");
 }
 
+TEST(a_setting_is_exact_for_a_script_and_escaped_for_a_terminal)
+{
+	write_file(".aiwg/aiwg.config", "{\"motto\": \"a\\tb\\n\\u001b[2J\\n\","
+					"\"verses\": [\"a\\tb\", \"c\\nd\"]}");
+	ck_assert_str_eq(ctl(0, "config get motto").out, "a\tb\n\033[2J\n\n");
+	ck_assert_str_eq(ctl(0, "config get verses").out, "a\tb\nc\\x0ad\n");
+	ck_assert_str_eq(on_terminal("", "config get motto"), "a\\x09b\\x0a\\x1b[2J\\x0a\r\n");
+}
+
 TEST(a_long_value_is_printed_whole)
 {
 	write_file(".aiwg/aiwg.config", text("{\"motto\": \"%09000d\"}", 7));
