@@ -7,27 +7,13 @@
 /* A longer key is cut short in a field and not followed, as every finding below it would pay. */
 enum { LONGEST_KEY = 1024 };
 
-/* The outline is not kept, as most files get no finding. */
-static bool is_json(bndl__arena *arena, bndl__cursor *cursor)
-{
-	bndl__arena scratch = { 0 };
-	bool valid = bndl__json_scan(&scratch, cursor, BNDL__PLAIN_JSON);
-
-	bndl__scratch_free(&scratch, arena);
-	return valid;
-}
-
 static bool parse(bndl__json_file *file)
 {
 	bndl__arena *arena = &file->report->arena;
 	bndl__cursor cursor = bndl__cursor_new(file->text.data, file->text.length);
-	json_error_t error = { 0 };
 
-	if (is_json(arena, &cursor)) {
-		file->root = bndl__json_decode(arena, cursor.text, cursor.length, &error);
-		cursor.at = (size_t)error.position;
-		cursor.fault = error.text;
-	}
+	if (bndl__json_check(&cursor))
+		file->root = bndl__json_decode(arena, &cursor);
 	if (!file->root && !arena->failed)
 		bndl__report_syntax(file->report, file->shown, "json-syntax", "JSON", &cursor);
 	return file->root;
@@ -44,7 +30,6 @@ static bool parse_except(bndl__json_file *file, const char *const *streamed)
 	bndl__arena *arena = &file->report->arena;
 	bndl__json_span *outline = bndl__json_outline(file);
 	bndl__buffer rest = bndl__buffer_new(arena);
-	json_error_t error;
 
 	if (!outline)
 		return false;
@@ -60,8 +45,11 @@ static bool parse_except(bndl__json_file *file, const char *const *streamed)
 		at = member->end - 1;
 	}
 	bndl__put_bytes(&rest, file->text.data + at, outline->end - at);
+
+	bndl__cursor cursor = { .text = rest.data, .length = rest.length };
+
 	if (!arena->failed)
-		file->root = bndl__json_decode(arena, rest.data, rest.length, &error);
+		file->root = bndl__json_decode(arena, &cursor);
 	bndl__buffer_free(&rest);
 	return file->root;
 }

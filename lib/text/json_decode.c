@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <langinfo.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,19 +142,16 @@ static json_t *take_value(decoder *in)
 	return value;
 }
 
-json_t *bndl__json_decode(bndl__arena *arena, const char *text, size_t length, json_error_t *error)
+json_t *bndl__json_decode(bndl__arena *arena, bndl__cursor *cursor)
 {
-	decoder in = { bndl__cursor_new(text, length), bndl__buffer_new(arena) };
+	decoder in = { *cursor, bndl__buffer_new(arena) };
 	json_t *value = take_value(&in);
 
 	bndl__buffer_free(&in.stack);
-	if (in.cursor.fault) {
-		error->position = (int)in.cursor.at;
-		(void)snprintf(error->text, sizeof(error->text), "%s", in.cursor.fault);
-	} else if (!value || arena->failed) {
-		arena->failed = true;
-		json_decref(value);
-		return NULL;
-	}
-	return value;
+	*cursor = in.cursor;
+	if (cursor->fault || (value && !arena->failed))
+		return value;
+	arena->failed = true;
+	json_decref(value);
+	return NULL;
 }

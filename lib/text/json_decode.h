@@ -4,12 +4,12 @@
 #ifndef BNDL_TEXT_JSON_DECODE_H
 #define BNDL_TEXT_JSON_DECODE_H
 
-#include "base/arena.h"
+#include "text/syntax.h"
 
 #include <jansson.h>
 
-/* The value that text starts with, for json_decref(). NULL with the arena marked as failed, or with
- * the text and position of *error set if it holds what Jansson cannot. */
-json_t *bndl__json_decode(bndl__arena *arena, const char *text, size_t length, json_error_t *error);
+/* Takes the next value, for json_decref(). NULL with the arena marked as failed, or with a fault on
+ * the cursor if the value holds what Jansson cannot. */
+json_t *bndl__json_decode(bndl__arena *arena, bndl__cursor *cursor);
 
 #endif

@@ -159,8 +159,8 @@ static const char *decode_string(bndl__arena *arena, const char *literal, size_t
 	if (!memchr(literal, '\\', length))
 		return bndl__copy_bytes(arena, literal + 1, length - 2);
 
-	json_error_t error;
-	json_t *value = bndl__json_decode(arena, literal, length, &error);
+	bndl__cursor cursor = { .text = literal, .length = length };
+	json_t *value = bndl__json_decode(arena, &cursor);
 	const char *string = bndl__copy(arena, json_string_value(value));
 
 	json_decref(value);
@@ -260,6 +260,36 @@ static bool scan_value(const scanner *scan, size_t depth)
 					       "expected a value");
 }
 
+/* Scans all that is left, and sets the offsets of root. */
+static bool scan_text(const scanner *scan, bndl__json_span *root)
+{
+	bndl__cursor *cursor = scan->cursor;
+
+	if (!skip_blanks(scan))
+		return false;
+	if (cursor->at == cursor->length) {
+		cursor->hint = "restore its content, or write {}";
+		return bndl__reject(cursor, "the file is empty");
+	}
+	root->lead = root->start = cursor->at;
+	if (!scan_value(scan, 0))
+		return false;
+	root->end = cursor->at;
+	return (skip_blanks(scan) && cursor->at == cursor->length) ||
+	       bndl__reject(cursor, "more text follows the top-level value");
+}
+
+bool bndl__json_check(bndl__cursor *cursor)
+{
+	const scanner scan = { .cursor = cursor, .dialect = BNDL__PLAIN_JSON };
+	bndl__json_span root = { .text = cursor->text };
+
+	if (!scan_text(&scan, &root))
+		return false;
+	cursor->at = root.start;
+	return true;
+}
+
 bool bndl__json_is_blank(bndl__cursor *cursor)
 {
 	const scanner scan = { .cursor = cursor, .dialect = BNDL__LOOSE_JSON };
@@ -290,24 +320,16 @@ bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 	lister list = { arena, root.contents ? &root.contents->children : NULL };
 	const scanner scan = { cursor, dialect, list_child, &list };
 
-	if (!root.contents || !skip_blanks(&scan))
+	if (!root.contents || !scan_text(&scan, &root))
 		return NULL;
-	if (cursor->at == cursor->length) {
-		cursor->hint = "restore its content, or write {}";
-		bndl__reject(cursor, "the file is empty");
-		return NULL;
-	}
-	root.lead = root.start = cursor->at;
-	if (!scan_value(&scan, 0))
-		return NULL;
-	root.end = cursor->at;
-	if (!skip_blanks(&scan) || cursor->at < cursor->length) {
-		bndl__reject(cursor, "more text follows the top-level value");
-		return NULL;
-	}
 	root.position = bndl__position_of(root.text, root.start);
 	locate_children(&root);
 	return bndl__clone(arena, &root, sizeof(root));
+}
+
+static bndl__cursor cursor_on(const bndl__json_span *span)
+{
+	return (bndl__cursor){ .text = span->text, .length = span->end, .at = span->start };
 }
 
 const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
@@ -321,7 +343,7 @@ const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span)
 	if (!span->contents)
 		return &none;
 
-	bndl__cursor cursor = { .text = span->text, .length = span->end, .at = span->start };
+	bndl__cursor cursor = cursor_on(span);
 	lister list = { arena, &span->contents->children };
 	const scanner scan = { &cursor, BNDL__LOOSE_JSON, list_child, &list };
 
@@ -352,11 +374,12 @@ const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span)
 
 json_t *bndl__span_value(bndl__arena *arena, const bndl__json_span *span)
 {
-	json_error_t error;
+	if (!span)
+		return NULL;
 
-	return span ? bndl__json_decode(arena, span->text + span->start, span->end - span->start,
-					&error) :
-		      NULL;
+	bndl__cursor cursor = cursor_on(span);
+
+	return bndl__json_decode(arena, &cursor);
 }
 
 bool bndl__slice_next_visiting(const bndl__json_slice *container, bndl__json_slice *child,

@@ -29,6 +29,9 @@ typedef struct bndl__json_span {
 bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 				 bndl__json_dialect dialect);
 
+/* Whether the text is plain JSON. The cursor stops at its value, or at the fault. Takes no memory.
+ */
+bool bndl__json_check(bndl__cursor *cursor);
 /* Steps over white space and comments, and returns whether the text ends there. */
 bool bndl__json_is_blank(bndl__cursor *cursor);
 
