@@ -5,21 +5,15 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/file.h"
 #include "source/git.h"
+#include "source/project.h"
 
 #include <string.h>
 
-/* NULL if nothing is there, or after an error. */
 static const char *real_path(bndl__packer *packer, const char *location)
 {
-	const char *real;
-	int error = bndl__real_path(&packer->report->arena, location, &real);
-
-	if (error && !bndl__is_absent(error))
-		bndl__fail_os(packer->report, error, bndl__catalog_shown(packer->catalog, location),
-			      "cannot read");
-	return error ? NULL : real;
+	return bndl__existing_path(packer->report, packer->catalog->project, location);
 }
 
 static void add_trees(bndl__packer *packer, bndl__list *trees, const bndl__list *folders)

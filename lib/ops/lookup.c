@@ -24,7 +24,7 @@ static void add_registered(bndl_report *report, bndl__project *project, bndl__li
 		const char *folder = path ? bndl__path_resolve(arena, project->folder, path) : NULL;
 
 		if (folder && bndl__path_below(project->folder, folder))
-			folder = bndl__existing_folder(report, project, folder);
+			folder = bndl__existing_path(report, project->folder, folder);
 		if (folder && bndl__path_below(project->folder, folder) &&
 		    !bndl__map_claim(arena, &folders, folder, entry))
 			bndl__list_add(arena, bundles, bndl__bundle_at(report, project, folder));

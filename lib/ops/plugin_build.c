@@ -6,11 +6,11 @@
 #include "ops/call.h"
 #include "plugin/identity.h"
 #include "plugin/validate.h"
-#include "source/discover.h"
 #include "source/hooks.h"
 #include "source/load.h"
 #include "source/manifest.h"
 #include "source/package.h"
+#include "source/project.h"
 
 #include <bundlelife/plugin.h>
 #include <string.h>
@@ -107,7 +107,7 @@ static bool open_site(bndl__plugin_build *build, const char *out)
 	const bndl_bundle *bundle = build->bundle;
 	bool is_package = bundle->origin == BNDL_ORIGIN_PACKAGE;
 	const char *folder = out ? bndl__path_resolve(arena, context->folder, out) : bundle->folder;
-	const char *real = bndl__existing_folder(&plan->report, &build->project, folder);
+	const char *real = bndl__existing_path(&plan->report, build->project.folder, folder);
 
 	if (!out && !is_package) {
 		bndl__error(&plan->report, BNDL_MISUSE, "usage", NULL,

@@ -2,7 +2,6 @@
 #include "base/str.h"
 #include "ops/call.h"
 #include "ops/deploy.h"
-#include "os/folder.h"
 
 #include <bundlelife/deploy.h>
 #include <string.h>
@@ -23,12 +22,9 @@ static bndl_bundle *find_folder(bndl__deployment *deployment, const char *name)
 	bndl_report *report = &deployment->plan.report;
 	const char *path =
 		bndl__path_resolve(&report->arena, deployment->project.context->folder, name);
-	const char *folder;
-	int error = bndl__real_path(&report->arena, path, &folder);
+	const char *folder = bndl__existing_path(report, deployment->project.folder, path);
 
-	if (error && !bndl__is_absent(error))
-		bndl__fail_os(report, error, name, "cannot open");
-	return error ? NULL : bndl__source_in(deployment, folder);
+	return folder ? bndl__source_in(deployment, folder) : NULL;
 }
 
 static void refuse_name(bndl__deployment *deployment, const char *name, const bndl__list *matches)

@@ -200,22 +200,10 @@ bndl__list bndl__discover_local(bndl_report *report, const bndl__project *projec
 	return bundles;
 }
 
-const char *bndl__existing_folder(bndl_report *report, const bndl__project *project,
-				  const char *folder)
-{
-	const char *real;
-	int error = bndl__real_path(&report->arena, folder, &real);
-
-	if (error && !bndl__is_absent(error))
-		bndl__fail_os(report, error, bndl__path_shown(project->folder, folder),
-			      "cannot read");
-	return error ? NULL : real;
-}
-
 bndl_bundle *bndl__bundle_at(bndl_report *report, const bndl__project *project, const char *folder)
 {
 	bndl__arena *arena = &report->arena;
-	const char *real = bndl__existing_folder(report, project, folder);
+	const char *real = bndl__existing_path(report, project->folder, folder);
 
 	if (!real)
 		return NULL;

@@ -13,9 +13,6 @@ bndl__list bndl__discover_local(bndl_report *report, const bndl__project *projec
 /* The local bundle in the absolute folder, wherever that is; NULL if it has no manifest.json. */
 bndl_bundle *bndl__bundle_at(bndl_report *report, const bndl__project *project, const char *folder);
 
-/* The absolute folder free of links; NULL if nothing is there, or after an error. */
-const char *bndl__existing_folder(bndl_report *report, const bndl__project *project,
-				  const char *folder);
 /* A local bundle at folder, which users know as path, with nothing read yet; or NULL. */
 bndl_bundle *bndl__new_bundle(bndl__arena *arena, const bndl__project *project, const char *folder,
 			      const char *path);

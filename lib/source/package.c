@@ -170,7 +170,7 @@ static bool read_package(bndl_report *report, bndl_bundle *bundle)
 bndl_bundle *bndl__package_at(bndl_report *report, const bndl__project *project, const char *folder)
 {
 	size_t mark = report->diagnostics.count;
-	const char *real = bndl__existing_folder(report, project, folder);
+	const char *real = bndl__existing_path(report, project->folder, folder);
 	bndl_bundle *bundle = real ? bndl__new_bundle(&report->arena, project, real, real) : NULL;
 
 	if (!bundle)

@@ -46,4 +46,8 @@ void bndl__check_config(bndl__json_file *config);
 /* The key as that object of the config spells it: older files have some in snake case. */
 const char *bndl__config_spelling(const json_t *object, const char *key);
 
+/* An absolute path, made free of links. NULL if nothing is there, or after an error, which shows it
+ * as seen from the project's folder. */
+const char *bndl__existing_path(bndl_report *report, const char *project, const char *path);
+
 #endif

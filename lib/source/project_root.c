@@ -196,3 +196,13 @@ const char *bndl__artifact_root(bndl_report *report, const bndl__project *projec
 		vet_location(report, project, root);
 	return root;
 }
+
+const char *bndl__existing_path(bndl_report *report, const char *project, const char *path)
+{
+	const char *real;
+	int error = bndl__real_path(&report->arena, path, &real);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(report, error, bndl__path_shown(project, path), "cannot read");
+	return error ? NULL : real;
+}

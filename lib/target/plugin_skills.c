@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_DESCRIPTION = 1024, LONGEST_REFERENCE = 2 * BNDL__MAX_SKILL_NAME };
+enum { LONGEST_REFERENCE = 2 * BNDL__MAX_SKILL_NAME };
 
 /* What the client acts on in a skill, besides its name and description. */
 static const char *const skill_keys[] = {
@@ -99,16 +99,16 @@ static void put_keys(bndl__writer *writer, const bndl_artifact *command)
 static void emit_skill(bndl__writer *writer, const bndl_artifact *command, const char *name,
 		       const bndl__map *references)
 {
-	bool is_long = bndl__utf16_length(command->description) > MAX_DESCRIPTION;
+	bool is_long = bndl__utf16_length(command->description) > BNDL__MAX_SKILL_DESCRIPTION;
 
 	if (is_long)
 		bndl__lose(writer, command, "its skill's description is shortened");
 	bndl__put(&writer->head, "---\n");
 	bndl__put_yaml_string(&writer->head, "name", name);
-	bndl__put_yaml_string(
-		&writer->head, "description",
-		is_long ? bndl__short_description(writer->scratch, command, MAX_DESCRIPTION) :
-			  command->description);
+	bndl__put_yaml_string(&writer->head, "description",
+			      is_long ? bndl__short_description(writer->scratch, command,
+								BNDL__MAX_SKILL_DESCRIPTION) :
+					command->description);
 	put_keys(writer, command);
 	bndl__put(&writer->head, "---\n\n");
 

@@ -11,8 +11,6 @@
 #define POLICY_FILE "agents/openai.yaml"
 #define MANUAL_POLICY "policy:\n  allow_implicit_invocation: false\n"
 
-enum { MAX_DESCRIPTION = 1024 };
-
 static bndl__recipe manual_skill(bndl__writer *writer, const bndl_artifact *command,
 				 const char *name, const char *description)
 {
@@ -35,9 +33,10 @@ static bndl__recipe skill_file(bndl__writer *writer, const bndl_artifact *artifa
 
 	if (made)
 		return made->content;
-	identity->shortened = bndl__utf16_length(description) > MAX_DESCRIPTION;
+	identity->shortened = bndl__utf16_length(description) > BNDL__MAX_SKILL_DESCRIPTION;
 	if (identity->shortened)
-		description = bndl__short_description(writer->scratch, artifact, MAX_DESCRIPTION);
+		description = bndl__short_description(writer->scratch, artifact,
+						      BNDL__MAX_SKILL_DESCRIPTION);
 	if (artifact->kind == BNDL_KIND_COMMAND)
 		return manual_skill(writer, artifact, identity->name, description);
 	return bndl__as_written(writer, artifact, identity->name, description);

@@ -6,6 +6,7 @@
 #include "target/render.h"
 
 #define BNDL__MAX_SKILL_NAME 64
+#define BNDL__MAX_SKILL_DESCRIPTION 1024
 
 /* What is worked out once for an agent or a skill, whatever the number of providers. */
 typedef struct bndl__identity {
