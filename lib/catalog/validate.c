@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "source/forms.h"
 #include "source/load.h"
-#include "source/shapes.h"
+#include "text/schema.h"
 
 #include <string.h>
 

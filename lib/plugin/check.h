@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "plugin/identity.h"
-#include "source/shapes.h"
+#include "text/schema.h"
 
 #include <bundlelife/common.h>
 

@@ -179,7 +179,7 @@ void bndl__refuse_stray_guards(bndl__json_file *file, const bndl__member *known)
 
 	refuse_guards_in(file, NULL, file->root, 0);
 	json_object_foreach (file->root, key, value)
-		if (!bndl__is_member(known, key))
+		if (!bndl__find_member(known, key))
 			refuse_guards_in(file, BNDL__MEMBER(NULL, key), value, STRAY_DEPTH);
 }
 

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "source/forms.h"
 #include "source/manifest.h"
-#include "source/shapes.h"
+#include "text/schema.h"
 
 #include <string.h>
 

@@ -9,7 +9,7 @@
 #include "source/hooks.h"
 #include "source/load.h"
 #include "source/manifest.h"
-#include "source/shapes.h"
+#include "text/schema.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "source/shapes.h"
+#include "text/schema.h"
 
 static const bndl__shape paths_shape = { BNDL__ARRAY, .items = &bndl__filled_shape };
 static const bndl__member settings_members[] = {

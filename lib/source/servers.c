@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 #include "source/manifest.h"
-#include "source/shapes.h"
+#include "text/schema.h"
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ static bndl__list extras_of(bndl__arena *arena, json_t *object, const bndl__shap
 	json_t *value;
 
 	json_object_foreach (object, key, value) {
-		if (bndl__is_member(shape->members, key))
+		if (bndl__find_member(shape->members, key))
 			continue;
 
 		const size_t flags = JSON_ENCODE_ANY | JSON_COMPACT;

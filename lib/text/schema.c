@@ -1,13 +1,29 @@
 #include "text/schema.h"
 
+#include "base/map.h"
 #include "base/str.h"
 
 #include <stdint.h>
 #include <string.h>
 
+static void check_positive(bndl__json_file *file, const bndl__json_path *at, json_t *value)
+{
+	if (json_number_value(value) <= 0)
+		bndl__json_finding(file, at, BNDL_SEVERITY_ERROR, "field-value", "must be above 0")
+			->hint = "raise it, or remove it";
+}
+
 const bndl__shape bndl__any_shape = { .type = BNDL__ANY };
 const bndl__shape bndl__string_shape = { .type = BNDL__STRING };
 const bndl__shape bndl__boolean_shape = { .type = BNDL__BOOLEAN };
+const bndl__shape bndl__array_shape = { .type = BNDL__ARRAY };
+const bndl__shape bndl__object_shape = { .type = BNDL__OBJECT };
+const bndl__shape bndl__number_shape = { .type = BNDL__NUMBER };
+const bndl__shape bndl__url_shape = { .type = BNDL__STRING,
+				      .matches = bndl__is_url,
+				      .form = "an absolute URL, such as https://example.com" };
+const bndl__shape bndl__filled_shape = { .type = BNDL__STRING, .min = 1 };
+const bndl__shape bndl__positive_shape = { .type = BNDL__NUMBER, .check = check_positive };
 const bndl__shape bndl__strings_shape = { .type = BNDL__ARRAY, .items = &bndl__string_shape };
 const bndl__shape bndl__string_map_shape = { .type = BNDL__OBJECT, .items = &bndl__string_shape };
 
@@ -105,9 +121,9 @@ static void check_string(const subject *it, const char *string, const bndl__shap
 	}
 }
 
-static const bndl__member *listed_member(const bndl__shape *shape, const char *key)
+const bndl__member *bndl__find_member(const bndl__member *members, const char *key)
 {
-	for (const bndl__member *member = shape->members; member && member->key; member++)
+	for (const bndl__member *member = members; member && member->key; member++)
 		if (strcmp(member->key, key) == 0)
 			return member;
 	return NULL;
@@ -128,7 +144,7 @@ static void refuse_unknown(const subject *it, const bndl__shape *shape)
 
 static void check_member(const subject *key, json_t *value, const bndl__shape *shape)
 {
-	const bndl__member *member = listed_member(shape, key->at->key);
+	const bndl__member *member = bndl__find_member(shape->members, key->at->key);
 	const bndl__shape *wanted = member ? member->shape : shape->items;
 
 	if (!member && shape->keys)
@@ -187,6 +203,44 @@ bool bndl__check_shape(bndl__json_file *file, const bndl__json_path *at, json_t 
 	if (shape->check)
 		shape->check(file, at, value);
 	return !bndl__failed_since(file->report, mark);
+}
+
+void bndl__soften(bndl_report *report, size_t mark, const char *code, bndl_severity severity)
+{
+	for (size_t i = mark; i < report->diagnostics.count; i++) {
+		bndl_diagnostic *finding = report->diagnostics.items[i];
+
+		if (finding->status < BNDL_IO && finding->severity < severity &&
+		    (!code || bndl__equal(finding->code, code)))
+			finding->severity = severity;
+	}
+}
+
+void bndl__check_loosely(bndl__json_file *file, const bndl__json_path *at, json_t *value,
+			 const bndl__shape *shape)
+{
+	size_t mark = file->report->diagnostics.count;
+
+	bndl__check_shape(file, at, value, shape);
+	bndl__soften(file->report, mark, "field-unknown", BNDL_SEVERITY_WARNING);
+}
+
+void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t *array,
+			const char *key)
+{
+	bndl__arena *arena = &file->report->arena;
+	bndl__map seen = { 0 };
+
+	for (size_t i = 0; i < json_array_size(array); i++) {
+		const char *text =
+			json_string_value(json_object_get(json_array_get(array, i), key));
+
+		if (text && bndl__map_claim(arena, &seen, text, text))
+			bndl__json_finding(file, BNDL__MEMBER(BNDL__ELEMENT(at, i), key),
+					   BNDL_SEVERITY_ERROR, "field-value",
+					   "%s is already used by an earlier item", text)
+				->hint = "give each item its own";
+	}
 }
 
 bool bndl__is_url(const char *string)

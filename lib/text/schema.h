@@ -39,7 +39,18 @@ typedef struct bndl__shape {
 	void (*check)(bndl__json_file *file, const bndl__json_path *at, json_t *value);
 } bndl__shape;
 
+/* clang-format off */
+/* Initialises the shape of an object that has these members, and may have others. */
+#define BNDL__OPEN_OBJECT(...) { BNDL__OBJECT, .items = &bndl__any_shape, \
+	.members = (const bndl__member[]){ __VA_ARGS__, { NULL } } }
+#define BNDL__ONE_OF(...) \
+	(&(const bndl__shape){ BNDL__STRING, .choices = (const char *const[]){ __VA_ARGS__, NULL } })
+/* clang-format on */
+
 extern const bndl__shape bndl__any_shape, bndl__string_shape, bndl__boolean_shape;
+extern const bndl__shape bndl__array_shape, bndl__object_shape, bndl__number_shape, bndl__url_shape;
+extern const bndl__shape bndl__filled_shape;     /* a string that is not empty */
+extern const bndl__shape bndl__positive_shape;   /* a number above 0 */
 extern const bndl__shape bndl__strings_shape;    /* an array of strings */
 extern const bndl__shape bndl__string_map_shape; /* an object of strings */
 
@@ -47,7 +58,17 @@ extern const bndl__shape bndl__string_map_shape; /* an object of strings */
  * and "field-value". False if there was one. */
 bool bndl__check_shape(bndl__json_file *file, const bndl__json_path *at, json_t *value,
 		       const bndl__shape *shape);
+/* Lowers the findings after mark, or those of them with that code, to at most severity. */
+void bndl__soften(bndl_report *report, size_t mark, const char *code, bndl_severity severity);
+/* A shape check in which unknown keys only warn. */
+void bndl__check_loosely(bndl__json_file *file, const bndl__json_path *at, json_t *value,
+			 const bndl__shape *shape);
+/* Reports each object of the array whose string at key repeats an earlier one's. */
+void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t *array,
+			const char *key);
 
+/* The member of that key, or NULL. Accepts NULL for members. */
+const bndl__member *bndl__find_member(const bndl__member *members, const char *key);
 /* An absolute URL of any scheme. */
 bool bndl__is_url(const char *string);
 
