@@ -22,11 +22,17 @@ static bool is_https(const char *url)
 	return bndl__starts_with(url, "https://") && bndl__is_url(url);
 }
 
+/* Git takes either case, but Claude Code does not. */
+static bool is_lower_commit(const char *sha)
+{
+	return bndl__matches_commit(sha) && !strpbrk(sha, "ABCDEF");
+}
+
 #define INSTALLABLE "letters, digits, \".\", \"_\" and \"-\", with a letter or digit first"
 
 static const bndl__shape installable_shape = { BNDL__STRING, .matches = is_installable,
 					       .form = INSTALLABLE };
-static const bndl__shape commit_shape = { BNDL__STRING, .matches = bndl__matches_commit,
+static const bndl__shape commit_shape = { BNDL__STRING, .matches = is_lower_commit,
 					  .form = "a commit's 40 lower-case hex digits" };
 static const bndl__shape https_shape = { BNDL__STRING, .matches = is_https,
 					 .form = "an https:// URL" };
