@@ -82,7 +82,7 @@ static size_t least(uint64_t one, size_t other)
 	return one < other ? (size_t)one : other;
 }
 
-/* most counts the host's thread. */
+/* most is how many threads can have something to do, the host's included. */
 static void start(bndl__crew *crew, bndl_report *report, const bndl__pacing *pacing,
 		  bndl__batch batch, size_t most)
 {
@@ -120,6 +120,7 @@ static void merge_diagnostics(bndl_report *report, worker *workers, size_t count
 void bndl__crew_start(bndl__crew *crew, bndl_report *report, const bndl__pacing *pacing,
 		      bndl__batch batch)
 {
+	/* The host is busy meanwhile, so even one job is worth a thread. */
 	start(crew, report, pacing, batch, batch.count + 1);
 }
 
@@ -127,7 +128,7 @@ void bndl__crew_finish(bndl__crew *crew)
 {
 	bndl_report *report = crew->report;
 
-	if (report->arena.failed)
+	if (bndl__halted(report))
 		crew->stopped = true;
 	while (run_some(crew->workers))
 		recruit(crew);
@@ -142,7 +143,7 @@ void bndl__parallel(bndl_report *report, const bndl__pacing *pacing, bndl__batch
 {
 	bndl__crew crew;
 
-	if (report->arena.failed)
+	if (bndl__halted(report))
 		return;
 	start(&crew, report, pacing, batch, batch.count);
 	bndl__crew_finish(&crew);

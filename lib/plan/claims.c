@@ -105,6 +105,7 @@ static void examine_places(gathering *work)
 	BNDL__EACH (bndl__place, place, &work->unexamined)
 		if (!place->examined)
 			work->unexamined.items[count++] = place;
+	work->unexamined.count = count;
 	bndl__parallel(&plan->report, &plan->site.context->pacing,
 		       (bndl__batch){ BNDL_PHASE_COMPARE, count, examine, work });
 }

@@ -33,7 +33,7 @@ void bndl__plan_look_ahead(bndl_plan *plan)
 {
 	struct bndl__lookahead *ahead = NULL;
 
-	if (!plan->lookahead && !plan->spots.count)
+	if (!plan->lookahead && !plan->spots.count && !bndl__halted(&plan->report))
 		ahead = bndl__alloc(&plan->report.arena, sizeof(*ahead));
 	if (!ahead)
 		return;

@@ -64,6 +64,9 @@ static bool put_value(bndl__buffer *out, const bndl__yaml *yaml, unsigned depth)
 void bndl__memorize_artifact(bndl__arena *arena, bndl__cache *cache, const bndl_artifact *artifact,
 			     const bndl__file *file)
 {
+	if (!cache->is_open)
+		return;
+
 	const bndl__frontmatter *head = &artifact->frontmatter;
 	const facts known = { head->state, head->has_bom, (uint32_t)head->body_offset,
 			      (uint32_t)artifact->body_length, artifact->body_traits };
@@ -71,8 +74,6 @@ void bndl__memorize_artifact(bndl__arena *arena, bndl__cache *cache, const bndl_
 			    !bndl__yaml_text(&head->root, "description");
 	bndl__buffer memo = bndl__buffer_new(arena);
 
-	if (!cache->is_open)
-		return;
 	bndl__put_bytes(&memo, &known, sizeof(known));
 	put_string(&memo, is_from_body ? artifact->description : "");
 	if (put_value(&memo, &head->root, 0) && !arena->failed)

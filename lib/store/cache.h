@@ -43,8 +43,9 @@ bndl__cache_key bndl__derive_key(bndl__cache_key key, unsigned kind);
 const char *bndl__cache_path(const bndl__site *site);
 /* A cache that is missing or damaged is empty. */
 void bndl__cache_load(bndl__cache *cache, const bndl__site *site);
-/* The next four may run on any thread. This gives the bytes remembered under key, or NULL. They are
- * not aligned, and last as long as the site's report. */
+
+/* These four may run on any thread. The bytes that are got, or NULL, are not aligned, and last as
+ * long as the site's report. */
 const char *bndl__cache_get(const bndl__cache *cache, bndl__cache_key key, size_t *length);
 bool bndl__cache_find(const bndl__cache *cache, bndl__cache_key key, bndl__version *version);
 /* size is that of the content which was read to learn it. */

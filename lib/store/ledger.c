@@ -104,7 +104,8 @@ static bool read_holding(reader *in, const bndl__row *row)
 {
 	int form = bndl__index_of(bndl__form_names, row->fields[FORM]);
 
-	if (form < 0 || !in->account || !row->fields[FLAGS] || !row->fields[PROVIDERS])
+	if (form < 0 || row->count != (form == BNDL__WHOLE_FILE ? CONTAINER : MADE + 1) ||
+	    !in->account || !row->fields[FLAGS] || !row->fields[PROVIDERS])
 		return false;
 
 	bndl__holding *holding =

@@ -136,7 +136,7 @@ static bool is_quoted_hash(const char *text)
 	       text[BNDL__HEX_SIZE] == '"';
 }
 
-/* That is the usual change, after an edit to a source, and nothing need be listed to see it. */
+/* An edit to a source changes nothing else, and this sees so without listing any member. */
 static bool differ_in_hashes_alone(const char *old, const char *wanted, size_t length)
 {
 	for (size_t at = 0; at < length; at++) {

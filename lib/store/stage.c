@@ -130,20 +130,28 @@ static void stage_new(bndl_report *worker, const bndl__site *site, bndl__change 
 		bndl__fail_os(worker, error, change->path, "cannot write");
 }
 
+/* An edit since the plan must not pass for the old content. */
+static void read_old(bndl_report *worker, const bndl__site *site, bndl__change *change)
+{
+	bndl__stamp stamp;
+	int error = bndl__read_version(site->fd, change->path, BNDL__HASH_CONTENT, &change->before,
+				       &stamp);
+
+	if (error && !bndl__is_absent(error))
+		bndl__fail_os(worker, error, change->path, "cannot change");
+	else if (error || !bndl__stamp_equal(&stamp, &change->place->stamp))
+		bndl__fail_stale(worker, change->path);
+}
+
 static void stage_change(bndl_report *worker, size_t index, void *data)
 {
 	const stager *work = data;
 	bndl__change *change = work->changes->items[index];
-	bndl__stamp stamp;
-	int error = 0;
 
 	if (bndl__brings_something(change))
 		stage_new(worker, work->site, change);
 	if (change->reads_before && !worker->diagnostics.count)
-		error = bndl__read_version(work->site->fd, change->path, BNDL__HASH_CONTENT,
-					   &change->before, &stamp);
-	if (error)
-		bndl__fail_os(worker, error, change->path, "cannot change");
+		read_old(worker, work->site, change);
 }
 
 static uint64_t bytes_of(const bndl__change *change)

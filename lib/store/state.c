@@ -107,11 +107,12 @@ void bndl__state_start_reading(bndl__state_reader *reader, bndl__state *state, b
 		bytes += file->place->stamp.size;
 	bndl__crew_start(&reader->crew, site->report, &site->context->pacing,
 			 (bndl__batch){ BNDL_PHASE_READ, 1, read_receipts, reader, bytes });
-	if (state->ledger.place) {
-		bndl__ledger_read(&state->ledger, site, &reader->ledger_roster);
-		bndl__cache_load(&state->cache, site);
-	}
 	reader->failed = bndl__failed_since(site->report, mark);
+	if (!state->ledger.place)
+		return;
+	bndl__ledger_read(&state->ledger, site, &reader->ledger_roster);
+	bndl__report_divert(site->report, mark, &reader->ledger_findings);
+	bndl__cache_load(&state->cache, site);
 }
 
 bool bndl__state_finish_reading(bndl__state_reader *reader)
@@ -120,6 +121,7 @@ bool bndl__state_finish_reading(bndl__state_reader *reader)
 	size_t mark = report->diagnostics.count;
 
 	bndl__crew_finish(&reader->crew);
+	bndl__report_include(report, &reader->ledger_findings, false);
 	if (!bndl__failed_since(report, mark))
 		reseat_ledger(reader->state, report, &reader->ledger_roster);
 	return !reader->failed && !bndl__failed_since(report, mark) && !bndl__halted(report);

@@ -22,6 +22,7 @@ typedef struct bndl__state_reader {
 	bool failed;
 	bndl__list files;
 	bndl__roster ledger_roster; /* as the ledger is read while the receipts are */
+	bndl__list ledger_findings; /* held back, as a fault in a receipt comes first */
 	bndl__crew crew;
 } bndl__state_reader;
 

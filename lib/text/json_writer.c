@@ -37,6 +37,7 @@ static inline void put_literal(bndl__buffer *out, const char *text, size_t lengt
 	bndl__put_char(out, '"');
 }
 
+/* By words. The odd bytes come first, in a word that is filled up with a harmless one. */
 static bool is_plain_ascii(const char *text, size_t length)
 {
 	uint64_t found = 0;

@@ -82,6 +82,7 @@ TEST_EACH(cancelling_at_any_callback_rolls_back, SCENARIO_COUNT)
 
 		require(&self, ending.status == BNDL_CANCELLED && !ending.is_applied,
 			"not cancelled: %s", ending.message);
+		require(&self, seen == target + 1, "asked again after the cancel");
 		require(&self, !difference, "%s changed", difference);
 	}
 	ck_assert_uint_gt(target, 0);

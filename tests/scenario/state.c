@@ -1,6 +1,8 @@
 /* Receipts, the ledger and the registry, and how they travel through git. */
 #include "support/projects.h"
 
+#include <string.h>
+
 #include <unistd.h>
 
 #define RULE_BODY_HASH "2ac59ff6469589641c0c9ba3e61a15f69ccd3b3aade24444a39d9e8c15f57013"
@@ -89,6 +91,36 @@ TEST(a_relocated_root_gets_the_log_and_a_copy_of_the_registry)
 	ctl(0, "remove tidy");
 	assert_file("../root/aiwg.config", read_file(".aiwg/aiwg.config"));
 	sh("grep -rq '\"mine\": 2' .aiwg/.local/backups");
+}
+
+static void interfere_once(void *command, bndl_phase phase, size_t done, size_t total)
+{
+	(void)total;
+	if (phase == BNDL_PHASE_STAGE && done == 0)
+		sh("%s", (const char *)command);
+}
+
+#define EDIT_UNSEEN(file)                                                                          \
+	"touch -r " file " ~/time && printf MINE | dd of=" file                                    \
+	" conv=notrunc && touch -r ~/time " file
+
+TEST_EACH(state_that_changes_while_it_is_staged_makes_the_plan_stale, 3)
+{
+	static char *const commands[] = { (char *)EDIT_UNSEEN("../root/aiwg.config"),
+					  (char *)EDIT_UNSEEN(".aiwg/receipts/tidy.json"),
+					  (char *)"rm .aiwg/receipts/tidy.json" };
+	bndl_plan *plan;
+
+	add_tidy("rule\n");
+	sh("mv .aiwg ../root && echo ../root >.aiwg-location && bundlectl use && sleep 0.05");
+	write_file("../root/extensions/tidy/rules/short.md", "new\n");
+	bndl_context_set_progress(test_context(), interfere_once, commands[_i]);
+	ck_assert_int_eq(bndl_plan_use(&plan, test_context(), NULL), BNDL_OK);
+	ck_assert_int_eq(bndl_plan_apply(plan), BNDL_STALE);
+	bndl_plan_free(plan);
+	assert_file(RULE, "rule\n");
+	if (_i < 2)
+		sh("grep -q MINE ../root/aiwg.config .aiwg/receipts/tidy.json");
 }
 
 TEST(a_personal_bundle_is_recorded_only_locally)
@@ -275,6 +307,7 @@ static const struct {
 	{ "sed -i 's|.claude/rules/short|src/main|' receipts/tidy.json", "not a place" },
 	{ "cp receipts/tidy.json receipts/other.json", "must be other" },
 	{ "sed -i 's|.claude/rules/short|src/main|' .local/ledger", ".local/ledger:" },
+	{ "sed -i '/^file/s/$/\\tmore/' .local/ledger", ".local/ledger:" },
 	{ "echo '{' >aiwg.config", "aiwg.config:" },
 };
 
@@ -290,6 +323,17 @@ TEST_EACH(state_that_cannot_be_read_is_never_taken_for_empty, COUNT(damages))
 	ctl(1, "remove --all");
 	ctl(1, "doctor");
 	ck_assert_str_eq(snapshot(".", NULL), before);
+}
+
+TEST(a_fault_in_a_receipt_is_told_before_one_in_the_ledger)
+{
+	deploy_tidy("rule\n");
+	sh("sed -i 's|.claude/rules/short|src/main|' .aiwg/receipts/tidy.json .aiwg/.local/ledger");
+
+	const char *errors = ctl(1, "use").err;
+
+	assert_contains(errors, "tidy.json:");
+	assert_contains(strstr(errors, "tidy.json:"), "ledger:");
 }
 
 TEST(a_bundle_in_any_folder_of_the_project_can_be_named_and_is_found_again)
