@@ -1,4 +1,4 @@
-/* A hint about memory, and the only system call that is not in lib/os/, as the arena needs it. */
+/* A hint about memory. The arena needs it, so it is declared here; lib/os/pages.c makes the call. */
 #ifndef BNDL_BASE_PAGES_H
 #define BNDL_BASE_PAGES_H
 

@@ -1,7 +1,7 @@
-#define _DEFAULT_SOURCE 1 /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
+#include "os/platform.h"
+
 #include "base/pages.h"
 
-#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
