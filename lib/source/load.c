@@ -19,6 +19,19 @@ static void survey_job(bndl_report *worker, size_t index, void *surveys)
 	bndl__divert_findings(worker, 0, survey->bundle, &survey->findings);
 }
 
+/* A cache means a plan, which would otherwise open the file again for this. */
+static void digest_text(bndl__cache *cache, bndl__file *file, const bndl__buffer *text)
+{
+	if (!cache->is_open || text->length != file->stamp.size)
+		return;
+
+	bndl__version version = bndl__version_of(text->data, text->length);
+
+	file->digest = version.digest;
+	file->digested = true;
+	bndl__cache_add(cache, bndl__file_key(&file->stamp, cache->opened), version);
+}
+
 static void read_file(bndl_report *report, bndl__candidate *candidate, const bndl__found *found,
 		      bndl__file *file)
 {
@@ -37,6 +50,8 @@ static void read_file(bndl_report *report, bndl__candidate *candidate, const bnd
 		bndl__read_artifact(report, artifact, shown, text.data, text.length);
 	else
 		bndl__read_artifact_head(report, artifact, shown, text.data, text.length);
+	if (is_read && survey->bundle->depth == BNDL__CONTENT)
+		digest_text(survey->cache, file, &text);
 	if (is_read && report->diagnostics.count == mark)
 		bndl__memorize_artifact(&report->arena, survey->cache, artifact, file);
 	bndl__walk_count_text(report, &survey->walk, found, text.length);

@@ -15,7 +15,8 @@ void bndl__load_bundles(bndl_report *report, const bndl_context *context, const 
 
 struct bndl__cache;
 
-/* The same, but a file that the cache knows is not opened, and the cache learns of the others. */
+/* The same, but a file that the cache knows is not opened, and the cache learns of the others.
+ * Markdown that is read for its content is hashed on the way. */
 void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 			     const bndl__list *bundles, bndl__depth depth,
 			     struct bndl__cache *cache);
