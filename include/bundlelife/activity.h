@@ -22,8 +22,8 @@ typedef struct bndl_activity_options {
 } bndl_activity_options;
 
 /** Reads the newest entries, newest first; within a minute, the later line comes first. Memory
- *  depends on the limit, not on the log. No log is an empty one. A malformed date, or an unknown
- *  operation or event, gives BNDL_MISUSE. */
+ *  depends on the limit, not on the log. No log is an empty one. A date that is malformed or does
+ *  not exist, or an unknown operation or event, gives BNDL_MISUSE. */
 BNDL_API bndl_status bndl_activity_log(bndl_activity **out, bndl_context *context,
 				       const bndl_activity_options *options);
 BNDL_API const bndl_report *bndl_activity_report(const bndl_activity *activity);

@@ -46,7 +46,8 @@ typedef struct bndl_context_options {
 	const char *folder;
 	/** An AIWG installation. Default: AIWG_ROOT, else bundlelife.upstream, else none. */
 	const char *upstream;
-	/** Folders outside the project that a link in a destination path may lead into. */
+	/** Folders outside the project that a link in a destination path, a catalog's content or
+	 *  .aiwg-location may lead into. */
 	const char *const *allowed_roots;
 	size_t allowed_root_count;
 	/** Default: an empty environment. The library never reads the process's own. */

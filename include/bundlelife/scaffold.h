@@ -25,8 +25,9 @@ typedef struct bndl_scaffold_options {
 } bndl_scaffold_options;
 
 /** Plans a valid bundle in the artifact root. Its files are the plan's records, the manifest first.
- *  An id that is taken gives BNDL_CONFLICT, a bad id or description BNDL_INVALID, and an unknown
- *  type, starter or provider BNDL_MISUSE; the plan then does nothing. It borrows the context. */
+ *  An id that is taken gives BNDL_CONFLICT, a bad id or description BNDL_INVALID, a project with
+ *  200 bundles BNDL_LIMIT, and an unknown type, starter or provider BNDL_MISUSE; the plan then does
+ *  nothing. It borrows the context. */
 BNDL_API bndl_status bndl_plan_scaffold(bndl_plan **out, bndl_context *context,
 					const bndl_scaffold_options *options);
 
