@@ -1,5 +1,5 @@
 /* Sixteen workers on one project. Each has a bundle of its own, and all share files. */
-#include "support/sources.h"
+#include "support/harness.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -111,19 +111,15 @@ static void prepare(void)
 	sh("cd .aiwg/extensions/kit-0/skills/kit-0 && seq 120 | split -l 1");
 }
 
-static void assert_presence(const char *path, const char *needle, bool wanted)
-{
-	assert_holds_at(__FILE__, __LINE__, read_file(path), needle, wanted);
-}
-
 static void verify(void)
 {
 	for (const worker *each = workers; each < workers + WORKERS; each++) {
 		ck_assert_msg(!each->failed, "%s failed", each->id);
 		ck_assert(exists(text(".claude/skills/%s", each->id)) == each->is_deployed);
-		assert_presence(".mcp.json", text("\"%s\"", each->id), each->is_deployed);
-		assert_presence(".aiwg/aiwg.config", text("\"%s\"", each->id), each->is_deployed);
-		assert_presence("AGENTS.md", text("of %s.", each->id), each->is_deployed);
+		assert_holds(read_file(".mcp.json"), text("\"%s\"", each->id), each->is_deployed);
+		assert_holds(read_file(".aiwg/aiwg.config"), text("\"%s\"", each->id),
+			     each->is_deployed);
+		assert_holds(read_file("AGENTS.md"), text("of %s.", each->id), each->is_deployed);
 	}
 	ctl(0, "doctor");
 	ctl(0, "plugin validate ../plugin");

@@ -68,8 +68,7 @@ static void judge_partial(trial *self)
 
 	result again = operate(self, NULL);
 
-	/* A promotion cannot be repeated; the quickref that it had to leave is for use to finish.
-	 */
+	/* A promotion cannot be repeated; the quickref that it left is for use to finish. */
 	if (again.status == BNDL_NOT_FOUND && run("bundlectl use").code == 0)
 		again.status = BNDL_OK;
 
@@ -149,7 +148,9 @@ TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults
 #define HARMLESS                                                                                   \
 	"(bndl|json|yaml|crypto|nettle)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
 	"__errno_location|(__|__isoc.._|__xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|"    \
-	"gmtime_r|nl_langinfo|dirfd|sysconf|madvise|nanosleep|sync_file_range|pthread_(attr_.*|join|mutex_.*|setaffinity_np|sigmask)|sched_get(affinity|cpu)|__sched_cpucount|sigfillset"
+	"gmtime_r|nl_langinfo|dirfd|sysconf|madvise|nanosleep|sync_file_range|"                    \
+	"pthread_(attr_.*|join|mutex_.*|setaffinity_np|sigmask)|"                                  \
+	"sched_get(affinity|cpu)|__sched_cpucount|sigfillset"
 
 TEST(the_library_makes_no_call_that_is_not_wrapped)
 {

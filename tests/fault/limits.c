@@ -1,5 +1,5 @@
 /* Every stated limit, at it and past it, through bundlectl under caps on memory and time. */
-#include "support/sources.h"
+#include "support/harness.h"
 
 #define KIT ".aiwg/extensions/kit"
 

@@ -120,8 +120,7 @@ static bndl_status give_up(output *file, bool force)
 {
 	bool is_edited = file->on_disk && !is_known(file, file->on_disk);
 
-	/* The ledger alone is no reason to write, so it may go on naming a file that is not ours.
-	 */
+	/* The ledger alone is no reason to write, so it may go on naming a foreign file. */
 	if (!file->recorded && (!file->written || !model.was_applied))
 		return BNDL_OK;
 	if (is_edited && !force) {

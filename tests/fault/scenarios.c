@@ -1,5 +1,6 @@
 #include "fault/scenarios.h"
 
+#include "support/projects.h"
 #include "support/sources.h"
 
 #define KIT ".aiwg/extensions/kit/"
@@ -140,7 +141,7 @@ static void prepare_package(void)
 
 static void prepare_catalog(void)
 {
-	sh("cp -R $SRCDIR/examples/catalog/. . && chmod -R u+w .");
+	copy_catalog(".");
 	write_file(".mcp.json", requoted("{'mcpServers': {'" MINE "a': {'command': 'x'}}}\n"));
 }
 

@@ -14,8 +14,8 @@ typedef struct scenario {
 	bndl_status (*plan)(bndl_plan **out, bndl_context *context, uint64_t flags);
 	uint64_t flags;
 	machine machine;
-	bool has_own_journal; /* in the folder that it writes to, which only its next run recovers
-			       */
+	/* In the folder that it writes to, which only its next run recovers. */
+	bool has_own_journal;
 	/* Folders that it makes to keep its journal in. A crash may leave them behind, empty. */
 	const char *outposts;
 	size_t threads; /* 0 for one; with more, only a sample of the calls is tried */

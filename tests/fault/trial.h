@@ -41,7 +41,7 @@ bool is_killed(const trial *self, result (*action)(const trial *, const watcher 
 /* Leaves every change made, and the journal in place. */
 void crash_before_commit(const trial *self);
 
-/* The activity log and the cache, which no transaction covers. */
+/* The activity log, its merge rule and the cache, which no transaction covers. */
 bool is_incidental(const node *each);
 /* Whether the call deletes the journal. */
 bool is_commit(const call *made);

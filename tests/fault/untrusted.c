@@ -142,6 +142,11 @@ static const char *deep_path(const char *start, size_t depth)
 	return sh("printf %s; yes /a | head -n %zu | tr -d '\\n'", start, depth);
 }
 
+static void link_away(void)
+{
+	sh("ln -s ~/outside .claude/rules/away && ln -s ../../.git .claude/rules/git");
+}
+
 enum { FOREIGN_PATHS = 11 };
 
 /* A path that state may not name, or that leads through a link to where it may not. */
@@ -161,7 +166,7 @@ static const char *foreign_path(int index)
 		deep_path(".claude/rules", 1000000),
 	};
 
-	sh("ln -s ~/outside .claude/rules/away && ln -s ../../.git .claude/rules/git");
+	link_away();
 	return paths[index];
 }
 
@@ -224,7 +229,7 @@ TEST_EACH(a_registry_claims_nothing_foreign, 4)
 					    "../../home/outside/file", "skills/../../.git/file" };
 
 	prepare();
-	foreign_path(0);
+	link_away();
 	write_file(".aiwg/aiwg.config",
 		   requoted(text("{'installed': {'odd': {'source': 'project-local', 'version': '1',"
 				 " 'localPath': '../home/outside/', 'localType': 'extension',"

@@ -1,5 +1,5 @@
 /* The rules of bundlelife.h, tried on every public function. */
-#include "support/harness.h"
+#include "support/projects.h"
 
 /* The parts of public-calls.h, which list-calls writes from the headers. SWEEP picks one. */
 #define NULL_ARGUMENTS 1
@@ -92,7 +92,7 @@ TEST(every_list_ends)
 	bndl_plan *plan;
 	bndl_plan *promoting_plan;
 
-	sh("cp -R \"$SRCDIR\"/examples/catalog/. . && chmod -R u+w .");
+	copy_catalog(".");
 	sh("bundlectl new-bundle tidy && bundlectl use && rm -r .claude");
 	bndl_activity_log(&activity, context, NULL);
 	bndl_catalog_resolve(&catalog, context, NULL);

@@ -1,8 +1,6 @@
-#include "support/harness.h"
+#include "support/projects.h"
 
 #include <string.h>
-
-#define CLONE "../home/.air/cache/github/tide/pool/HEAD"
 
 /* Writes JSON that is spelled with ' for ". */
 static void put(const char *path, const char *json)
@@ -507,7 +505,7 @@ static const struct {
 
 TEST_EACH(validation_finds_a_breach, COUNT(breaches))
 {
-	sh("cp -R $SRCDIR/examples/catalog/. . && chmod -R u+w .");
+	copy_catalog(".");
 	ck_assert_str_eq(ctl(0, "catalog validate").err, "");
 	put(breaches[_i].file, breaches[_i].json);
 	assert_contains(ctl(1, "catalog validate").err, breaches[_i].message);

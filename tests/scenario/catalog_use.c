@@ -1,14 +1,6 @@
-#include "support/harness.h"
+#include "support/projects.h"
 
 #define HOOKS ".claude/hooks/kitchen/"
-#define CLONE "../home/.air/cache/github/tide/pool/HEAD"
-
-/* The example catalog, in folder. */
-static void copy_catalog(const char *folder)
-{
-	sh("mkdir -p %s && cp -R $SRCDIR/examples/catalog/. %s && chmod -R u+w %s", folder, folder,
-	   folder);
-}
 
 static void put_skill_at(const char *index, const char *path)
 {

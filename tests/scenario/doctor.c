@@ -55,8 +55,7 @@ static const char *const drifts[][2] = {
 	{ "rm " RULE, "missing" },
 	{ "chmod -x .claude/skills/s/run", "no longer executable" },
 	{ "rm " RULE " && mkdir " RULE, "in the way" },
-	{ "touch -r " RULE " ../time && printf elur >" RULE " && touch -r ../time " RULE,
-	  "edited" },
+	{ EDIT_UNSEEN(RULE), "edited" },
 	{ "echo more >>" RULE " && rm -r .aiwg/extensions", "edited" },
 	{ "rm " RULE " && echo >.aiwg/extensions/tidy/manifest.json", "missing" },
 };

@@ -7,8 +7,6 @@
 
 #define CACHE ".aiwg/.local/cache"
 #define SOURCE ".aiwg/extensions/tidy/rules/short.md"
-/* Longer than the tick within which a stamp is not believed. */
-#define SETTLE "sleep 0.05"
 
 static void add_many(void)
 {
@@ -29,19 +27,13 @@ static void deploy_and_cache(void)
 	assert_exists(CACHE);
 }
 
-static void edit_keeping_size_and_time(const char *path)
-{
-	sh("touch -r %s ../time && printf mine | dd of=%s conv=notrunc && touch -r ../time %s",
-	   path, path, path);
-}
-
 TEST(the_cache_hides_no_edit_that_keeps_size_and_time)
 {
 	deploy_and_cache();
-	edit_keeping_size_and_time(RULE);
+	sh(EDIT_UNSEEN(RULE));
 	sh(SETTLE);
 	ck_assert_str_eq(step_at(ctl(1, "use --json").out, RULE), "keep/edited");
-	edit_keeping_size_and_time(SOURCE);
+	sh(EDIT_UNSEEN(SOURCE));
 	sh(SETTLE);
 	ck_assert_str_eq(step_at(ctl(0, "use --json").out, ".cursor/rules/short.mdc"),
 			 "update/changed");

@@ -146,8 +146,7 @@ TEST_EACH(only_a_declared_shadow_is_sure_to_outlive_the_promotion, 3)
 	write_file("../up/agentic/code/addons/base/rules/brief.md",
 		   _i == 2 ? "---\nsafety-critical: true\n---\nTheirs.\n" : "Theirs.\n");
 	ctl(0, "use base");
-	assert_holds_at(__FILE__, __LINE__, ctl(0, "promote kit --cleanup").err,
-			"not sure to take the place", !_i);
+	assert_holds(ctl(0, "promote kit --cleanup").err, "not sure to take the place", !_i);
 	ctl(0, "use --check");
 	ctl(0, "use");
 	ctl(0, "use base");

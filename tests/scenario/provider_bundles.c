@@ -1,15 +1,10 @@
 /* Provider bundles, and the matrix of features. */
-#include "support/harness.h"
+#include "support/sources.h"
 
 static void add_provider(const char *folder, const char *id, const char *config)
 {
-	write_file(text("%s/providers/%s/manifest.json", folder, id),
-		   text("{\"id\": \"%s\", \"type\": \"provider\", \"name\": \"Our tool\", "
-			"\"version\": \"1.0.0\", \"description\": \"A test provider\", "
-			"\"manifestVersion\": \"1\", \"platforms\": {\"claude\": \"full\"}, "
-			"\"keywords\": [\"test\"], \"deployment\": {\"pathTemplate\": \"x\"}, "
-			"\"providerConfig\": {%s}}\n",
-			id, config));
+	write_manifest(text("%s/providers/%s", folder, id), id, "provider",
+		       text("'name': 'Our tool', 'providerConfig': {%s}", config));
 }
 
 #define HOUSE                                                                                      \

@@ -1,9 +1,8 @@
 /* Agents, commands, skills and rules, as each provider gets them. */
-#include "support/harness.h"
+#include "support/projects.h"
 
 #include <string.h>
 
-#define ALL "claude,codex,copilot,cursor,opencode,gemini,factory,windsurf,warp,generic"
 #define SOURCE ".aiwg/extensions/kit/"
 
 static void add(const char *path, const char *content)
@@ -307,7 +306,7 @@ TEST(a_renamed_or_edited_source_moves_in_every_provider)
 {
 	add("commands/old.md", "Text.\n");
 	add("rules/r.md", "---\nglobs: a\n---\nFirst.\n");
-	use(ALL);
+	use(ALL_PROVIDERS);
 	sh("mv " SOURCE "commands/old.md " SOURCE "commands/new.md");
 	add("rules/r.md", "---\nglobs: a\n---\nSecond.\n");
 	ctl(0, "use");
@@ -320,14 +319,14 @@ TEST(upstream_deploys_everywhere_and_leaves_without_a_trace)
 {
 	const char *before = snapshot(".", ".aiwg");
 
-	ctl(0, "--upstream \"$CASES/upstream\" use harbour ferry-kit core-utils --provider " ALL);
+	ctl(0, "use harbour ferry-kit core-utils --provider " ALL_PROVIDERS WITH_UPSTREAM);
 
 	const char *after = snapshot(".", ".aiwg/.local");
 
-	ctl(0, "--upstream \"$CASES/upstream\" use --check");
-	ctl(0, "--upstream \"$CASES/upstream\" use");
+	ctl(0, "use --check" WITH_UPSTREAM);
+	ctl(0, "use" WITH_UPSTREAM);
 	ck_assert_str_eq(snapshot(".", ".aiwg/.local"), after);
-	ctl(0, "--upstream \"$CASES/upstream\" remove --all");
+	ctl(0, "remove --all" WITH_UPSTREAM);
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
 }
 

@@ -1,8 +1,7 @@
 /* MCP servers and hooks: entries in the providers' settings. */
-#include "support/harness.h"
+#include "support/projects.h"
 
 #define SETTINGS ".claude/settings.json"
-#define ALL "claude,codex,copilot,cursor,opencode,gemini,factory,windsurf,warp,generic"
 
 static void add_servers(const char *servers)
 {
@@ -118,8 +117,9 @@ TEST(only_claudes_file_keeps_further_keys)
 TEST(no_secret_is_written_or_shown)
 {
 	add_servers(LOCAL "," REMOTE);
-	sh("export TOKEN=hunter2; bundlectl use --provider " ALL " --dry-run --json >plan && "
-	   "bundlectl use --provider " ALL " >said 2>&1");
+	sh("export TOKEN=hunter2; bundlectl use --provider " ALL_PROVIDERS
+	   " --dry-run --json >plan && "
+	   "bundlectl use --provider " ALL_PROVIDERS " >said 2>&1");
 	assert_contains(read_file(".mcp.json"), "TOKEN");
 	ck_assert_int_eq(run("grep -r hunter2 .").code, 1);
 }

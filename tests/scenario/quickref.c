@@ -1,4 +1,4 @@
-#include "support/sources.h"
+#include "support/projects.h"
 
 #include <unistd.h>
 
@@ -6,7 +6,6 @@
 #define PAGE ".claude/" SKILL
 #define SHARED_PAGE ".agents/" SKILL
 #define CONFIG ".aiwg/quickref.config.json"
-#define UPSTREAM " --upstream \"$CASES/upstream\""
 
 /* Two bundles, in a project folder named harbour. */
 static void add_project(void)
@@ -114,20 +113,24 @@ TEST(new_content_and_versions_leave_it_alone)
 	assert_file(".aiwg/receipts/@quickref.json", receipt);
 }
 
-#define GIT "git -c user.name=T -c user.email=t@example.org "
+static void deploy_and_commit(void)
+{
+	ctl(0, "use");
+	commit_all();
+}
 
 /* Changed content merges cleanly. New artifacts on both sides meet in the quickref's hash. */
 TEST_EACH(branches_that_change_different_bundles_merge, 2)
 {
-	const char *commit = "bundlectl use && git add -A && " GIT "commit -qm c";
-
 	add_project();
-	sh("git init -q -b one && %s && git branch two", commit);
+	deploy_and_commit();
+	sh("git branch side");
 	add_to_bundle("knots", _i ? "rules/a.md" : "skills/bowline/SKILL.md", "New.\n");
-	sh("%s && git checkout -q two", commit);
+	deploy_and_commit();
+	sh("git checkout -q side");
 	add_to_bundle("tides", _i ? "rules/b.md" : "rules/ebb.md", "New.\n");
-	sh("%s", commit);
-	ck_assert_int_eq(run(GIT "merge -q one").code, _i);
+	deploy_and_commit();
+	ck_assert_int_eq(run("git merge -q main").code, _i);
 	if (_i)
 		sh("git checkout --theirs .aiwg/receipts/@quickref.json && bundlectl use");
 	ctl(0, "use --check");
@@ -157,8 +160,8 @@ TEST(an_edit_is_kept_and_reported)
 	ctl(0, "use knots");
 	write_file(PAGE, "Mine.\n");
 	assert_contains(ctl(1, "use knots").err, PAGE ": error: edited");
-	ctl(0, "use ferry-kit --no-project-local" UPSTREAM);
-	ctl(0, "use --no-project-local" UPSTREAM);
+	ctl(0, "use ferry-kit --no-project-local" WITH_UPSTREAM);
+	ctl(0, "use --no-project-local" WITH_UPSTREAM);
 	ctl(0, "remove ferry-kit");
 	ctl(1, "use tides");
 	assert_exists(".claude/rules/ebb.md");
@@ -188,7 +191,7 @@ TEST_EACH(invalid_settings_stop_only_the_quickref, COUNT(faults))
 	assert_contains(ctl(1, "use").err, faults[_i].message);
 	assert_exists(".claude/rules/ebb.md");
 	assert_file(PAGE, page);
-	ctl(0, "use ferry-kit --no-project-local" UPSTREAM);
+	ctl(0, "use ferry-kit --no-project-local" WITH_UPSTREAM);
 	ctl(0, "remove --all");
 	assert_absent(".claude");
 }

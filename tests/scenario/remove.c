@@ -4,7 +4,8 @@
 
 TEST(use_then_remove_leaves_the_project_as_it_was_even_after_force)
 {
-	sh("mkdir -p .aiwg/extensions .claude/agents && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions && chmod -R u+w .");
+	add_example_bundles();
+	sh("mkdir -p .claude/agents");
 	add_to_bundle("code-review", ".mcp.json", "{\"search\": {\"command\": \"ours\"}}");
 	write_file(".claude/rules/small-commits.md", "mine\r\n");
 	write_file(".claude/settings.json", "{ // mine\n  \"model\": \"x\" }");

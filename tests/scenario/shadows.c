@@ -39,9 +39,7 @@ TEST(the_upstream_case_deploys_to_claude)
 
 TEST(the_upstream_case_deploys_to_every_provider)
 {
-	ctl(0,
-	    "use harbour ferry-kit core-utils --provider "
-	    "claude,codex,copilot,cursor,opencode,gemini,factory,windsurf,warp,generic" WITH_UPSTREAM);
+	ctl(0, "use harbour ferry-kit core-utils --provider " ALL_PROVIDERS WITH_UPSTREAM);
 	ck_assert_str_eq(sh("grep -c 'harbour log' AGENTS.md"), "1\n");
 	ctl(0, "use --check" WITH_UPSTREAM);
 	ctl(0, "remove core-utils" WITH_UPSTREAM);

@@ -2,7 +2,6 @@
 #include "support/projects.h"
 
 #include <string.h>
-
 #include <unistd.h>
 
 #define RULE_BODY_HASH "2ac59ff6469589641c0c9ba3e61a15f69ccd3b3aade24444a39d9e8c15f57013"
@@ -100,10 +99,6 @@ static void interfere_once(void *command, bndl_phase phase, size_t done, size_t 
 		sh("%s", (const char *)command);
 }
 
-#define EDIT_UNSEEN(file)                                                                          \
-	"touch -r " file " ~/time && printf MINE | dd of=" file                                    \
-	" conv=notrunc && touch -r ~/time " file
-
 TEST_EACH(state_that_changes_while_it_is_staged_makes_the_plan_stale, 3)
 {
 	static char *const commands[] = { (char *)EDIT_UNSEEN("../root/aiwg.config"),
@@ -112,7 +107,7 @@ TEST_EACH(state_that_changes_while_it_is_staged_makes_the_plan_stale, 3)
 	bndl_plan *plan;
 
 	add_tidy("rule\n");
-	sh("mv .aiwg ../root && echo ../root >.aiwg-location && bundlectl use && sleep 0.05");
+	sh("mv .aiwg ../root && echo ../root >.aiwg-location && bundlectl use && " SETTLE);
 	write_file("../root/extensions/tidy/rules/short.md", "new\n");
 	bndl_context_set_progress(test_context(), interfere_once, commands[_i]);
 	ck_assert_int_eq(bndl_plan_use(&plan, test_context(), NULL), BNDL_OK);
@@ -173,7 +168,7 @@ TEST(a_package_cannot_take_the_id_of_a_local_bundle)
 
 TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
 {
-	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions && chmod -R u+w .");
+	add_example_bundles();
 	ctl(0, "use --provider claude,codex,opencode");
 	commit_all();
 	sh("git clone -q . ../other && cd ../other && bundlectl use --check && "
@@ -184,7 +179,7 @@ TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
 
 TEST(a_checkout_with_crlf_is_no_drift)
 {
-	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions && chmod -R u+w .");
+	add_example_bundles();
 	ctl(0, "use --provider claude,codex,cursor,gemini");
 	commit_all();
 	sh("git clone -q -c core.autocrlf=true . ../other");

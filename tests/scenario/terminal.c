@@ -73,8 +73,7 @@ TEST(a_large_change_is_summed_up_by_folder)
 
 TEST(a_terminal_is_told_of_losses_in_brief)
 {
-	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/* .aiwg/extensions &&"
-	   "chmod -R u+w .aiwg");
+	add_example_bundles();
 
 	const char *first = on_terminal("NO_COLOR=1", "use" PROVIDERS);
 	const char *again = on_terminal("NO_COLOR=1", "use" PROVIDERS);

@@ -81,12 +81,15 @@ const char *requoted(const char *json);
 void add_bundle(const char *id, const char *more);
 /* Writes a file into that bundle. */
 void add_to_bundle(const char *id, const char *path, const char *content);
+/* getenv(), as a context takes it. */
+const char *read_environment(void *data, const char *name);
 /* A context on the project folder with the test's environment, freed when the test ends. */
 bndl_context *test_context(void);
 
-#define assert_contains(haystack, needle)                                                          \
-	assert_holds_at(__FILE__, __LINE__, haystack, needle, true)
-#define assert_lacks(haystack, needle) assert_holds_at(__FILE__, __LINE__, haystack, needle, false)
+#define assert_holds(haystack, needle, wanted)                                                     \
+	assert_holds_at(__FILE__, __LINE__, haystack, needle, wanted)
+#define assert_contains(haystack, needle) assert_holds(haystack, needle, true)
+#define assert_lacks(haystack, needle) assert_holds(haystack, needle, false)
 #define assert_file(path, content) ck_assert_pstr_eq(read_file(path), content)
 #define assert_exists(path) ck_assert_msg(exists(path), "%s is missing", path)
 #define assert_absent(path) ck_assert_msg(!exists(path), "%s exists", path)

@@ -15,6 +15,23 @@ void deploy_tidy(const char *rule)
 	ctl(0, "use");
 }
 
+/* The source tree may be read-only. */
+static void copy_example(const char *name, const char *folder)
+{
+	sh("mkdir -p %s && cp -R \"$SRCDIR\"/examples/%s/. %s && chmod -R u+w %s", folder, name,
+	   folder, folder);
+}
+
+void add_example_bundles(void)
+{
+	copy_example("bundles", ".aiwg/extensions");
+}
+
+void copy_catalog(const char *folder)
+{
+	copy_example("catalog", folder);
+}
+
 const char *step_at(const char *json, const char *path)
 {
 	for (int i = 0, count = json_count(json, "steps"); i < count; i++)

@@ -146,7 +146,7 @@ void leave_sandbox(void)
 	ck_assert(shell(text("chmod -R u+rwx '%s' && rm -rf '%s'", sandbox, sandbox)) == 0);
 }
 
-static const char *read_environment(void *data, const char *name)
+const char *read_environment(void *data, const char *name)
 {
 	(void)data;
 	return getenv(name);

@@ -6,18 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *look_up(void *data, const char *name)
-{
-	(void)data;
-	return getenv(name);
-}
-
 /* The project that is found from a folder, relative to the test's scratch space. */
 static const char *project_from(const char *folder, uint64_t flags)
 {
-	const bndl_context_options options = {
-		.size = sizeof(options), .folder = folder, .environment = look_up, .flags = flags
-	};
+	const bndl_context_options options = { .size = sizeof(options),
+					       .folder = folder,
+					       .environment = read_environment,
+					       .flags = flags };
 	bndl_report *report = bndl__result_new(NULL);
 	const char *scratch = keep(realpath("..", NULL));
 	bndl_context *context;
