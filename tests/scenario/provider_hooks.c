@@ -1,0 +1,183 @@
+/* Hooks: their entries in Claude Code's settings, and the command lines in those. */
+#include "support/harness.h"
+
+#define SETTINGS ".claude/settings.json"
+
+static void add_hooks(const char *hooks)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "hooks/policy.json", text("{\"hooks\": [%s]}", hooks));
+	add_to_bundle("kit", "hooks/say $it.sh", "#!/bin/sh\nprintf '[%s]' \"$@\"\n");
+	sh("chmod +x .aiwg/extensions/kit/hooks/*.sh");
+}
+
+#define HOOK(id, more) "{\"id\": \"" id "\", \"event\": \"PreToolUse\", " more "}"
+#define SCRIPT "\"run\": [\"./hooks/say $it.sh\"]"
+
+TEST(a_hook_runs_from_an_awkward_folder)
+{
+	const char *project = "../it's a \"$HOME\"";
+
+	add_hooks(HOOK("say",
+		       "\"matcher\": \"Bash\", \"timeout\": 2.5, \"run\": [\"./hooks/say $it.sh\", "
+		       "\"\", \"a b\", \"it's\", \"$HOME\", \"`x`;*\", \"#\", \"if\", \"~\"]"));
+	write_file("../name", project);
+	sh("mkdir \"$(cat ../name)\" && mv .aiwg \"$(cat ../name)\"");
+
+	const char *said = ctl(0, "-C \"$(cat ../name)\" use").out;
+	const char *json = read_file(text("%s/" SETTINGS, project));
+	const char *command = json_at(json, "hooks.PreToolUse.0.hooks.0.command");
+
+	assert_contains(said, command);
+	ck_assert_str_eq(json_at(json, "hooks.PreToolUse.0.matcher"), "Bash");
+	ck_assert_str_eq(json_at(json, "hooks.PreToolUse.0.hooks.0.timeout"), "2.5");
+	write_file("../command", command);
+	ck_assert_str_eq(
+		sh("CLAUDE_PROJECT_DIR=\"$PWD/$(cat ../name)\" sh -c \"$(cat ../command)\""),
+		"[][a b][it's][$HOME][`x`;*][#][if][~]");
+}
+
+TEST(an_opt_in_hook_waits_to_be_enabled)
+{
+	add_hooks(HOOK("ask", SCRIPT ", \"optIn\": true") "," HOOK("other", SCRIPT
+								   ", \"only\": \"plugin\""));
+
+	const char *said = ctl(0, "use --provider claude,codex").err;
+
+	assert_contains(said, "not in bundlelife.enableHooks");
+	assert_contains(said, "for the plugin only");
+	assert_contains(said, "for claude only");
+	assert_absent(SETTINGS);
+	assert_absent(".claude/hooks");
+
+	write_file(".aiwg/aiwg.config",
+		   "{\"bundlelife\": {\"enableHooks\": [\"kit/ask\", \"kit/othr\"]}}\n");
+	assert_contains(ctl(0, "use").err, "did you mean \"other\"?");
+	ck_assert_str_eq(sh("grep -c say " SETTINGS), "1\n");
+}
+
+TEST(hooks_leave_the_users_settings_alone)
+{
+	const char *mine = "{\n  // mine\n  \"hooks\": {\n    \"PreToolUse\": [\n      7,\n"
+			   "      {\"hooks\": [{\"type\": \"command\", \"command\": \"true\"}]}\n"
+			   "    ]\n  },\n  \"big\": 1e400\n}\n";
+
+	write_file(SETTINGS, mine);
+	add_hooks(HOOK("a", SCRIPT) "," HOOK("b", SCRIPT ", \"matcher\": \"Edit\"") "," HOOK(
+		"c", "\"run\": [\"true\"], \"timeout\": 5"));
+	ctl(0, "use");
+	ctl(0, "use --check");
+	ck_assert_str_eq(sh("grep -c say " SETTINGS), "2\n");
+	assert_contains(read_file(SETTINGS), "\"true # bundlelife:kit:c\"");
+	ctl(0, "remove kit");
+	assert_file(SETTINGS, mine);
+	assert_absent(".claude/hooks");
+}
+
+TEST_EACH(an_edited_hook_is_drift_and_is_not_added_twice, 2)
+{
+	add_hooks(text(HOOK("a", "%s, \"timeout\": 5"), _i ? SCRIPT : "\"run\": [\"true\"]"));
+	ctl(0, "use");
+	write_file(SETTINGS, sh("sed 's/\"timeout\": 5/\"timeout\": 9/' " SETTINGS));
+
+	const char *edited = read_file(SETTINGS);
+
+	ctl(1, "doctor");
+	ctl(1, "use");
+	assert_file(SETTINGS, edited);
+}
+
+#define TWIN(id, matcher) HOOK(id, "\"matcher\": \"" matcher "\", " SCRIPT)
+#define TWINS TWIN("a", "Bash") "," TWIN("b", "Edit")
+
+static void assert_matchers(const char *wanted)
+{
+	ck_assert_str_eq(sh("grep -oE 'Bash|Edit|Mine' " SETTINGS " | xargs"),
+			 text("%s\n", wanted));
+}
+
+/* Leaves only the groups at those indexes, in that order. */
+static void rearrange_groups(const char *first, const char *second)
+{
+	const char *json = read_file(SETTINGS);
+
+	write_file(SETTINGS,
+		   text("{\"hooks\": {\"PreToolUse\": [%s%s%s]}}\n",
+			json_at(json, text("hooks.PreToolUse.%s", first)), second ? "," : "",
+			second ? json_at(json, text("hooks.PreToolUse.%s", second)) : ""));
+}
+
+TEST(hooks_with_one_script_are_known_in_any_order)
+{
+	add_hooks(TWINS);
+	ctl(0, "use");
+	rearrange_groups("1", "0");
+	ctl(0, "use --check");
+	assert_matchers("Edit Bash");
+	ctl(0, "remove kit");
+	assert_absent(SETTINGS);
+}
+
+TEST(a_deleted_hook_comes_back_and_not_its_twin)
+{
+	add_hooks(TWINS);
+	ctl(0, "use");
+	rearrange_groups("1", NULL);
+	ctl(0, "use");
+	assert_matchers("Edit Bash");
+}
+
+TEST(an_edit_stays_with_its_hook_when_a_twin_goes)
+{
+	add_hooks(TWINS "," TWIN("c", "Read"));
+	ctl(0, "use");
+	write_file(SETTINGS, sh("sed s/Edit/Mine/ " SETTINGS));
+	add_hooks(TWIN("b", "Edit") "," TWIN("c", "Read"));
+	ctl(1, "use");
+	assert_matchers("Mine");
+}
+
+TEST(a_hook_gains_and_loses_a_twin)
+{
+	add_hooks(TWIN("b", "Edit"));
+	ctl(0, "use");
+
+	const char *alone = read_file(SETTINGS);
+
+	assert_lacks(alone, "bundlelife:");
+	add_hooks(TWINS);
+	ctl(0, "use");
+	assert_matchers("Bash Edit");
+	add_hooks(TWIN("b", "Edit"));
+	ctl(0, "use");
+	assert_file(SETTINGS, alone);
+}
+
+static const char *const lookalikes[] = {
+	HOOK("a", "\"run\": [\"./hooks/say\", \"./hooks/say $it.sh\"]") "," HOOK("b", SCRIPT),
+	HOOK("a", SCRIPT) "," HOOK("b", "\"run\": [\"./hooks/say\"]"),
+	HOOK("a.b", "\"run\": [\"true\"]") "," HOOK("a-b", "\"run\": [\"false\"]"),
+	HOOK("a", "\"run\": [\"./hooks/say\", \" # bundlelife:\"]") "," HOOK("b",
+									     "\"run\": [\"true\"]"),
+};
+
+TEST_EACH(no_hook_answers_to_anothers_name, COUNT(lookalikes))
+{
+	add_hooks(lookalikes[_i]);
+	add_to_bundle("kit", "hooks/say", "#!/bin/sh\n");
+	ctl(0, "use");
+	ctl(0, "use --check");
+	rearrange_groups("1", "0");
+	ctl(0, "use --check");
+	ctl(0, "remove kit");
+	assert_absent(SETTINGS);
+}
+
+TEST(a_clone_under_another_name_has_the_same_hook)
+{
+	add_hooks(HOOK("a", SCRIPT));
+	ctl(0, "use");
+	sh("cp -R . ../clone && rm -r ../clone/.aiwg/.local");
+	ctl(0, "-C ../clone use");
+	assert_file("../clone/" SETTINGS, read_file(SETTINGS));
+}
