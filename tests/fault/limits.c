@@ -28,19 +28,19 @@ static const struct limit {
 	{ "cd .aiwg/extensions && for i in $(seq 2 $n); do mkdir -p k$i; done && seq 2 $n | awk '"
 	  "BEGIN { RS = \"\\1\"; getline m <\"kit/manifest.json\"; RS = \"\\n\" }"
 	  "{ t = m; gsub(/kit/, \"k\" $1, t); f = \"k\" $1 \"/manifest.json\"; print t >f; close(f) }'",
-	  200, "use", "200" },
+	  200, "use", "limit of 200" },
 	{ "d=" KIT
 	  "/$(yes rules | head -n $n | paste -s -d / -) && mkdir -p $d && echo x >$d/deep.md",
-	  32, "use", "32" },
+	  32, "use", "limit of 32" },
 	{ "cd " KIT " && rm -rf rules .mcp.json skills && mkdir -p skills/0 rules && cd skills &&"
 	  "echo Cut. >0/SKILL.md && seq -f 0/%g 999 | xargs touch &&"
 	  "for i in $(seq 99); do ln -s 0 $i; done &&"
 	  "for i in $(seq 100001 $n); do echo x >../rules/$i.md; done",
-	  100000, "validate", "100000" },
+	  100000, "validate", "limit of 100000" },
 	{ "echo '{\"name\": \"c\", \"plugins\": [\"./p.json\"]}' >air.json && seq $n | awk '"
 	  "{ printf \"%s\\\"p%d\\\": {\\\"plugins\\\": [%s]}\", (NR > 1 ? \",\" : \"{\"), NR,"
 	  " (NR > 1 ? \"\\\"p\" NR - 1 \"\\\"\" : \"\") } END { print \"}\" }' >p.json",
-	  256, "catalog resolve", "256" },
+	  256, "catalog resolve", "limit of 256" },
 	{ "pad .aiwg/receipts/kit.json $n", 64 << 20, "use --check", "64 MiB" },
 	{ "pad .aiwg/aiwg.config $n", 64 << 20, "use --check", "64 MiB" },
 	{ "pad .mcp.json $n", 64 << 20, "use --check", "64 MiB" },
@@ -61,7 +61,7 @@ static void deploy_kit(void)
 
 static outcome capped(int code, const char *command)
 {
-	return expect_code_at(__FILE__, __LINE__, code, text(CAPS " && bundlectl %s", command));
+	return sh_exits(code, CAPS " && bundlectl %s", command);
 }
 
 TEST_EACH(input_is_taken_at_a_limit_and_refused_past_it, COUNT(limits))

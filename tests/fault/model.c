@@ -231,7 +231,7 @@ static void compare_outputs(size_t b)
 {
 	for (size_t i = 0; i < (size_t)PROVIDERS * FILES; i++) {
 		const char *path = output_path(b, i / FILES, i % FILES);
-		const char *content = read_file(path);
+		const char *content = read_file_if_any(path);
 		version found =
 			content ? (version)strtoul(content + sizeof("version"), NULL, 10) : 0;
 		version expected = model.bundles[b].outputs[i / FILES][i % FILES].on_disk;

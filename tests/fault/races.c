@@ -56,6 +56,7 @@ TEST_EACH(an_edit_during_the_operation_survives, 2 * SCENARIO_COUNT)
 		if (seen <= target)
 			break;
 	}
+	ck_assert_uint_gt(target, 0);
 	end_trial(&self, sweep);
 }
 

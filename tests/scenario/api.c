@@ -6,8 +6,12 @@
 #define OPTIONS 2
 #define INDEXES 3
 
+/* A sweep over a list that came out empty would pass. */
+static size_t expectations;
+
 static void expect(bool holds, const char *call)
 {
+	expectations++;
 	ck_assert_msg(holds, "%s", call);
 }
 
@@ -63,6 +67,7 @@ TEST(every_function_takes_null)
 #define SWEEP NULL_ARGUMENTS
 #include "public-calls.h"
 #undef SWEEP
+	ck_assert_uint_gt(expectations, 0);
 }
 
 TEST(every_call_takes_the_options_of_any_release)
@@ -73,6 +78,7 @@ TEST(every_call_takes_the_options_of_any_release)
 #define SWEEP OPTIONS
 #include "public-calls.h"
 #undef SWEEP
+	ck_assert_uint_gt(expectations, 0);
 }
 
 #define PAST_THE_END(handle, call) expect((handle) && !(call), #call)
@@ -112,6 +118,7 @@ TEST(every_list_ends)
 
 #define SWEEP INDEXES
 #include "public-calls.h"
+	ck_assert_uint_gt(expectations, 0);
 
 	bndl_activity_free(activity);
 	bndl_catalog_free(catalog);

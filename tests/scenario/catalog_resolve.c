@@ -104,7 +104,7 @@ TEST(the_config_is_sought_in_order)
 				 sh("printf %%s $(realpath %s)", places[i]));
 	}
 	sh("AIR_CONFIG=nowhere bundlectl catalog resolve --config named.json");
-	assert_contains(run("AIR_CONFIG=nowhere bundlectl catalog resolve").err,
+	assert_contains(sh_exits(1, "AIR_CONFIG=nowhere bundlectl catalog resolve").err,
 			"nowhere: error: no such file");
 }
 
@@ -232,11 +232,12 @@ TEST(a_missing_clone_prints_the_command_that_makes_it)
 	sh("mkdir -p " CLONE);
 	assert_contains(failure(), "git clone --depth 1 git@github.com:tide/pool.git "
 				   "~/.air/cache/github/tide/pool/HEAD\n");
-	assert_contains(run("AIR_GIT_PROTOCOL=https bundlectl catalog resolve").err, " https://");
-	assert_contains(run("env -u HOME bundlectl catalog resolve").err, "set HOME");
+	assert_contains(sh_exits(1, "AIR_GIT_PROTOCOL=https bundlectl catalog resolve").err,
+			" https://");
+	assert_contains(sh_exits(1, "env -u HOME bundlectl catalog resolve").err, "set HOME");
 	put("air.json", "{'gitProtocol': 'https', 'catalogs': ['github://tide/pool/x@rel/1']}");
 	assert_contains(failure(), "--branch=rel/1 https://github.com/tide/pool.git");
-	assert_contains(run("AIR_GIT_PROTOCOL=ssh bundlectl catalog resolve").err, " git@");
+	assert_contains(sh_exits(1, "AIR_GIT_PROTOCOL=ssh bundlectl catalog resolve").err, " git@");
 	put("air.json", text("{'catalogs': ['github://tide/pool@%s']}", commit));
 	assert_contains(failure(), text("checkout %s", commit));
 }

@@ -14,7 +14,7 @@ static void put_secret_skill(const char *folder)
 
 static const char *deployed_skills(void)
 {
-	return run("ls .claude/skills | paste -s -d ' ' -").out;
+	return sh("ls .claude/skills | paste -s -d ' ' -");
 }
 
 TEST(a_nested_plugin_deploys_to_two_providers_and_leaves_no_trace)
@@ -39,7 +39,7 @@ TEST(a_nested_plugin_deploys_to_two_providers_and_leaves_no_trace)
 			   json_at(read_file(".claude/settings.json"),
 				   "hooks.SessionStart.0.hooks.0.command")),
 			"Preheat");
-	ck_assert_int_eq(run("grep -r -e hush -e \"$PWD\" --exclude-dir=.local .").code, 1);
+	sh_exits(1, "grep -r -e hush -e \"$PWD\" --exclude-dir=.local .");
 	ctl(0, "catalog use --plugin patisserie --check");
 	ctl(0, "use --check");
 	ctl(1, "catalog use --plugin basics --check");
@@ -48,7 +48,7 @@ TEST(a_nested_plugin_deploys_to_two_providers_and_leaves_no_trace)
 	ctl(0, "remove kitchen");
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
 	assert_absent(".aiwg/receipts/kitchen.json");
-	ck_assert_int_ne(run("grep kitchen .aiwg/aiwg.config").code, 0);
+	assert_lacks(read_file(".aiwg/aiwg.config"), "kitchen");
 }
 
 TEST(with_nothing_to_select_nothing_changes)
@@ -278,11 +278,13 @@ TEST(trust_is_not_widened_by_a_link_a_receipt_or_a_remote_index)
 	copy_catalog("own");
 	ctl(0, "catalog use --config own/air.json --skill bake");
 	sh("echo secret >>../private/skills/bake/SKILL.md && cp .aiwg/receipts/kitchen.json ../r");
+	assert_contains(read_file("../r"), "own/air");
 	for (const char *const *path =
 		     (const char *const[]){ "../private", "$PWD/../private", "team", NULL };
 	     *path; path++) {
 		sh("sed \"s|own/air|%s/air|\" ../r >.aiwg/receipts/kitchen.json", *path);
-		run("bundlectl use");
+		assert_lacks(read_file(".aiwg/receipts/kitchen.json"), "own/air");
+		ck_assert_int_le(run("bundlectl use").code, 1);
 		assert_lacks(read_file(".claude/skills/bake/SKILL.md"), "secret");
 	}
 	sh("cp ../r .aiwg/receipts/kitchen.json && mkdir -p " CLONE "/.git");

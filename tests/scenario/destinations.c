@@ -37,7 +37,7 @@ TEST_EACH(nothing_is_deployed_into_sources_state_or_git, COUNT(forbidden))
 
 	const char *before = snapshot(".", ".aiwg/activity.log");
 
-	assert_contains(run("AIWG_SKIP_ACTIVITY_LOG=1 bundlectl use --force").err,
+	assert_contains(sh_exits(1, "AIWG_SKIP_ACTIVITY_LOG=1 bundlectl use --force").err,
 			"is a source, or state, or git's own");
 	ck_assert_str_eq(snapshot(".", ".aiwg/activity.log"), before);
 }

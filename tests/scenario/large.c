@@ -102,13 +102,13 @@ TEST(the_cache_hides_no_edit_of_frontmatter)
 TEST(a_few_changes_leave_the_cache_alone_and_a_large_file_does_not)
 {
 	deploy_and_cache();
-	sh("cp " CACHE " ~/before && echo more >>" SOURCE "; " SETTLE);
+	sh("cp " CACHE " ~/before && echo more >>" SOURCE " && " SETTLE);
 	ctl(0, "use");
 	sh("cmp " CACHE " ~/before");
 	add_to_bundle("tidy", "skills/big/SKILL.md", "Big.\n");
 	sh("head -c 1000000 /dev/zero >.aiwg/extensions/tidy/skills/big/data; " SETTLE);
 	ctl(0, "use");
-	sh("! cmp -s " CACHE " ~/before");
+	sh_exits(1, "cmp " CACHE " ~/before");
 }
 
 TEST(the_cache_may_be_deleted_or_damaged)

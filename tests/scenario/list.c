@@ -20,7 +20,7 @@ TEST(bundles_are_listed_from_any_folder_of_the_project)
 {
 	add_sample();
 
-	outcome listed = run("cd .aiwg/extensions && bundlectl list");
+	outcome listed = sh_exits(0, "cd .aiwg/extensions && bundlectl list");
 
 	ck_assert_str_eq(listed.out,
 			 "project-local:\n"

@@ -211,7 +211,7 @@ TEST(an_upstream_that_was_only_found_on_path_is_refused)
 	add_kit(NULL);
 	write_file("../up/bin/aiwg", "");
 	sh("rm " CONFIG " && chmod +x ../up/bin/aiwg");
-	assert_contains(run("PATH=\"$PWD/../up/bin:$PATH\" bundlectl promote kit").err,
+	assert_contains(sh_exits(1, "PATH=\"$PWD/../up/bin:$PATH\" bundlectl promote kit").err,
 			"only found on PATH");
 	assert_absent(COPY);
 }

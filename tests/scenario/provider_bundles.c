@@ -78,11 +78,11 @@ TEST(a_provider_that_cannot_be_used_says_why)
 	add_to_bundle("kit", "agents/a.md", "Go.\n");
 	add_provider(".aiwg", "far", "\"extends\": \"hermes\"");
 	add_provider(".aiwg", "broken", "\"extends\": 7");
-	assert_contains(run("bundlectl use kit --provider far").err,
+	assert_contains(ctl(1, "use kit --provider far").err,
 			"extends \"hermes\", which has no writer");
-	assert_contains(run("bundlectl use kit --provider broken").err, "its bundle is invalid");
-	assert_contains(run("bundlectl use kit --provider cluade").err, "did you mean \"claude\"?");
-	assert_contains(run("bundlectl use kit --provider nothing-like-it").err, "generic, far");
+	assert_contains(ctl(1, "use kit --provider broken").err, "its bundle is invalid");
+	assert_contains(ctl(1, "use kit --provider cluade").err, "did you mean \"claude\"?");
+	assert_contains(ctl(1, "use kit --provider nothing-like-it").err, "generic, far");
 	assert_absent(".claude");
 }
 

@@ -312,7 +312,7 @@ TEST(a_renamed_or_edited_source_moves_in_every_provider)
 	ctl(0, "use");
 	ck_assert_str_eq(sh("find . -name .aiwg -prune -o -name 'old*' -print"), "");
 	ck_assert_str_eq(sh("find . -name .aiwg -prune -o -name 'new*' -print | grep -c ."), "6\n");
-	ck_assert_int_eq(run("grep -r --exclude-dir=.aiwg First .").code, 1);
+	sh_exits(1, "grep -r --exclude-dir=.aiwg First .");
 }
 
 TEST(upstream_deploys_everywhere_and_leaves_without_a_trace)

@@ -119,7 +119,7 @@ TEST(no_secret_is_written_or_shown)
 	   " --dry-run --json >plan && "
 	   "bundlectl use --provider " ALL_PROVIDERS " >said 2>&1");
 	assert_contains(read_file(".mcp.json"), "TOKEN");
-	ck_assert_int_eq(run("grep -r hunter2 .").code, 1);
+	sh_exits(1, "grep -r hunter2 .");
 }
 
 TEST(copilots_own_file_is_not_hidden)

@@ -94,7 +94,7 @@ TEST(a_blocked_or_personal_bundle_is_not_listed)
 	add_project();
 	write_file(".claude/rules/ebb.md", "Mine.\n");
 	sh("mkdir -p ../mine/extensions && mv .aiwg/extensions/knots ../mine/extensions");
-	sh("AIWG_PROJECT_LOCAL_PATHS=$PWD/../mine bundlectl use; test $? = 1");
+	sh_exits(1, "AIWG_PROJECT_LOCAL_PATHS=$PWD/../mine bundlectl use");
 	assert_exists(".claude/skills/bowline/SKILL.md");
 	assert_absent(PAGE);
 }
@@ -109,7 +109,6 @@ TEST(new_content_and_versions_leave_it_alone)
 	add_bundle("tides", "\"version\": \"2.0.0\"");
 	add_to_bundle("knots", "skills/bowline/SKILL.md", "---\ndescription: Other\n---\nNew.\n");
 	assert_lacks(ctl(0, "use").out, "quickref");
-	ck_assert_ptr_nonnull(receipt);
 	assert_file(".aiwg/receipts/@quickref.json", receipt);
 }
 
@@ -130,7 +129,7 @@ TEST_EACH(branches_that_change_different_bundles_merge, 2)
 	sh("git checkout -q side");
 	add_to_bundle("tides", _i ? "rules/b.md" : "rules/ebb.md", "New.\n");
 	deploy_and_commit();
-	ck_assert_int_eq(run("git merge -q main").code, _i);
+	sh_exits(_i, "git merge -q main");
 	if (_i)
 		sh("git checkout --theirs .aiwg/receipts/@quickref.json && bundlectl use");
 	ctl(0, "use --check");

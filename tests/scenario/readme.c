@@ -32,5 +32,7 @@ TEST(the_demo_runs)
 
 TEST(its_links_lead_to_files)
 {
-	sh("cd \"$SRCDIR\" && grep -o '](.[^)]*' README.md | cut -c 3- | xargs ls -d");
+	assert_contains(
+		sh("cd \"$SRCDIR\" && grep -o '](.[^)]*' README.md | cut -c 3- | xargs ls -d"),
+		"docs/");
 }

@@ -98,9 +98,8 @@ TEST(what_may_not_be_deleted_is_reported_and_stays_on_record)
 
 	sh("chmod 555 .claude/rules");
 
-	outcome result = run("%sbundlectl remove tidy --force", user);
+	outcome result = sh_exits(1, "%sbundlectl remove tidy --force", user);
 
-	ck_assert_int_eq(result.code, 1);
 	assert_contains(result.err, RULE ": error: permission denied");
 	ck_assert_str_eq(sh("find .claude -type f"), RULE "\n");
 	assert_contains(read_file(".aiwg/receipts/tidy.json"), RULE);
@@ -159,9 +158,9 @@ TEST(on_a_terminal_it_asks_about_each_edit)
 	write_file(".claude/rules/a.md", "mine too\n");
 	write_file(RULE, "mine\n");
 
-	outcome result = run("printf 'y\\nn\\n' | script -qec 'bundlectl remove tidy' /dev/null");
+	outcome result =
+		sh_exits(1, "printf 'y\\nn\\n' | script -qec 'bundlectl remove tidy' /dev/null");
 
-	ck_assert_int_eq(result.code, 1);
 	assert_contains(result.out, "Save a backup and remove it?");
 	assert_absent(".claude/rules/a.md");
 	assert_file(".aiwg/.local/backups/1/.claude/rules/a.md", "mine too\n");

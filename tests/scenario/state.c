@@ -136,8 +136,9 @@ TEST(a_personal_bundle_cannot_take_the_id_of_one_that_the_team_deployed)
 
 	const char *before = snapshot(".", NULL);
 
-	assert_contains(run("AIWG_PROJECT_LOCAL_PATHS=~/bundles bundlectl use" WITH_UPSTREAM).err,
-			"another id");
+	assert_contains(
+		sh_exits(1, "AIWG_PROJECT_LOCAL_PATHS=~/bundles bundlectl use" WITH_UPSTREAM).err,
+		"another id");
 	ck_assert_str_eq(snapshot(".", NULL), before);
 }
 
@@ -174,7 +175,7 @@ TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
 	sh("git clone -q . ../other && cd ../other && bundlectl use --check && "
 	   "rm -r .claude .agents AGENTS.md && bundlectl use");
 	ck_assert_str_eq(sh("cd ../other && git status --porcelain"), "");
-	ck_assert_str_eq(sh("grep -rlF \"$PWD\" .aiwg .claude; true"), "");
+	sh_exits(1, "grep -rlF \"$PWD\" .aiwg .claude");
 }
 
 TEST(a_checkout_with_crlf_is_no_drift)
@@ -276,7 +277,7 @@ TEST(conflict_markers_are_an_error_and_either_side_is_repaired)
 	add_to_bundle("tidy", "rules/more.md", "more\n");
 	deploy_tidy("one\n");
 	commit_all();
-	ck_assert_int_ne(run("git merge -q side").code, 0);
+	sh_exits(1, "git merge -q side");
 	sh("git checkout --ours .aiwg/aiwg.config");
 
 	const char *message = ctl(1, "use").err;

@@ -7,9 +7,8 @@
 
 static const char *on_terminal(const char *variables, const char *arguments)
 {
-	return run("TERM=xterm %s script -qec 'bundlectl %s' /dev/null </dev/null", variables,
-		   arguments)
-		.out;
+	return sh("TERM=xterm %s script -qec 'bundlectl %s' /dev/null </dev/null", variables,
+		  arguments);
 }
 
 static size_t occurrences(const char *haystack, const char *needle)

@@ -222,9 +222,8 @@ TEST(an_unreadable_bundle_keeps_its_files_and_stops_no_other)
 	add_to_bundle("other", "rules/other.md", "other\n");
 	sh("chmod 0 .aiwg/extensions/tidy/skills/sweep/secret");
 
-	outcome result = run("%sbundlectl use", as_ordinary_user());
+	outcome result = sh_exits(1, "%sbundlectl use", as_ordinary_user());
 
-	ck_assert_int_eq(result.code, 1);
 	assert_contains(result.err, "secret: error: cannot read");
 	assert_file(RULE, "rule\n");
 	assert_file(".claude/rules/other.md", "other\n");

@@ -25,7 +25,7 @@ void write_file(const char *path, const char *content)
 	write_bytes(path, content, strlen(content));
 }
 
-const char *read_file(const char *path)
+const char *read_file_if_any(const char *path)
 {
 	struct stat status;
 
@@ -37,6 +37,14 @@ const char *read_file(const char *path)
 	FILE *file = fopen(path, "rb");
 
 	ck_assert(file && fread(content, 1, size, file) == size && fclose(file) == 0);
+	return content;
+}
+
+const char *read_file(const char *path)
+{
+	const char *content = read_file_if_any(path);
+
+	ck_assert_msg(content, "there is no file %s", path);
 	return content;
 }
 
@@ -100,10 +108,10 @@ const char *snapshot(const char *folder, const char *except)
 
 const char *json_at(const char *json, const char *path)
 {
-	json_t *root = json_loads(json ? json : "", JSON_DECODE_ANY, NULL);
+	json_t *root = json_loads(json, JSON_DECODE_ANY, NULL);
 	const json_t *value = root;
 
-	ck_assert_msg(root, "not JSON: %.2000s", json ? json : "(no file)");
+	ck_assert_msg(root, "not JSON: %.2000s", json);
 	while (*path) {
 		size_t bracket = *path == '[';
 		size_t length = strcspn(path + bracket, bracket ? "]" : ".");
@@ -135,6 +143,7 @@ int json_count(const char *json, const char *path)
 	json_t *array = json_loads(json_at(json, path), 0, NULL);
 	size_t count = json_array_size(array);
 
+	ck_assert_msg(json_is_array(array), "no array at %s in %.2000s", path, json);
 	json_decref(array);
 	return (int)count;
 }

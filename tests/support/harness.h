@@ -42,25 +42,28 @@ const char *text(const char *format, ...) PRINTF_LIKE(1, 2);
 /* A seeded generator: the next number below bound. */
 uint32_t random_below(uint64_t *state, uint32_t bound);
 
-/* Runs a shell command. */
+/* Runs a shell command under `sh -e`. */
 outcome run(const char *format, ...) PRINTF_LIKE(1, 2);
 outcome expect_code_at(const char *file, int line, int code, const char *command);
-/* Runs a shell command that must succeed, and returns its stdout. */
-#define sh(...) output_of(expect_code_at(__FILE__, __LINE__, 0, text(__VA_ARGS__)))
+/* Runs one that must exit with code. */
+#define sh_exits(code, ...) expect_code_at(__FILE__, __LINE__, code, text(__VA_ARGS__))
+/* Runs one that must succeed, and returns its stdout. */
+#define sh(...) output_of(sh_exits(0, __VA_ARGS__))
 static inline const char *output_of(outcome result)
 {
 	return result.out;
 }
 
 /* Runs bundlectl with these arguments, as the shell splits them; it must exit with code. */
-#define ctl(code, ...)                                                                             \
-	expect_code_at(__FILE__, __LINE__, code, text("bundlectl %s", text(__VA_ARGS__)))
+#define ctl(code, ...) sh_exits(code, "bundlectl %s", text(__VA_ARGS__))
 
 /* Writing makes the folders above the file. */
 void write_file(const char *path, const char *content);
 void write_bytes(const char *path, const void *content, size_t length);
-/* NULL if there is no such file. */
+/* The file must exist. */
 const char *read_file(const char *path);
+/* NULL if there is no such file. */
+const char *read_file_if_any(const char *path);
 bool exists(const char *path);
 /* Every name below folder with its kind, mode and content's hash, but for what is below `except`,
  * which may be NULL. Equal trees give equal strings. */
@@ -71,7 +74,7 @@ const char *snapshot(const char *folder, const char *except);
 const char *json_at(const char *json, const char *path);
 /* The same in the project's aiwg.config. */
 const char *config_at(const char *path);
-/* How many items the array at such a path has. */
+/* How many items the array at such a path has. There must be one. */
 int json_count(const char *json, const char *path);
 /* JSON that was written with ' for ". */
 const char *requoted(const char *json);
@@ -90,7 +93,8 @@ bndl_context *test_context(void);
 	assert_holds_at(__FILE__, __LINE__, haystack, needle, wanted)
 #define assert_contains(haystack, needle) assert_holds(haystack, needle, true)
 #define assert_lacks(haystack, needle) assert_holds(haystack, needle, false)
-#define assert_file(path, content) ck_assert_pstr_eq(read_file(path), content)
+/* With NULL for content, there must be no such file. */
+#define assert_file(path, content) ck_assert_pstr_eq(read_file_if_any(path), content)
 #define assert_exists(path) ck_assert_msg(exists(path), "%s is missing", path)
 #define assert_absent(path) ck_assert_msg(!exists(path), "%s exists", path)
 

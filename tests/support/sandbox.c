@@ -65,7 +65,7 @@ static int shell(const char *command)
 	pid_t child = fork();
 
 	if (child == 0) {
-		execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+		execl("/bin/sh", "sh", "-ec", command, (char *)NULL);
 		_exit(127);
 	}
 	ck_assert(child > 0 && waitpid(child, &status, 0) == child);

@@ -18,11 +18,6 @@ static bool ignores(const char *path)
 	return ignored;
 }
 
-static bool has_git(void)
-{
-	return run("git --version").code == 0;
-}
-
 static const struct {
 	const char *exclude;
 	const char *top;
@@ -46,16 +41,13 @@ static const struct {
 
 TEST_EACH(the_answer_is_that_of_git, COUNT(cases))
 {
-	if (has_git())
-		sh("git init -q .");
+	sh("git init -q .");
 	write_file(MANIFEST, "");
 	write_file(".git/info/exclude", cases[_i].exclude);
 	write_file(".gitignore", cases[_i].top);
 	write_file(".aiwg/.gitignore", cases[_i].inner);
 	ck_assert_int_eq(ignores(MANIFEST), cases[_i].ignored);
-	if (has_git())
-		ck_assert_int_eq(run("git -c core.ignoreCase=false check-ignore -q " MANIFEST).code,
-				 !cases[_i].ignored);
+	sh_exits(!cases[_i].ignored, "git -c core.ignoreCase=false check-ignore -q " MANIFEST);
 }
 
 TEST(rules_count_from_the_top_of_the_nearest_repository)

@@ -187,6 +187,7 @@ TEST_EACH(jansson_running_out_of_memory_is_never_a_result, 2)
 		bndl__json_close(&file);
 		bndl_report_free(report);
 	}
+	ck_assert_uint_gt(first_failure, 1);
 	json_set_alloc_funcs(malloc, free);
 	json_decref(whole);
 }

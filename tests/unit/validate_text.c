@@ -21,6 +21,7 @@ static const char *findings_in(const char *path, const char *content, size_t len
 	bndl_report *report;
 
 	bndl_validate_text(&report, path, content, length, 0);
+	ck_assert_ptr_nonnull(report);
 	for (size_t i = 0; i < bndl_report_count(report); i++) {
 		const bndl_diagnostic *each = bndl_report_diagnostic(report, i);
 		const char *field = bndl_diagnostic_field(each);
