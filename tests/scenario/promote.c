@@ -358,8 +358,8 @@ TEST(a_destination_that_may_not_be_written_leaves_nothing_behind)
 
 TEST(the_corpus_may_be_on_another_file_system)
 {
-	const char *made = run("printf %%s \"$(mktemp -d /dev/shm/corpus.XXXXXX)\"").out;
-	const char *corpus = *made ? made : "../corpus";
+	const char *corpus =
+		sh("printf %%s \"$(mktemp -d /dev/shm/corpus.XXXXXX || echo ~/corpus)\"");
 
 	add_kit(NULL);
 	ctl(0, "use");

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -104,9 +105,9 @@ outcome expect_code_at(const char *file, int line, int code, const char *command
 static void reset_environment(void)
 {
 	static char *empty[] = { NULL };
-	const char *path = text("%s:/usr/local/bin:/usr/bin:/bin", TEST_BUILDDIR);
 	const char *const variables[][2] = {
-		{ "PATH", path },
+		{ "PATH",
+		  TEST_BUILDDIR ":" TEST_SRCDIR "/tests/support/bin:/usr/local/bin:/usr/bin:/bin" },
 		{ "HOME", text("%s/home", sandbox) },
 		{ "LC_ALL", "C" },
 		{ "SRCDIR", TEST_SRCDIR },
@@ -116,6 +117,7 @@ static void reset_environment(void)
 		/* A sanitizer's default exit code is 1, which tests would take for a finding. */
 		{ "ASAN_OPTIONS", "exitcode=99" },
 		{ "UBSAN_OPTIONS", "halt_on_error=1:exitcode=99:print_stacktrace=1" },
+		{ "GIT_CONFIG_NOSYSTEM", "1" },
 		{ "GIT_AUTHOR_NAME", "test" },
 		{ "GIT_COMMITTER_NAME", "test" },
 		{ "EMAIL", "test@example.com" },
@@ -126,6 +128,19 @@ static void reset_environment(void)
 		ck_assert(setenv(variables[i][0], variables[i][1], 1) == 0);
 }
 
+/* bundlectl looks upward for a project, and the tests would then change that one. */
+static void refuse_enclosing_project(void)
+{
+	for (const char *slash = sandbox; slash; slash = strchr(slash + 1, '/')) {
+		const char *root = text("%.*s/.aiwg", (int)(slash - sandbox), sandbox);
+
+		ck_assert_msg(
+			!exists(root) && !exists(text("%s-location", root)),
+			"the tests would run inside the project of %s; set TMPDIR to another folder",
+			root);
+	}
+}
+
 void enter_sandbox(void)
 {
 	const char *base = getenv("TMPDIR");
@@ -133,7 +148,9 @@ void enter_sandbox(void)
 
 	ck_assert(made && chdir(made) == 0);
 	sandbox = keep(realpath(made, NULL));
+	refuse_enclosing_project();
 	reset_environment();
+	umask(022);
 	ck_assert(shell("chmod 755 . && mkdir home project") == 0 && chdir("project") == 0);
 }
 
