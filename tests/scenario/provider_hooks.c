@@ -12,7 +12,8 @@ static void add_hooks(const char *hooks)
 }
 
 #define HOOK(id, more) "{\"id\": \"" id "\", \"event\": \"PreToolUse\", " more "}"
-#define SCRIPT "\"run\": [\"./hooks/say $it.sh\"]"
+#define SAY "\"./hooks/say $it.sh\""
+#define SCRIPT "\"run\": [" SAY "]"
 
 TEST(a_hook_runs_from_an_awkward_folder)
 {
@@ -35,6 +36,28 @@ TEST(a_hook_runs_from_an_awkward_folder)
 	ck_assert_str_eq(
 		sh("CLAUDE_PROJECT_DIR=\"$PWD/$(cat ../name)\" sh -c \"$(cat ../command)\""),
 		"[][a b][it's][$HOME][`x`;*][#][if][~]");
+}
+
+/* What the hook "a" runs, and what that prints. Its twin makes it need a label. */
+static const char *const labelled[][2] = {
+	{ SAY, "[]" },
+	{ SAY ", \"\", \"a b\", \"it's\", \"$HOME\", \"#\"", "[][a b][it's][$HOME][#]" },
+	{ SAY ", \"ends in \\\\\"", "[ends in \\]" },
+	{ SAY ", \"one\\ntwo\\n\"", "[one\ntwo\n]" },
+	{ SAY ", \" # bundlelife:kit:b\"", "[ # bundlelife:kit:b]" },
+	{ "\"sh\", " SAY ", \"x\"", "[x]" },
+	{ "\"printf\", \"[%s]\", \"no script\"", "[no script]" },
+};
+
+TEST_EACH(a_label_is_no_argument_of_its_hook, COUNT(labelled))
+{
+	add_hooks(text(HOOK("a", "\"run\": [%s]") "," HOOK("b", SCRIPT), labelled[_i][0]));
+	ctl(0, "use");
+	write_file("../command",
+		   json_at(read_file(SETTINGS), "hooks.PreToolUse.0.hooks.0.command"));
+	sh("grep -q ' # bundlelife:kit:a$' ../command");
+	ck_assert_str_eq(sh("CLAUDE_PROJECT_DIR=$PWD sh -c \"$(cat ../command)\""),
+			 labelled[_i][1]);
 }
 
 TEST(an_opt_in_hook_waits_to_be_enabled)
