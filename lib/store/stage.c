@@ -9,6 +9,7 @@
 
 /* For smaller files, a request each costs more than it saves. */
 enum { LEAST_WRITTEN_EARLY = 256 * 1024 };
+enum { FEWEST_SYNCED_EARLY = 2000, SYNCED_PARTS = 4 };
 
 typedef struct stager {
 	bndl__site *site;
@@ -143,6 +144,19 @@ static void read_old(bndl_report *worker, const bndl__site *site, bndl__change *
 		bndl__fail_stale(worker, change->path);
 }
 
+/* With many files, the disk writes the earlier ones while other threads stage the later. A failure
+ * counts, because the system reports it only once. */
+static void sync_early(bndl_report *worker, const stager *work, size_t done)
+{
+	size_t count = work->changes->count;
+	int error = 0;
+
+	if (count >= FEWEST_SYNCED_EARLY && done % (count / SYNCED_PARTS + 1) == 0)
+		error = bndl__sync_file_system(work->site->fd, work->staging->folder);
+	if (error && error != ENOTSUP)
+		bndl__fail_os(worker, error, work->staging->folder, "cannot sync");
+}
+
 static void stage_change(bndl_report *worker, size_t index, void *data)
 {
 	const stager *work = data;
@@ -152,6 +166,8 @@ static void stage_change(bndl_report *worker, size_t index, void *data)
 		stage_new(worker, work->site, change);
 	if (change->reads_before && !worker->diagnostics.count)
 		read_old(worker, work->site, change);
+	if (bndl__brings_something(change))
+		sync_early(worker, work, index + 1);
 }
 
 static uint64_t bytes_of(const bndl__change *change)

@@ -144,6 +144,37 @@ TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults
 	end_trial(&self, injected->name);
 }
 
+static int fail_first_syncfs(const call *made)
+{
+	static atomic_flag has_failed = ATOMIC_FLAG_INIT;
+
+	return strcmp(made->name, "syncfs") == 0 && !atomic_flag_test_and_set(&has_failed) ? EIO :
+											     0;
+}
+
+/* Too large to sweep. A later sync would succeed, though the bytes never reached the disk. */
+TEST(a_failed_sync_in_the_middle_of_staging_stops_the_change)
+{
+	static const watcher failing = { fail_first_syncfs };
+	bndl_plan *plan;
+
+	add_bundle("kit", NULL);
+	sh("mkdir -p .aiwg/extensions/kit/rules && cd .aiwg/extensions/kit/rules && "
+	   "seq 2400 | split -l 1 -a 4 --additional-suffix=.md");
+
+	bndl_context *context = test_context();
+
+	start_watching(&failing, (machine){ 0 });
+	bndl_plan_use(&plan, context, NULL);
+
+	bndl_status status = bndl_plan_apply(plan);
+
+	bndl_plan_free(plan);
+	ck_assert_pstr_eq(stop_watching(), NULL);
+	ck_assert_int_eq(status, BNDL_IO);
+	assert_absent(".claude");
+}
+
 /* What the library may call unwrapped: it computes, or cannot fail, or belongs to a sanitizer. */
 #define HARMLESS                                                                                   \
 	"(bndl|json|yaml|crypto|nettle)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
