@@ -43,12 +43,14 @@ const bndl_bundle *bndl__provider_bundle(const bndl__list *bundles, const char *
 	return by_alias;
 }
 
-static bndl__list provider_ids(bndl__arena *arena)
+/* except may be NULL. */
+static bndl__list provider_ids(bndl__arena *arena, const char *except)
 {
 	bndl__list ids = { 0 };
 
 	for (size_t i = 0; i < BNDL__PROVIDER_COUNT; i++)
-		bndl__list_add(arena, &ids, bndl__providers[i].id);
+		if (!bndl__equal(bndl__providers[i].id, except))
+			bndl__list_add(arena, &ids, bndl__providers[i].id);
 	return ids;
 }
 
@@ -56,7 +58,7 @@ void bndl__unknown_provider(bndl_report *report, const bndl__list *bundles, cons
 {
 	bndl__arena *arena = &report->arena;
 	const bndl_bundle *named = bndl__bundle_find(bundles, name);
-	bndl__list ids = provider_ids(arena);
+	bndl__list ids = provider_ids(arena, NULL);
 
 	if (named && named->invalid) {
 		bndl__error(report, BNDL_INVALID, "invalid-provider", named->shown,
@@ -88,7 +90,7 @@ const bndl__provider *bndl__provider_select(bndl_report *report, const bndl__lis
 	}
 	provider = bndl__provider_find(bundle->provider->extends);
 	if (!provider) {
-		bndl__list ids = provider_ids(arena);
+		bndl__list ids = provider_ids(arena, "generic"); /* which no manifest may extend */
 
 		bndl__error(report, BNDL_REFUSED, "no-writer", bundle->shown,
 			    "provider \"%s\" extends \"%s\", which has no writer here", bundle->id,

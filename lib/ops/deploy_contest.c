@@ -88,8 +88,9 @@ static void give_way_to_team(bndl_plan *plan, bndl__contender *personal,
 	bndl__provider_set shared = personal->placement.providers & original->placement.providers;
 
 	personal->placement.yielded |= shared;
-	if (!shared || !(personal->is_fresh || original->is_fresh))
+	if (!shared || personal->was_told || !(personal->is_fresh || original->is_fresh))
 		return;
+	personal->was_told = true;
 
 	bndl_diagnostic *warning = bndl__warn(
 		&plan->report, "personal-yields", NULL,

@@ -44,6 +44,14 @@ const char *bndl_verdict_other(const bndl_verdict *verdict)
 	return verdict->other->bundle ? verdict->other->bundle->id : verdict->other->file->path;
 }
 
+static const char *proviso_of(const bndl_verdict *verdict)
+{
+	if (verdict->bundle->origin == BNDL_ORIGIN_PERSONAL && verdict->other->bundle &&
+	    !bndl_verdict_blocks(verdict))
+		return ", unless the project deploys that";
+	return verdict->ruling == BNDL_RULING_ACKNOWLEDGED ? ", as overrides allows" : "";
+}
+
 static const char *message_of(bndl__arena *arena, const bndl_verdict *verdict)
 {
 	const bndl_artifact *other = verdict->other;
@@ -59,8 +67,7 @@ static const char *message_of(bndl__arena *arena, const bndl_verdict *verdict)
 	return bndl__format(
 		arena, "%s the %s%s \"%s\" %s %s%s", verdict->artifact ? "replaces" : "drops",
 		other->safety_critical ? "safety-critical " : "", kind, other->id,
-		other->bundle ? "of" : "in", bndl_verdict_other(verdict),
-		verdict->ruling == BNDL_RULING_ACKNOWLEDGED ? ", as overrides allows" : "");
+		other->bundle ? "of" : "in", bndl_verdict_other(verdict), proviso_of(verdict));
 }
 
 static const char *hint_of(bndl__arena *arena, const bndl_verdict *verdict)

@@ -233,9 +233,10 @@ static void put_read_only(bndl__writer *writer, const bndl_artifact *agent, cons
 		bndl__put(&writer->head, writer->provider->tools.read_only);
 	if (granted->given)
 		bndl__weaken(writer, agent,
-			     reads_only ? "tools becomes read-only access" : "tools is dropped");
+			     reads_only ? "the list of tools becomes read-only access" :
+					  "the list of tools is dropped");
 	if (denied->given)
-		bndl__weaken(writer, agent, "disallowedTools is dropped");
+		bndl__weaken(writer, agent, "the denial of tools is dropped");
 }
 
 void bndl__put_tools(bndl__writer *writer, const bndl_artifact *agent)

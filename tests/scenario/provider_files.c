@@ -96,8 +96,8 @@ static const struct {
 	{ "disallowedTools: Bash, mcp__a", "opencode",
 	  "permission:\n  \"bash\": deny\n  \"a_*\": deny\n---" },
 	{ "disallowedTools: Novel", "opencode", "subagent\n---", "no counterpart are dropped" },
-	{ "disallowedTools: \"*\"", "cursor", "readonly: true", "disallowedTools is dropped" },
-	{ "tools: Read, Bash", "cursor", "description: d\n---", "tools is dropped" },
+	{ "disallowedTools: \"*\"", "cursor", "readonly: true", "denial of tools is dropped" },
+	{ "tools: Read, Bash", "cursor", "description: d\n---", "list of tools is dropped" },
 	{ "permissionMode: plan", "cursor", "description: d\n---", "permissionMode is dropped" },
 };
 

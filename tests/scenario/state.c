@@ -152,7 +152,9 @@ TEST_EACH(a_personal_artifact_never_changes_the_teams_receipts, 2)
 	ctl(0, "-C ../team use ferry-kit" WITH_UPSTREAM);
 	if (_i)
 		sh(PERSONAL "use mine" WITH_UPSTREAM);
-	assert_contains(sh(PERSONAL "use ferry-kit 2>&1" WITH_UPSTREAM), "personal bundle mine");
+	sh(PERSONAL "use ferry-kit 2>~/said" WITH_UPSTREAM);
+	ck_assert_str_eq(sh("grep -c 'personal bundle mine' ~/said"), "1\n");
+	assert_contains(sh("cat ~/said"), "unless the project deploys that");
 	sh("diff -r .aiwg/receipts ../team/.aiwg/receipts && diff -r .claude ../team/.claude");
 	sh(PERSONAL "use --check" WITH_UPSTREAM);
 	sh(PERSONAL "remove ferry-kit" WITH_UPSTREAM);
