@@ -77,7 +77,7 @@ TEST(a_terminal_is_told_of_losses_in_brief)
 	const char *first = on_terminal("NO_COLOR=1", "use" PROVIDERS);
 	const char *again = on_terminal("NO_COLOR=1", "use" PROVIDERS);
 
-	assert_contains(first, "warning: codex agents: tools");
+	assert_contains(first, "warning: codex agents: the list of tools");
 	assert_lacks(first, "argument-hint");
 	assert_contains(first, "notes on what is lost in translation; --verbose");
 	assert_contains(again, "warning: 2 warnings of lost restrictions and ");
