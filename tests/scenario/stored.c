@@ -1,0 +1,34 @@
+/* Projects as released versions left them, which every later one must open whole. The files in
+ * cases/stored are never regenerated. Their top names start with "_", to keep tools from loading
+ * them.
+ */
+#include "support/harness.h"
+
+static const char *const releases[] = { "1.0.0" };
+
+static void restore(const char *release)
+{
+	sh("for each in \"$CASES\"/stored/%s/_*; do cp -R \"$each\" \"${each##*/_}\"; done; "
+	   "chmod -R u+w .",
+	   release);
+}
+
+TEST_EACH(a_stored_project_shows_no_drift_and_keeps_its_log, COUNT(releases))
+{
+	restore(releases[_i]);
+	assert_contains(ctl(0, "doctor").out, "kit");
+	assert_contains(ctl(0, "activity-log").out, "codex: agents=0 commands=0 skills=1 rules=1");
+	write_file(".claude/skills/s/SKILL.md", "Edited.\n");
+	ctl(1, "doctor");
+}
+
+TEST_EACH(removing_from_a_stored_project_leaves_what_was_the_users, COUNT(releases))
+{
+	restore(releases[_i]);
+	ctl(0, "remove kit");
+	ck_assert_str_eq(sh("find . -path ./.aiwg -prune -o -type f -print | LC_ALL=C sort"),
+			 "./.claude/rules/r.md\n./AGENTS.md\n");
+	assert_file(".claude/rules/r.md", "Mine.\n");
+	assert_file("AGENTS.md", "Notes.\n");
+	ck_assert_str_eq(config_at("installed"), "{}");
+}
