@@ -1,4 +1,4 @@
-/* A hint about memory. The arena needs it, so it is declared here; lib/os/pages.c makes the call. */
+/* A hint about memory, declared here for the arena. lib/os/pages.c makes the call. */
 #ifndef BNDL_BASE_PAGES_H
 #define BNDL_BASE_PAGES_H
 
