@@ -11,7 +11,7 @@
 static void add_many(void)
 {
 	add_tidy("rule\n");
-	for (int i = 0; i < 800; i++)
+	for (int i = 0; i < 1200; i++)
 		add_to_bundle("tidy", text("rules/r%d.md", i), text("rule %d\n", i));
 	sh(SETTLE);
 }
@@ -25,6 +25,8 @@ static void deploy_and_cache(void)
 	sh(SETTLE);
 	ctl(0, "use");
 	assert_exists(CACHE);
+	/* From this size on, a thread of its own reads the receipts. */
+	sh("test $(wc -c <.aiwg/receipts/tidy.json) -gt 524288");
 }
 
 TEST(the_cache_hides_no_edit_that_keeps_size_and_time)
