@@ -149,6 +149,13 @@ bool bndl__ends_with(const char *string, const char *suffix)
 	return length >= tail && strcmp(string + length - tail, suffix) == 0;
 }
 
+bool bndl__is_made_of(const char *string, const char *signs)
+{
+	while (*string && (bndl__is_alnum(*string) || strchr(signs, *string)))
+		string++;
+	return !*string;
+}
+
 bool bndl__has_control(const char *string)
 {
 	for (; *string; string++)

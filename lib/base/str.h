@@ -61,6 +61,8 @@ bool bndl__equal_nocase(const char *left, const char *right);
 bool bndl__starts_with(const char *string, const char *prefix);
 bool bndl__ends_with(const char *string, const char *suffix);
 bool bndl__has_control(const char *string);
+/* Whether it has nothing but letters, digits and those signs. It may be empty. */
+bool bndl__is_made_of(const char *string, const char *signs);
 
 /* names ends with NULL. The index is -1 if name is not among them. */
 int bndl__index_of(const char *const *names, const char *name);

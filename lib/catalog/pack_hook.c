@@ -5,8 +5,8 @@
 #include "base/str.h"
 #include "catalog/js_value.h"
 #include "catalog/resolve.h"
-#include "source/forms.h"
 #include "source/hooks.h"
+#include "text/shell.h"
 
 #include <string.h>
 
@@ -60,12 +60,6 @@ static const char *own_word(hook_pack *hook, const char *path)
 	return bndl__concat(hook->arena, ".", rooted, "");
 }
 
-/* Whether the shell reads the word as itself. */
-static bool is_plain(const char *word)
-{
-	return *word && bndl__is_made_of(word, "-_./:@,+");
-}
-
 /* Words of `run` cannot hold shell text, nor a "./" that means the working folder. So these go into
  * a script, which gets whatever would need quotes as its arguments. */
 static bndl__list through_shell(hook_pack *hook, const char *command, const bndl__list *args)
@@ -83,7 +77,7 @@ static bndl__list through_shell(hook_pack *hook, const char *command, const bndl
 		const char *own = own_word(hook, arg);
 		bool dotted = !own && bndl__starts_with(arg, BNDL__OWN_FILE);
 
-		if (!own && is_plain(arg)) {
+		if (!own && bndl__is_plain_word(arg)) {
 			bndl__put_format(&script, " %s", arg);
 			continue;
 		}
@@ -102,7 +96,7 @@ static bndl__list run_of(hook_pack *hook)
 	bndl__list args = bndl__json_get_strings(hook->arena, hook->manifest->root, "args");
 	bool is_own = bndl__starts_with(command, BNDL__OWN_FILE);
 	const char *program = is_own ? own_word(hook, command) : command;
-	bool needs_shell = !is_own && !is_plain(command);
+	bool needs_shell = !is_own && !bndl__is_plain_word(command);
 	bndl__list run = { 0 };
 
 	if (!program) {

@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "source/forms.h"
 #include "source/load.h"
 #include "text/schema.h"
 

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/deploy.h"
+#include "source/manifest.h"
 
 #include <string.h>
 
@@ -235,7 +236,7 @@ static void guard_sources(bndl__deployment *deployment, const bndl__list *others
 		if (party->refresh && party->source->folder && !site->exclusive)
 			bndl__site_find(site,
 					bndl__path_join(&site->report->arena, party->source->folder,
-							"manifest.json"));
+							BNDL__MANIFEST_NAME));
 }
 
 bool bndl__deployment_judge(bndl__deployment *deployment)

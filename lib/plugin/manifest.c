@@ -1,7 +1,6 @@
 /* The fields of plugin.json. */
 #include "base/str.h"
 #include "plugin/check.h"
-#include "source/forms.h"
 
 #include <string.h>
 

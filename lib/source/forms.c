@@ -72,13 +72,6 @@ static bool is_hex(const char *string, size_t digits)
 	return strspn(string, DIGITS "abcdefABCDEF") == digits && !string[digits];
 }
 
-bool bndl__is_made_of(const char *string, const char *signs)
-{
-	while (*string && (bndl__is_alnum(*string) || strchr(signs, *string)))
-		string++;
-	return !*string;
-}
-
 bool bndl__holds_any(const char *string, const char *const *phrases)
 {
 	while (*phrases && !strstr(string, *phrases))

@@ -4,8 +4,6 @@
 
 #include <stdbool.h>
 
-/* Whether it has nothing but letters, digits and those signs. It may be empty. */
-bool bndl__is_made_of(const char *string, const char *signs);
 /* Whether one of the phrases, which end with NULL, occurs in it. */
 bool bndl__holds_any(const char *string, const char *const *phrases);
 

@@ -4,7 +4,6 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "source/forms.h"
 #include "source/manifest.h"
 #include "text/schema.h"
 

@@ -287,10 +287,8 @@ void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 		       (bndl__batch){ BNDL_PHASE_READ, surveys.count, survey_job, &surveys });
 	BNDL__EACH (const bndl__survey, survey, &surveys)
 		bndl__list_extend(arena, &candidates, &survey->candidates);
-	if (!bndl__halted(report))
-		bndl__parallel(
-			report, &context->pacing,
-			(bndl__batch){ BNDL_PHASE_READ, candidates.count, read_job, &candidates });
+	bndl__parallel(report, &context->pacing,
+		       (bndl__batch){ BNDL_PHASE_READ, candidates.count, read_job, &candidates });
 	if (bndl__halted(report))
 		return;
 	BNDL__EACH (bndl__survey, survey, &surveys) {

@@ -111,19 +111,15 @@ static bool lies_in_git(bndl__arena *arena, const bndl__project *project, const 
 /* A link could make a path of the first line of any file. */
 static bool stays_inside(bndl_report *report, const bndl__project *project, const char *location)
 {
-	const char *real;
-	int error = bndl__real_path(&report->arena, location, &real);
+	const char *real = bndl__existing_path(report, project->folder, location);
 
-	if (error && !bndl__is_absent(error))
-		bndl__fail_os(report, error, bndl__path_name(location), "cannot read");
-	else if (!error &&
-		 (!is_allowed(report, project, real) || lies_in_git(&report->arena, project, real)))
-		bndl__error(report, BNDL_REFUSED, "leaves-project", bndl__path_name(location),
-			    "a link leads out of the project, to %s", real)
-			->hint =
-			"replace the link by a file, or allow that folder with --allow-root";
-	else
-		return !error;
+	if (!real)
+		return false;
+	if (is_allowed(report, project, real) && !lies_in_git(&report->arena, project, real))
+		return true;
+	bndl__error(report, BNDL_REFUSED, "leaves-project", bndl__path_name(location),
+		    "a link leads out of the project, to %s", real)
+		->hint = "replace the link by a file, or allow that folder with --allow-root";
 	return false;
 }
 

@@ -46,7 +46,7 @@ static void put_string(bndl__buffer *out, const char *string)
 		bndl__put_bytes(out, string, strlen(string) + 1);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_VALUE */
+/* The recursion is bounded by DEEPEST_VALUE. */
 static bool put_value(bndl__buffer *out, const bndl__yaml *yaml, unsigned depth)
 {
 	const value head = { yaml->line, (uint16_t)yaml->children.count, (uint8_t)yaml->type,
@@ -106,7 +106,7 @@ static const char *take_string(reader *in)
 	return take(in, strnlen(in->at, in->left) + 1);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_VALUE */
+/* The recursion is bounded by DEEPEST_VALUE. */
 static void take_value(reader *in, bndl__yaml *yaml, unsigned depth)
 {
 	value head = { 0 };

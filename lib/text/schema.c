@@ -138,8 +138,7 @@ static void refuse_unknown(const subject *it, const bndl__shape *shape)
 		bndl__list_add(&scratch, &known, member->key);
 	BREACH(it, "field-unknown", "unknown key \"%s\"", it->at->key)->hint =
 		bndl__suggest(arena_of(it), &known, it->at->key, "remove it");
-	arena_of(it)->failed |= scratch.failed;
-	bndl__arena_free(&scratch);
+	bndl__scratch_free(&scratch, arena_of(it));
 }
 
 static void check_member(const subject *key, json_t *value, const bndl__shape *shape)
