@@ -12,6 +12,16 @@ AC_SYS_LARGEFILE
 LT_INIT([pic-only])
 AM_CONDITIONAL([VERSION_SCRIPT], [test "$with_gnu_ld" = yes])
 
+dnl On x86, this pass of GCC 12.2 can drop a load that the test in `a & b ? b : 0` still needs, and
+dnl the test then reads a stale register. Register allocation decides where, so no source is safe.
+AC_MSG_CHECKING([whether $CC accepts -fno-peephole2])
+given_cflags=$CFLAGS
+CFLAGS="$CFLAGS -fno-peephole2"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[extern int any;]])], [SAFE_CFLAGS=-fno-peephole2], [SAFE_CFLAGS=])
+CFLAGS=$given_cflags
+AC_MSG_RESULT([${SAFE_CFLAGS:-no}])
+AC_SUBST([SAFE_CFLAGS])
+
 PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium nettle yaml-0.1])
 # Asked for when the tests are built, so that Check may be installed after configure has run.
 AC_SUBST([CHECK_CFLAGS], ['$(shell $(PKG_CONFIG) --cflags check)'])

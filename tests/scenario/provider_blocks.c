@@ -2,6 +2,7 @@
 #include "support/harness.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { CODEX_LIMIT = 32 * 1024 };
 
@@ -66,8 +67,13 @@ TEST(safety_comes_first_when_room_is_short)
 	assert_absent(".agents/rules");
 }
 
-TEST(the_budget_holds_when_bundles_come_one_by_one)
+/* The path's length moves the heap, which shows up the miscompilation that configure.ac avoids. */
+TEST_EACH(the_budget_holds_when_bundles_come_one_by_one, 8)
 {
+	const char *project = text("p%0*d", 8 * _i, 0);
+
+	sh("mkdir %s", project);
+	ck_assert(chdir(project) == 0);
 	add_rule("kit", "a", "id: a", 20000);
 	ctl(0, "use kit --provider codex");
 	add_rule("last", "z", "safety-critical: true", 20000);
