@@ -91,3 +91,12 @@ void *bndl__map_claim(bndl__arena *arena, bndl__map *map, const char *key, const
 		slot->value = value;
 	return (void *)earlier;
 }
+
+void *bndl__map_obtain(bndl__arena *arena, bndl__map *map, const char *key, size_t size)
+{
+	struct bndl__map_slot *slot = slot_for(arena, map, key);
+
+	if (slot && !slot->value)
+		slot->value = bndl__alloc(arena, size);
+	return slot ? (void *)slot->value : NULL;
+}

@@ -17,6 +17,8 @@ void *bndl__map_get(const bndl__map *map, const char *key);
 void bndl__map_put(bndl__arena *arena, bndl__map *map, const char *key, const void *value);
 /* Sets a value only if key has none. Returns the value that was there, or NULL. */
 void *bndl__map_claim(bndl__arena *arena, bndl__map *map, const char *key, const void *value);
+/* The value of key, which starts as size zeroed bytes; NULL if memory runs out. */
+void *bndl__map_obtain(bndl__arena *arena, bndl__map *map, const char *key, size_t size);
 /* Makes room for count keys at once, which spares a large map its intermediate tables. */
 void bndl__map_reserve(bndl__arena *arena, bndl__map *map, size_t count);
 

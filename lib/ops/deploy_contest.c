@@ -158,12 +158,8 @@ static bool beats(const bndl__contender *one, const bndl__contender *other)
 static void place_bid(contest *work, bndl__contender *contender, const bndl__seat *seat,
 		      const char *key)
 {
-	landing *spot = bndl__map_get(&work->landings, key);
+	landing *spot = bndl__map_obtain(&work->scratch, &work->landings, key, sizeof(*spot));
 
-	if (!spot) {
-		spot = bndl__alloc(&work->scratch, sizeof(*spot));
-		bndl__map_put(&work->scratch, &work->landings, key, spot);
-	}
 	if (!spot)
 		return;
 	if (!spot->best || beats(contender, spot->best))

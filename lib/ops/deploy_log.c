@@ -136,10 +136,9 @@ static void count_step(scribe *work, const bndl_step *step, bool succeeded)
 {
 	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next) {
 		const bndl__party *party = claim->party;
-		tally *outcome = bndl__map_get(&work->tallies, party->id);
+		tally *outcome = bndl__map_obtain(&work->log.arena, &work->tallies, party->id,
+						  sizeof(*outcome));
 
-		if (!outcome && (outcome = bndl__alloc(&work->log.arena, sizeof(*outcome))) != NULL)
-			bndl__map_put(&work->log.arena, &work->tallies, party->id, outcome);
 		if (!outcome)
 			return;
 		outcome->wrote |= bndl__step_writes(step);

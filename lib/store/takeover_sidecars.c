@@ -48,10 +48,9 @@ static void add_trace(bndl__arena *arena, bndl__traces *survey, const bndl__trac
 
 	bndl__map_put(arena, &survey->by_name, read->name, trace);
 	BNDL__EACH (const char, owner, &read->owners) {
-		bndl__list *owned = bndl__map_get(&survey->by_owner, owner);
+		bndl__list *owned =
+			bndl__map_obtain(arena, &survey->by_owner, owner, sizeof(*owned));
 
-		if (!owned && (owned = bndl__alloc(arena, sizeof(*owned))) != NULL)
-			bndl__map_put(arena, &survey->by_owner, owner, owned);
 		if (owned)
 			bndl__list_add(arena, owned, trace);
 	}
