@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "target/writer.h"
+#include "text/mentions.h"
 #include "text/shell.h"
 
 #include <string.h>
@@ -108,24 +109,40 @@ static const char *script_of(const bndl__hook *hook)
 	return NULL;
 }
 
-static bool mentions(const bndl__hook *hook, const char *text)
+static const char *words_of(bndl__arena *arena, const bndl__hook *hook)
 {
-	BNDL__EACH (const char, word, &hook->run)
-		if (strstr(word, text))
-			return true;
-	return false;
+	return bndl__join(arena, &hook->run, "\n");
 }
 
-/* Whether the script tells the hook from all others of its event. Those that are not enabled count,
- * so that enabling one does not change how another is known. */
-static bool identifies(const char *script, const bndl_artifact *artifact)
+/* For each event, the bndl__mentions of the bundle's hooks. Those that are not enabled count, so
+ * that enabling one does not change how another is known. */
+static bndl__map index_hooks(bndl__arena *arena, const bndl_bundle *bundle)
 {
-	BNDL__EACH (const bndl_artifact, other, &artifact->bundle->artifacts)
-		if (other != artifact && other->hook && other->hook->route != BNDL__PLUGIN_ONLY &&
-		    bndl__equal(other->hook->event, artifact->hook->event) &&
-		    mentions(other->hook, script))
-			return false;
-	return !mentions(artifact->hook, BNDL__ITEM_LABEL);
+	bndl__map by_event = { 0 };
+
+	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts) {
+		const bndl__hook *hook = artifact->hook;
+
+		if (!hook || hook->route == BNDL__PLUGIN_ONLY)
+			continue;
+
+		bndl__mentions *index =
+			bndl__map_obtain(arena, &by_event, hook->event, sizeof(*index));
+
+		if (index)
+			bndl__mentions_add(arena, index, words_of(arena, hook), hook);
+	}
+	return by_event;
+}
+
+/* Whether the hook's script tells it from all others of its event. */
+static bool identifies(bndl__arena *arena, const bndl__map *by_event, const bndl__hook *hook,
+		       const char *script)
+{
+	const bndl__mentions *index = bndl__map_get(by_event, hook->event);
+
+	return index && !bndl__mentions_find(arena, index, script, 1) &&
+	       !strstr(words_of(arena, hook), BNDL__ITEM_LABEL);
 }
 
 /* A catalog's ids may hold anything, and a label must stay one word. */
@@ -149,7 +166,8 @@ static const char *label_of(bndl__arena *arena, const bndl_artifact *artifact)
 	return bndl__buffer_keep(&label);
 }
 
-static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char *folder)
+static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char *folder,
+		 const bndl__map *by_event)
 {
 	bndl__arena *arena = writer->arena;
 	const bndl__hook *hook = artifact->hook;
@@ -160,7 +178,7 @@ static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char
 	bndl__json_writer json = { .out = &writer->head };
 	const char *name;
 
-	if (script && identifies(script, artifact)) {
+	if (script && identifies(writer->scratch, by_event, hook, script)) {
 		name = escaped(arena, bndl__path_join(arena, folder, script));
 	} else {
 		name = label_of(arena, artifact);
@@ -219,6 +237,7 @@ static void check_enabled(bndl__writer *writer)
 void bndl__render_hooks(bndl__writer *writer)
 {
 	const char *folder = NULL;
+	bndl__map by_event = { 0 };
 
 	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts) {
 		if (artifact->kind != BNDL_KIND_HOOK)
@@ -230,10 +249,12 @@ void bndl__render_hooks(bndl__writer *writer)
 			bndl__lose(writer, artifact, reason);
 			continue;
 		}
-		if (!folder)
+		if (!folder) {
 			folder = bndl__path_join(writer->scratch, writer->provider->hook_folder,
 						 artifact->bundle->id);
-		wire(writer, artifact, folder);
+			by_event = index_hooks(writer->scratch, artifact->bundle);
+		}
+		wire(writer, artifact, folder, &by_event);
 	}
 	if (folder)
 		BNDL__EACH (bndl__file, file, &writer->rendering->bundle->hook_files)

@@ -48,7 +48,7 @@ struct bndl__document {
 	bndl__list pruned; /* containers */
 
 	struct bndl__json_span *root; /* NULL if the JSON is blank */
-	bndl__map item_strings;       /* by container: the strings that each item holds */
+	bndl__map item_strings;       /* by container: the bndl__mentions of its items */
 
 	bndl__list blocks; /* bndl__block, in order */
 	bndl__map blocks_by_name;

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "text/json_splice.h"
+#include "text/mentions.h"
 
 #include <string.h>
 
@@ -86,46 +87,27 @@ static const char *strings_of(bndl__arena *arena, bndl__json_span *span)
 	return bndl__buffer_keep(&strings);
 }
 
-static bool is_name_byte(char byte)
-{
-	return bndl__is_alnum(byte) || byte == '.' || byte == '_' || byte == '-' ||
-	       (unsigned char)byte >= 0x80;
-}
-
-static bool holds_name(const char *strings, const char *name)
-{
-	for (const char *at = strings; *name && (at = strstr(at, name)); at++)
-		if ((at == strings || !is_name_byte(at[-1])) && !is_name_byte(at[strlen(name)]))
-			return true;
-	return false;
-}
-
 bool bndl__json_item_is_named(bndl__arena *arena, bndl__json_span *item, const char *name)
 {
-	return holds_name(strings_of(arena, item), name);
+	return bndl__text_mentions(strings_of(arena, item), name);
 }
 
 static bndl__json_span *find_item(bndl__document *document, bndl__json_span *array,
 				  const bndl__entry_key *key)
 {
 	bndl__arena *arena = document->arena;
-	const bndl__list *items = bndl__span_children(arena, array);
-	bndl__list *known = bndl__map_get(&document->item_strings, key->container);
-	unsigned passed = 0;
+	bndl__mentions *known = bndl__map_get(&document->item_strings, key->container);
 
 	if (!known) {
 		known = bndl__alloc(arena, sizeof(*known));
 		if (!known)
 			return NULL;
-		BNDL__EACH (bndl__json_span, item, items)
-			bndl__list_add(arena, known, strings_of(arena, item));
+		BNDL__EACH (bndl__json_span, item, bndl__span_children(arena, array))
+			bndl__mentions_add(arena, known, strings_of(arena, item), item);
 		bndl__map_put(arena, &document->item_strings, bndl__copy(arena, key->container),
 			      known);
 	}
-	BNDL__EACH (const char, strings, known)
-		if (holds_name(strings, key->name) && passed++ == key->ordinal)
-			return bndl__list_at(items, strings_index);
-	return NULL;
+	return bndl__mentions_find(arena, known, key->name, key->ordinal);
 }
 
 bndl__json_span *bndl__json_entry(bndl__document *document, bndl__json_span *container,
