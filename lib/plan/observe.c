@@ -8,6 +8,9 @@
 
 #include <string.h>
 
+/* Each is found from the first on, so their number is bounded. */
+enum { MOST_NAMESAKES = 64 };
+
 typedef struct observation {
 	bndl_plan *plan;
 	bndl__list files;
@@ -88,6 +91,39 @@ static void open_shared(bndl_plan *plan, bndl__spot *spot)
 	bndl__report_divert(&plan->report, mark, &shared->findings);
 }
 
+/* Whether some claim on the step wrote, recorded or wants those bytes. */
+static bool is_claimed(const bndl_step *step, const bndl__digest *digest)
+{
+	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
+		if ((claim->written &&
+		     bndl__digest_equal(&claim->written->version.digest, digest)) ||
+		    (claim->recorded &&
+		     bndl__digest_equal(&claim->recorded->version.digest, digest)) ||
+		    (claim->wanted && bndl__digest_equal(&claim->version.digest, digest)))
+			return true;
+	return false;
+}
+
+/* The user may wire our script again, ahead of our item. The first is taken for an edit of ours
+ * only if none is as we know it. */
+static void pass_over_namesakes(bndl_plan *plan, bndl_step *step)
+{
+	bndl__document *document = step->spot->shared->document;
+	bndl__entry_key key = step->entry;
+	const char *value;
+
+	while (!is_claimed(step, &step->version.digest) && ++key.ordinal < MOST_NAMESAKES &&
+	       bndl__document_find(document, &key, &value) == BNDL__ENTRY_PRESENT) {
+		bndl__digest digest = bndl__entry_digest(&plan->report.arena, key.form, value);
+
+		if (!is_claimed(step, &digest))
+			continue;
+		step->ordinal = key.ordinal;
+		step->value = value;
+		step->version.digest = digest;
+	}
+}
+
 static void observe_entry(bndl_plan *plan, bndl_step *step)
 {
 	bndl__shared *shared = step->spot->shared;
@@ -105,6 +141,8 @@ static void observe_entry(bndl_plan *plan, bndl_step *step)
 		step->seen = BNDL__SEEN_CONTENT;
 		step->version.digest =
 			bndl__entry_digest(&plan->report.arena, step->entry.form, step->value);
+		if (step->entry.form == BNDL__JSON_ITEM)
+			pass_over_namesakes(plan, step);
 	} else {
 		step->seen =
 			presence == BNDL__ENTRY_ABSENT ? BNDL__SEEN_NOTHING : BNDL__SEEN_OBSTACLE;

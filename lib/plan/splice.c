@@ -72,14 +72,16 @@ static void prune_containers(bndl__arena *arena, const bndl_step *step)
 static void edit(bndl__arena *arena, const bndl_step *step)
 {
 	bndl__document *document = step->spot->shared->document;
+	bndl__entry_key key = step->entry;
 
+	key.ordinal = step->ordinal;
 	if (step->turn.action == BNDL_ACTION_RESTORE) {
-		bndl__document_restore(document, &step->entry, step->turn.restored->value);
+		bndl__document_restore(document, &key, step->turn.restored->value);
 	} else if (step->turn.action == BNDL_ACTION_DELETE) {
-		bndl__document_remove(document, &step->entry);
+		bndl__document_remove(document, &key);
 		prune_containers(arena, step);
 	} else {
-		bndl__document_set(document, &step->entry, step->turn.winner->value);
+		bndl__document_set(document, &key, step->turn.winner->value);
 	}
 }
 

@@ -46,6 +46,7 @@ struct bndl_step {
 	bndl__sight seen;
 	bndl__version version;
 	const char *value;
+	unsigned ordinal; /* of the item that is taken for ours, among those of its name */
 
 	/* Made anew in each round. */
 	struct bndl__turn {

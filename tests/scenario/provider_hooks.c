@@ -160,6 +160,27 @@ TEST(an_edit_stays_with_its_hook_when_a_twin_goes)
 	assert_matchers("Mine");
 }
 
+TEST_EACH(the_users_entry_for_our_script_is_not_taken_for_ours, 2)
+{
+	add_hooks(TWIN("a", "Bash"));
+	ctl(0, "use");
+
+	const char *ours = json_at(read_file(SETTINGS), "hooks.PreToolUse.0");
+	const char *mine = sh("sed s/Bash/Mine/ " SETTINGS);
+
+	mine = json_at(mine, "hooks.PreToolUse.0");
+	write_file(SETTINGS, text("{\"hooks\": {\"PreToolUse\": [%s,%s]}}\n", _i ? ours : mine,
+				  _i ? mine : ours));
+	ctl(0, "doctor");
+	ctl(0, "use --check");
+	add_hooks(TWIN("a", "Edit"));
+	ctl(0, "use");
+	assert_matchers(_i ? "Edit Mine" : "Mine Edit");
+	ctl(0, "remove kit --force");
+	assert_file(SETTINGS, text("{\"hooks\": {\"PreToolUse\": [%s]}}\n", mine));
+	assert_absent(".aiwg/.local/backups");
+}
+
 TEST(a_hook_gains_and_loses_a_twin)
 {
 	add_hooks(TWIN("b", "Edit"));
