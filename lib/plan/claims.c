@@ -42,6 +42,19 @@ const bndl__holding *bndl__local_holding(const bndl__claim *claim)
 	return claim->written ? claim->written : claim->recorded;
 }
 
+static bool has_digest(const bndl__holding *holding, const bndl__digest *digest)
+{
+	return holding && bndl__digest_equal(&holding->version.digest, digest);
+}
+
+bool bndl__is_as_recorded(const bndl_step *step, const bndl__digest *digest)
+{
+	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
+		if (has_digest(claim->recorded, digest) || has_digest(claim->written, digest))
+			return true;
+	return false;
+}
+
 /* A receipt speaks of the checkout that adopted it; in another, the ledger may know that we made
  * it.
  */
@@ -53,8 +66,7 @@ bool bndl__is_adopted(const bndl_step *step)
 		if (written && written->adopted)
 			return true;
 		if (claim->recorded && claim->recorded->adopted &&
-		    !(written &&
-		      bndl__digest_equal(&written->version.digest, &step->version.digest)))
+		    !has_digest(written, &step->version.digest))
 			return true;
 	}
 	return false;

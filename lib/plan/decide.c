@@ -11,34 +11,21 @@ typedef struct history {
 	bool as_recorded; /* the disk matches a receipt or the ledger */
 	bool as_written;  /* it is exactly what this checkout wrote */
 	bool was_executable;
-	bool wanted_as_recorded;
 	bndl__claim *keeper; /* a claim that stays, or NULL */
 	bndl__claim *leaver; /* a claim that goes, or NULL */
 } history;
 
-static void consider(history *past, const bndl_step *step, const bndl__holding *holding)
-{
-	const bndl__claim *winner = step->turn.winner;
-
-	if (!holding)
-		return;
-	past->was_executable |= holding->executable;
-	past->as_recorded |= bndl__digest_equal(&holding->version.digest, &step->version.digest);
-	past->wanted_as_recorded |=
-		winner && bndl__digest_equal(&holding->version.digest, &winner->version.digest);
-}
-
 static history history_of(const bndl_step *step)
 {
-	history past = { 0 };
+	history past = { .as_recorded = bndl__is_as_recorded(step, &step->version.digest) };
 
 	for (bndl__claim *claim = step->turn.claims; claim; claim = claim->next) {
 		past.recorded |= claim->recorded != NULL;
 		past.written |= claim->written != NULL;
 		past.as_written |= claim->written &&
 				   bndl__version_equal(&claim->written->version, &step->version);
-		consider(&past, step, claim->recorded);
-		consider(&past, step, claim->written);
+		past.was_executable |= (claim->recorded && claim->recorded->executable) ||
+				       (claim->written && claim->written->executable);
 		if (claim->kept && (!past.keeper || (claim->kept & claim->party->scope)))
 			past.keeper = claim;
 		if (claim->yields && (!past.leaver || claim->recorded))
@@ -109,7 +96,8 @@ static void decide_users_bytes(bndl_step *step, const history *past)
 	step->turn.overwrites = decision == BNDL_DECISION_OVERWRITE;
 	if (step->turn.overwrites)
 		conclude(step, BNDL_ACTION_UPDATE, reason);
-	else if (decision == BNDL_DECISION_KEEP || past->wanted_as_recorded)
+	else if (decision == BNDL_DECISION_KEEP ||
+		 bndl__is_as_recorded(step, &step->turn.winner->version.digest))
 		conclude(step, BNDL_ACTION_KEEP, reason);
 	else
 		conclude(step, BNDL_ACTION_CONFLICT, reason);

@@ -95,13 +95,9 @@ static void open_shared(bndl_plan *plan, bndl__spot *spot)
 static bool is_claimed(const bndl_step *step, const bndl__digest *digest)
 {
 	for (const bndl__claim *claim = step->turn.claims; claim; claim = claim->next)
-		if ((claim->written &&
-		     bndl__digest_equal(&claim->written->version.digest, digest)) ||
-		    (claim->recorded &&
-		     bndl__digest_equal(&claim->recorded->version.digest, digest)) ||
-		    (claim->wanted && bndl__digest_equal(&claim->version.digest, digest)))
+		if (claim->wanted && bndl__digest_equal(&claim->version.digest, digest))
 			return true;
-	return false;
+	return bndl__is_as_recorded(step, digest);
 }
 
 /* The user may wire our script again, ahead of our item. The first is taken for an edit of ours

@@ -115,6 +115,8 @@ void bndl__finish_lookahead(bndl_plan *plan);
 void bndl__gather_claims(bndl_plan *plan);
 /* The claim's holding in the ledger, else in the receipt, else NULL. */
 const bndl__holding *bndl__local_holding(const bndl__claim *claim);
+/* Whether a receipt or the ledger has that digest for the step. */
+bool bndl__is_as_recorded(const bndl_step *step, const bndl__digest *digest);
 /* Whether the output on record was in this checkout before us. */
 bool bndl__is_adopted(const bndl_step *step);
 
