@@ -59,6 +59,11 @@ size_t bndl__bom_length(const char *text, size_t length)
 	return length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
+const char *bndl__past_bom(const char *string)
+{
+	return string + bndl__bom_length(string, strnlen(string, 3));
+}
+
 static size_t units_of(char byte)
 {
 	return (size_t)!continues(byte) + (size_t)((unsigned char)byte >= 0xf0);

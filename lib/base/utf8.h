@@ -16,6 +16,8 @@ size_t bndl__utf8_decode(const char *text, size_t length, uint32_t *character);
 size_t bndl__utf8_valid_length(const char *text, size_t length);
 /* 3 if text starts with a byte order mark, else 0. */
 size_t bndl__bom_length(const char *text, size_t length);
+/* The string without one. */
+const char *bndl__past_bom(const char *string);
 /* The length that JavaScript gives the string, which is how the outside formats state limits. */
 size_t bndl__utf16_length(const char *string);
 /* How many bytes of string hold its first `units` UTF-16 code units, in whole characters. */

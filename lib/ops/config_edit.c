@@ -91,7 +91,7 @@ static void set(editing *work, const char *value)
 {
 	const bndl__setting *setting = &work->setting;
 	/* JSON may have been taken from a file, with what stands around it there. */
-	const char *json = bndl__trim(work->arena, value + bndl__bom_length(value, strlen(value)));
+	const char *json = bndl__trim(work->arena, bndl__past_bom(value));
 
 	if (setting->known && setting->known->is_list) {
 		bndl__list items =

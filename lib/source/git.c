@@ -42,7 +42,7 @@ static const char *record(const bndl__repository *repository, const char *folder
 {
 	const char *text = bndl__git_text(repository, folder, name, BNDL__MAX_JSON_SIZE);
 
-	return bndl__trim(&repository->report->arena, text + bndl__bom_length(text, strlen(text)));
+	return bndl__trim(&repository->report->arena, bndl__past_bom(text));
 }
 
 /* In a submodule or a linked work tree, .git is a file that says where the store is. */

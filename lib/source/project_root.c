@@ -133,11 +133,8 @@ static const char *read_location(bndl_report *report, const bndl__project *proje
 
 	if (stays_inside(report, project, location) &&
 	    bndl__read_text(report, location, name, BNDL__MAX_MANIFEST_SIZE, &text, NULL) ==
-		    BNDL__READ_OK) {
-		size_t bom = bndl__bom_length(text.data, text.length);
-
-		lines = bndl__split(arena, bndl__copy(arena, text.data + bom), "\r\n");
-	}
+		    BNDL__READ_OK)
+		lines = bndl__split(arena, bndl__copy(arena, bndl__past_bom(text.data)), "\r\n");
 	bndl__buffer_free(&text);
 	BNDL__EACH (const char, line, &lines)
 		if (*line != '#')

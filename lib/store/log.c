@@ -96,8 +96,7 @@ static void put_events(bndl__buffer *out, const bndl__list *events, const char *
 /* The user's own line for the log stands, whatever it says. */
 static void put_merge_rule(bndl__buffer *out, const bndl__list *events, const char *recent)
 {
-	bndl__list lines =
-		bndl__split(out->arena, recent + bndl__bom_length(recent, strlen(recent)), "\n");
+	bndl__list lines = bndl__split(out->arena, bndl__past_bom(recent), "\n");
 
 	(void)events;
 	BNDL__EACH (const char, line, &lines) {

@@ -199,7 +199,7 @@ bndl__list bndl__ignore_parse(bndl__arena *arena, const char *text)
 {
 	bndl__list rules = { 0 };
 
-	for (text += bndl__bom_length(text, strlen(text)); *text;) {
+	for (text = bndl__past_bom(text); *text;) {
 		size_t line = strcspn(text, "\r\n");
 		size_t length = significant_length(text, line);
 
