@@ -56,3 +56,8 @@ const char *bndl__artifact_destination(bndl__arena *arena, const bndl__provider 
 	stpcpy(stpcpy(stpcpy(stpcpy(path, spec->folder), "/"), stem), suffix);
 	return path;
 }
+
+bool bndl__is_tool_identifier(const char *text)
+{
+	return bndl__is_alnum(*text) && bndl__is_made_of(text, "-_.");
+}

@@ -9,6 +9,8 @@
 /* The name in lower-case letters, digits and hyphens, and short enough for a skill. Where that
  * cannot spell all of it, a digest at the end keeps different names apart. */
 const char *bndl__safe_slug(bndl__arena *arena, const char *name);
+/* A slug that ends in a digest of the name, so that it differs from that of any other name. */
+const char *bndl__digest_slug(bndl__arena *arena, const char *name);
 /* The name as one component of a path; it is the name itself where nothing changes. */
 const char *bndl__file_stem(bndl__arena *arena, bndl__naming naming, const char *name);
 
@@ -19,6 +21,7 @@ const char *bndl__file_stem(bndl__arena *arena, bndl__naming naming, const char 
 const char *bndl__artifact_destination(bndl__arena *arena, const bndl__provider *provider,
 				       bndl_kind kind, const char *name);
 
+/* Whether the text can be the name of an MCP server, or of one of its tools, in a list of tools. */
+bool bndl__is_tool_identifier(const char *text);
+
 #endif
-/* A slug that ends in a digest of the name, so that it differs from that of any other name. */
-const char *bndl__digest_slug(bndl__arena *arena, const char *name);

@@ -93,7 +93,7 @@ const bndl__provider *bndl__provider_select(bndl_report *report, const bndl__lis
 		bndl__list ids = bndl__provider_ids(arena, true);
 
 		bndl__error(report, BNDL_REFUSED, "no-writer", bundle->identity.display_path,
-			    "provider \"%s\" extends \"%s\", which has no writer here",
+			    "provider \"%s\" extends \"%s\", which only AIWG can deploy to",
 			    bundle->identity.id, bundle->provider->extends)
 			->hint = bndl__concat(arena, "set providerConfig.extends to one of ",
 					      bndl__join(arena, &ids, ", "), "");

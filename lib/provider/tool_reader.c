@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "format/yaml/edit.h"
 #include "format/yaml/words.h"
+#include "provider/names.h"
 
 #include <string.h>
 
@@ -77,11 +78,6 @@ static unsigned tools_named(bndl__arena *arena, const bndl__tool_syntax *syntax,
 	return tools ? tools : tools_in(&BNDL__CLAUDE->tools, word);
 }
 
-static bool is_identifier(const char *text)
-{
-	return bndl__is_alnum(*text) && bndl__is_made_of(text, "-_.");
-}
-
 /* Claude Code's name for the word, if that names an MCP tool or all of a server's; or NULL. */
 static const char *mcp_name(bndl__arena *arena, const bndl__tool_syntax *syntax, const char *word)
 {
@@ -102,11 +98,12 @@ static const char *mcp_name(bndl__arena *arena, const bndl__tool_syntax *syntax,
 	const char *server = bndl__copy_bytes(arena, word, (size_t)(end - word));
 	const char *tool = end + strlen(syntax->server_separator);
 
-	if (!is_identifier(server) || strstr(server, "__"))
+	if (!bndl__is_tool_identifier(server) || strstr(server, "__"))
 		return NULL;
 	if (bndl__equal(tool, "*"))
 		return bndl__concat(arena, "mcp__", server, "");
-	return is_identifier(tool) ? bndl__format(arena, "mcp__%s__%s", server, tool) : NULL;
+	return bndl__is_tool_identifier(tool) ? bndl__format(arena, "mcp__%s__%s", server, tool) :
+						NULL;
 }
 
 /* Sets the key to Claude Code's names for the tools, and then the names of MCP tools. */
@@ -135,7 +132,7 @@ static void take_servers(bndl__arena *arena, const bndl__tool_syntax *syntax, bn
 	const bndl__list servers = bndl__yaml_words(arena, member, ",");
 
 	BNDL__EACH (const char, server, &servers) {
-		if (is_identifier(server))
+		if (bndl__is_tool_identifier(server))
 			bndl__list_add(arena, mcp_tools, bndl__concat(arena, "mcp__", server, ""));
 		else
 			bndl__list_add(arena, &agent->dropped_tools, server);

@@ -4,6 +4,7 @@
 #include "render/writer.h"
 
 #include "base/str.h"
+#include "provider/names.h"
 
 #include <string.h>
 
@@ -24,11 +25,6 @@ typedef struct served_tool {
 	const char *tool;   /* "*" for all of them */
 } served_tool;
 
-static bool is_identifier(const char *text)
-{
-	return bndl__is_alnum(*text) && bndl__is_made_of(text, "-_.");
-}
-
 /* From mcp__<server>, mcp__<server>__* or mcp__<server>__<tool>. */
 static served_tool served_tool_of(bndl__arena *arena, const char *word)
 {
@@ -43,8 +39,8 @@ static served_tool served_tool_of(bndl__arena *arena, const char *word)
 	};
 
 	/* Gemini refuses the whole agent for one name that it cannot parse. */
-	if (!is_identifier(found.server) ||
-	    !(bndl__equal(found.tool, "*") || is_identifier(found.tool)))
+	if (!bndl__is_tool_identifier(found.server) ||
+	    !(bndl__equal(found.tool, "*") || bndl__is_tool_identifier(found.tool)))
 		return (served_tool){ NULL };
 	return found;
 }
@@ -150,7 +146,7 @@ static void add_unlisted_servers(bndl__writer *writer, const bndl_artifact *agen
 			is_listed |=
 				bndl__starts_with(word, BNDL__MCP_PREFIX) &&
 				bndl__starts_with(word + strlen(BNDL__MCP_PREFIX), server->name);
-		if (!is_listed && is_identifier(server->name))
+		if (!is_listed && bndl__is_tool_identifier(server->name))
 			bndl__list_add(writer->scratch, denied,
 				       served_name(writer->scratch, syntax,
 						   (served_tool){ server->name, "*" }));

@@ -92,7 +92,6 @@ bndl_diagnostic *bndl__refuse_outside(bndl__workspace *workspace, const char *pa
  * system that ignores case. Give what lies in a folder before the folder. */
 void bndl__workspace_rename(bndl__workspace *workspace, bndl__path_node *node, const char *name);
 
-/* Forbids outputs at and below the path. */
 /* Whether the node is the folder, or lies below it. Accepts NULL. */
 static inline bool bndl__node_lies_in(const bndl__path_node *node, const bndl__path_node *folder)
 {
@@ -101,6 +100,7 @@ static inline bool bndl__node_lies_in(const bndl__path_node *node, const bndl__p
 	return node != NULL;
 }
 
+/* Forbids outputs at and below the path. */
 void bndl__workspace_guard(bndl__workspace *workspace, const char *path);
 bndl__zone bndl__zone_of(const bndl__path_node *node);
 /* The absolute path, and a file to copy the node's bytes from (or NULL). */

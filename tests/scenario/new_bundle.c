@@ -134,7 +134,7 @@ TEST(it_is_said_if_git_would_ignore_the_bundle)
 TEST(a_provider_bundle_says_what_will_not_work)
 {
 	assert_contains(ctl(0, "new-bundle a --type provider --starter rule").err, "gets no rule");
-	assert_contains(ctl(0, "new-provider b --extends hermes").err, "no writer here");
+	assert_contains(ctl(0, "new-provider b --extends hermes").err, "only AIWG can deploy");
 	assert_contains(ctl(0, "new-provider c --extends gemini").err, "AIWG does not know");
 	ctl(0, "validate");
 }

@@ -79,7 +79,7 @@ TEST(a_provider_that_cannot_be_used_says_why)
 	add_provider(".aiwg", "far", "\"extends\": \"hermes\"");
 	add_provider(".aiwg", "broken", "\"extends\": 7");
 	assert_contains(ctl(1, "use kit --provider far").err,
-			"extends \"hermes\", which has no writer");
+			"extends \"hermes\", which only AIWG can deploy to");
 	assert_contains(ctl(1, "use kit --provider far").err, "windsurf, warp\n");
 	assert_contains(ctl(1, "use kit --provider broken").err, "its bundle is invalid");
 	assert_contains(ctl(1, "use kit --provider cluade").err, "did you mean \"claude\"?");

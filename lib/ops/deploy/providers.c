@@ -42,9 +42,9 @@ static bndl__provider_set select_provider(bndl__deployment *deployment, const ch
 			if (slot->provider && bndl__equal(slot->name, name))
 				return slot->bit;
 
-	const bndl__provider *writer = bndl__provider_select(report, &bundles, name, &id);
+	const bndl__provider *provider = bndl__provider_select(report, &bundles, name, &id);
 
-	return writer ? bndl__slots_add(slots, report, id, writer) : 0;
+	return provider ? bndl__slots_add(slots, report, id, provider) : 0;
 }
 
 bool bndl__deployment_choose(bndl__deployment *deployment, const char *const *names, size_t count)

@@ -52,18 +52,18 @@ static void choose_starter(bndl_report *report, bndl__blueprint *blueprint, cons
 static void choose_base(bndl_report *report, bndl__blueprint *blueprint, const char *name)
 {
 	bndl__list names = bndl__manifest_providers(&report->arena, true);
-	const bndl__provider *writer = bndl__provider_find(name ? name : "claude");
+	const bndl__provider *base = bndl__provider_find(name ? name : "claude");
 
-	blueprint->extends = writer ? writer->id : bndl__copy(&report->arena, name);
+	blueprint->extends = base ? base->id : bndl__copy(&report->arena, name);
 	if (name && blueprint->type != BNDL_TYPE_PROVIDER)
 		bndl__error(report, BNDL_MISUSE, "usage", NULL,
 			    "only a provider bundle extends a provider");
 	else if (!bndl__check_choice(report, "provider to extend", blueprint->extends, &names))
 		return;
-	else if (!writer)
+	else if (!base)
 		bndl__warn(report, "no-writer", NULL,
-			   "%s has no writer here, so only AIWG can deploy to this provider", name);
-	else if (bndl__equal(writer->id, "gemini"))
+			   "it extends %s, so only AIWG can deploy to this provider", name);
+	else if (bndl__equal(base->id, "gemini"))
 		bndl__warn(report, "unknown-to-aiwg", NULL,
 			   "AIWG does not know gemini, and will reject this manifest");
 }
