@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "plan/step.h"
 #include "txn/recover.h"
+#include "txn/staging.h"
 
 #include <string.h>
 
@@ -197,6 +198,24 @@ static void update_cache(apply_state *apply)
 	apply->arena->failed = false; /* the change is made, and the cache is optional */
 }
 
+/* A run with nothing to do keeps what it has hashed. A clone with committed outputs has only such
+ * runs, and would otherwise read every file each time. No failure here is worth a word. */
+static void keep_cache(apply_state *apply)
+{
+	bndl__session *session = apply->session;
+	size_t mark = session->report->diagnostics.count;
+	bndl__staging staging;
+
+	if (!bndl__cache_is_worth_saving(&session->state.cache) || !session->state.receipts.count ||
+	    bndl__halted(session->report))
+		return;
+	if (bndl__staging_name(&staging, &session->workspace) &&
+	    bndl__make_local_folder(&staging) == 0)
+		update_cache(apply);
+	session->report->diagnostics.count = mark;
+	apply->arena->failed = false;
+}
+
 static void check_sources(bndl_report *worker, size_t index, void *data)
 {
 	const bndl__round *round = data;
@@ -256,8 +275,10 @@ bndl__applied bndl__changeset_apply(bndl__changeset *changeset)
 
 	if (!is_fresh(changeset))
 		return BNDL__NOT_TRIED;
-	if (!bndl__has_changes(changeset))
+	if (!bndl__has_changes(changeset)) {
+		keep_cache(&apply);
 		return BNDL__NOTHING_TO_DO;
+	}
 	if (!gather_changes(&apply) || !bndl__transaction_commit(&apply.transaction))
 		return BNDL__FAILED;
 	if (apply.keeps_cache)

@@ -43,13 +43,13 @@ static void read_file(bndl_report *worker, size_t index, void *data)
 	bndl__file_stat stat;
 	bndl__cache_key key = bndl__file_key(&target->node->stat, session->workspace.opened);
 
-	if (!session->is_inspection && bndl__cache_find(&session->state.cache, key, &step->version))
+	if (!session->rehashes && bndl__cache_find(&session->state.cache, key, &step->version))
 		return;
 
 	int error = bndl__read_version(session->workspace.handle, target->node->path,
 				       BNDL__HASH_CONTENT, &step->version, &stat);
 
-	if (!error && !session->is_inspection && bndl__stat_equal(&stat, &target->node->stat))
+	if (!error && !session->rehashes && bndl__stat_equal(&stat, &target->node->stat))
 		bndl__cache_add(&session->state.cache, key, step->version);
 	if (error == BNDL__OS_DENIED)
 		step->seen = BNDL__SEEN_DENIED;

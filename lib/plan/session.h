@@ -19,9 +19,9 @@ typedef struct bndl__session {
 	bndl_report *report;
 	bndl__locking locking;
 	bool forces; /* the user's bytes may be replaced, after a backup */
-	/* An inspection hashes every file on disk, is blocked by nothing, and raises no findings
-	 * about its steps. */
+	/* An inspection is blocked by nothing, and raises no findings about its steps. */
 	bool is_inspection;
+	bool rehashes;   /* it hashes every output on disk, whatever the cache says */
 	bool is_partial; /* it looks at only some of the project */
 
 	bndl__project project;

@@ -253,9 +253,14 @@ static void write_entries(bndl__handle dir, const char *path, const bndl__buffer
 	(void)bndl__close_written(handle);
 }
 
+bool bndl__cache_is_worth_saving(const bndl__cache *cache)
+{
+	return cache->worth >= LEAST_SAVED;
+}
+
 void bndl__cache_save(bndl__cache *cache, const bndl__workspace *workspace, bool partial)
 {
-	if (cache->worth < LEAST_SAVED)
+	if (!bndl__cache_is_worth_saving(cache))
 		return;
 
 	const char *path = bndl__cache_path(workspace);

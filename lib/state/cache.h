@@ -49,7 +49,9 @@ bool bndl__cache_find(const bndl__cache *cache, bndl__cache_key key, bndl__versi
 void bndl__cache_put(bndl__cache *cache, bndl__cache_key key, const void *data, size_t length,
 		     uint64_t size);
 void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, bndl__version version);
-/* If enough was added to be worth it, replaces the file with that and with what was found; or with
+/* Whether enough was added that writing it costs less than reading those files again. */
+bool bndl__cache_is_worth_saving(const bndl__cache *cache);
+/* If it is worth it, replaces the file with that and with what was found; or with
  * all that it held if the run saw only a part of the project. The workspace is locked. A failure
  * only costs the next run time. */
 void bndl__cache_save(bndl__cache *cache, const bndl__workspace *workspace, bool partial);

@@ -121,15 +121,20 @@ static int add_area(bndl__staging *staging, const char *path, uint64_t mount)
 	return arena->failed ? ENOMEM : bndl__make_folder(staging->workspace->handle, path);
 }
 
+int bndl__make_local_folder(bndl__staging *staging)
+{
+	bndl__path_node *local = bndl__workspace_find(staging->workspace, staging->local);
+	int error = local ? make_folders(staging, local) : ENOMEM;
+
+	return error ? error : write_ignore_file(staging);
+}
+
 bool bndl__staging_open(bndl__staging *staging)
 {
 	bndl__workspace *workspace = staging->workspace;
-	bndl__path_node *local = bndl__workspace_find(workspace, staging->local);
 	uint64_t mount = 0;
-	int error = local ? make_folders(staging, local) : ENOMEM;
+	int error = bndl__make_local_folder(staging);
 
-	if (!error)
-		error = write_ignore_file(staging);
 	if (!error)
 		error = bndl__mount_of(workspace->handle, staging->local, &mount);
 	if (!error)

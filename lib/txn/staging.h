@@ -31,6 +31,8 @@ typedef struct bndl__staging {
 
 /* Works out the names, and touches nothing. False after an error. */
 bool bndl__staging_name(bndl__staging *staging, bndl__workspace *workspace);
+/* Makes the workspace's local folder, which git ignores. Returns 0 or an errno value. */
+int bndl__make_local_folder(bndl__staging *staging);
 /* Makes the main folder, and the workspace's own if need be. False after an error. */
 bool bndl__staging_open(bndl__staging *staging);
 /* A staging folder from which a rename reaches into the existing folder; NULL after an error. */

@@ -34,6 +34,7 @@ TEST(the_cache_hides_no_edit_that_keeps_size_and_time)
 	deploy_and_cache();
 	sh(EDIT_UNSEEN(RULE));
 	sh(SETTLE);
+	assert_contains(ctl(0, "status " RULE).out, "edited");
 	ck_assert_str_eq(step_at(ctl(1, "use --json").out, RULE), "keep/edited");
 	sh(EDIT_UNSEEN(SOURCE));
 	sh(SETTLE);
@@ -120,8 +121,28 @@ TEST(the_cache_may_be_deleted_or_damaged)
 	ctl(0, "use --check");
 	sh("rm " CACHE);
 	ctl(0, "use --check");
-	ctl(0, "use");
-	assert_absent(CACHE);
+}
+
+TEST(a_clone_gets_its_cache_from_a_use_with_nothing_to_do)
+{
+	deploy_and_cache();
+	sh("rm -r .aiwg/.local && git init -q && git add -A");
+
+	const char *before = snapshot(".", NULL);
+
+	sh("bundlectl use --check && bundlectl use --dry-run && bundlectl status");
+	ck_assert_str_eq(snapshot(".", NULL), before);
+	assert_contains(ctl(0, "use").out, "Up to date");
+	assert_exists(CACHE);
+	ck_assert_str_eq(sh("git ls-files --others --modified --exclude-standard"), "");
+}
+
+TEST(the_cache_is_not_written_through_a_link)
+{
+	deploy_and_cache();
+	sh("rm -r .aiwg/.local && mkdir docs && ln -s ../docs .aiwg/.local");
+	run("bundlectl use");
+	ck_assert_str_eq(sh("ls -A docs"), "");
 }
 
 TEST(the_cache_goes_with_the_last_output)

@@ -253,7 +253,8 @@ void bndl__run_doctor(bndl_checkup *checkup, const bndl_context *context, uint64
 {
 	bndl__deployment deployment = { .needs_all_local = !(flags & BNDL_DOCTOR_VERDICTS_ONLY) };
 
-	checkup->session = (bndl__session){ &checkup->report, .is_inspection = true };
+	checkup->session =
+		(bndl__session){ &checkup->report, .is_inspection = true, .rehashes = true };
 	if (bndl__deployment_open(&deployment, &checkup->session, context))
 		examine(checkup, &deployment, flags);
 	bndl__session_close(&checkup->session);

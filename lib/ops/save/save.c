@@ -30,6 +30,15 @@ static bool concerns_skill(bndl__saver *saver, const char *part, const char *pat
 	return false;
 }
 
+static bool has_deployed_there(bndl__saver *saver, const bndl__receipt *receipt)
+{
+	BNDL__EACH (const bndl__output_record, record, &receipt->outputs)
+		if (bndl__match_operands(saver->session, &saver->operands, record->path) ||
+		    concerns_skill(saver, record->part, record->path))
+			return true;
+	return false;
+}
+
 /* Requests the bundles that have deployed something where the operands are. Returns their
  * providers.
  */
@@ -38,14 +47,10 @@ static bndl__provider_set request_owners(bndl__saver *saver)
 	bndl__provider_set providers = 0;
 
 	BNDL__FOR (request, &saver->deployment.request->bundles) {
-		if (!request->recorded)
+		if (!request->recorded || !has_deployed_there(saver, request->recorded))
 			continue;
-		BNDL__EACH (const bndl__output_record, record, &request->recorded->outputs)
-			if (bndl__match_operands(saver->session, &saver->operands, record->path) ||
-			    concerns_skill(saver, record->part, record->path)) {
-				bndl__deployment_refresh(&saver->deployment, request);
-				providers |= request->recorded->providers;
-			}
+		bndl__deployment_refresh(&saver->deployment, request);
+		providers |= request->recorded->providers;
 	}
 	return providers;
 }
