@@ -35,6 +35,20 @@ static void leave_for_secret(bndl__arena *arena, bndl__import_item *item, const 
 					      *file ? file : "its file", secret);
 }
 
+static const char *secret_in(bndl__arena *arena, const char *path, const char *bytes, size_t length,
+			     bool has_head)
+{
+	const char *secret = bndl__secret_in_file(bndl__path_name(path), bytes);
+
+	if (secret || !has_head)
+		return secret;
+
+	const bndl__frontmatter head =
+		bndl__frontmatter_read(arena, bytes, length, BNDL__READ_LENIENTLY);
+
+	return bndl__secret_in_yaml(arena, &head.root);
+}
+
 static void add_file(bndl__session *session, bndl__import_item *item, const char *below,
 		     bndl__file *file)
 {
@@ -59,20 +73,13 @@ static void add_file(bndl__session *session, bndl__import_item *item, const char
 	file->digest = bndl__digest_of(BNDL__HASH_CONTENT, bytes, length);
 	BNDL__ADD_COPY(arena, &item->files, below, file, bytes, length);
 
-	bool is_main = !*below || bndl__equal(below, BNDL__SKILL_NAME);
-	const char *secret = bndl__secret_in_file(bndl__path_name(below), bytes);
+	bool has_head = (!*below || bndl__equal(below, BNDL__SKILL_NAME)) &&
+			bndl__read_form(report, &item->native.form, item->found->path, bytes,
+					length, &item->neutral);
 
-	if (is_main &&
-	    bndl__read_form(report, &item->native.form, item->found->path, bytes, length,
-			    &item->neutral) &&
-	    !secret) {
-		const bndl__frontmatter head =
-			bndl__frontmatter_read(arena, bytes, length, BNDL__READ_LENIENTLY);
-
-		secret = bndl__secret_in_yaml(arena, &head.root);
-	}
-	if (secret && !is_committed(session, file->location))
-		leave_for_secret(arena, item, below, secret);
+	if (!is_committed(session, file->location))
+		leave_for_secret(arena, item, below,
+				 secret_in(arena, below, bytes, length, has_head));
 }
 
 /* A skill's files are found as a bundle's are: no link may leave its folder, and what git ignores
