@@ -1,6 +1,7 @@
 #include "format/syntax.h"
 
 #include "base/str.h"
+#include "format/conflict.h"
 
 #include <string.h>
 
@@ -86,9 +87,7 @@ void bndl__report_syntax(bndl_report *report, const char *display_path, const ch
 		error->hint = "flatten the value";
 	} else if (bndl__take(&rest, "<<<<<<<") || bndl__take(&rest, "=======") ||
 		   bndl__take(&rest, ">>>>>>>")) {
-		error = bndl__error(report, BNDL_INVALID, "conflict-markers", display_path,
-				    "holds git's conflict markers");
-		error->hint = "finish the merge: keep one side and delete the markers";
+		error = bndl__fail_conflict(report, display_path, cursor->text, cursor->at);
 	} else {
 		error = bndl__error(report, BNDL_INVALID, code, display_path, "not valid %s: %s",
 				    language, cursor->fault);
