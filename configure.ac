@@ -3,7 +3,7 @@ AC_CONFIG_SRCDIR([include/bundlelife.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux/m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign no-define subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -22,18 +22,17 @@ CFLAGS=$given_cflags
 AC_MSG_RESULT([${SAFE_CFLAGS:-no}])
 AC_SUBST([SAFE_CFLAGS])
 
-PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium nettle yaml-0.1])
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium libutf8proc nettle yaml-0.1])
+AC_DEFINE([HAVE_NETTLE], [1], [Define to 1 to have Nettle compute SHA-256.])
 # Asked for when the tests are built, so that Check may be installed after configure has run.
 AC_SUBST([CHECK_CFLAGS], ['$(shell $(PKG_CONFIG) --cflags check)'])
 AC_SUBST([CHECK_LIBS], ['$(shell $(PKG_CONFIG) --libs check)'])
 PKG_INSTALLDIR
 
-AC_CHECK_FUNCS([pthread_attr_setaffinity_np renameat2 statx sync_file_range syncfs])
+AC_CHECK_FUNCS([pthread_attr_setaffinity_np statx sync_file_range])
 
-dnl The fault tests wrap the system calls by the names that glibc gives them.
-AC_CHECK_FUNC([gnu_get_libc_version])
-AM_CONDITIONAL([FAULT_TESTS],
-	[test "$ac_cv_func_gnu_get_libc_version$ac_cv_func_statx$enable_static" = yesyesyes])
+dnl The fault tests replace one object of the static library.
+AM_CONDITIONAL([FAULT_TESTS], [test "$enable_static" = yes])
 
 AC_CONFIG_FILES([GNUmakefile])
 AC_OUTPUT

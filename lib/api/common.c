@@ -1,8 +1,8 @@
 /* The version, the names of statuses, and other calls that need no context. */
+#include "base/heap.h"
 #include "base/str.h"
 
 #include <bundlelife/common.h>
-#include <stdlib.h>
 
 const char *bndl_version(void)
 {
@@ -46,5 +46,5 @@ const char *bndl_suggest(const char *word, const char *const *candidates, size_t
 
 void bndl_string_free(char *string)
 {
-	free(string);
+	bndl__free(string);
 }

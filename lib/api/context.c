@@ -2,11 +2,10 @@
 #include "model/context.h"
 
 #include "api/call.h"
+#include "base/heap.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
-
-#include <stdlib.h>
 
 enum { KNOWN_FLAGS = BNDL_CONTEXT_SEARCH_UPWARD | BNDL_CONTEXT_UPSTREAM_FROM_PATH };
 
@@ -47,7 +46,7 @@ bndl_status bndl_context_new(bndl_context **out, const bndl_context_options *giv
 	if (!out || !BNDL__READ_FLAGGED(&options, given, KNOWN_FLAGS))
 		return BNDL_MISUSE;
 
-	bndl_context *context = calloc(1, sizeof(*context));
+	bndl_context *context = bndl__calloc(1, sizeof(*context));
 
 	if (!context)
 		return BNDL_NO_MEMORY;
@@ -69,7 +68,7 @@ void bndl_context_free(bndl_context *context)
 {
 	if (context)
 		bndl__arena_free(&context->arena);
-	free(context);
+	bndl__free(context);
 }
 
 void bndl_context_set_progress(bndl_context *context, bndl_progress_callback callback, void *data)

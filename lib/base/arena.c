@@ -1,9 +1,9 @@
 #include "base/arena.h"
 
+#include "base/heap.h"
 #include "base/pages.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* With 0, each allocation is a block of its own, which sanitizers and fault sweeps can see. */
@@ -28,7 +28,7 @@ struct bndl__spare {
 
 static char *add_chunk(bndl__arena *arena, size_t size)
 {
-	struct bndl__chunk *chunk = malloc(sizeof(*chunk) + size);
+	struct bndl__chunk *chunk = bndl__malloc(sizeof(*chunk) + size);
 
 	if (!chunk) {
 		arena->failed = true;
@@ -125,7 +125,7 @@ void bndl__arena_recycle(bndl__arena *arena, void *block, size_t size)
 	if (CHUNK_SIZE > 0 && size >= LEAST_RECYCLED && bndl__arena_keep(arena, block))
 		add_spare(arena, block, size);
 	else
-		free(block);
+		bndl__free(block);
 }
 
 void bndl__arena_adopt(bndl__arena *arena, bndl__arena *other)
@@ -156,8 +156,8 @@ void bndl__arena_free(bndl__arena *arena)
 	while (chunk) {
 		struct bndl__chunk *next = chunk->next;
 
-		free(chunk->kept);
-		free(chunk);
+		bndl__free(chunk->kept);
+		bndl__free(chunk);
 		chunk = next;
 	}
 }

@@ -31,7 +31,7 @@ void *bndl__alloc_raw(bndl__arena *arena, size_t size);
 /* A copy of size bytes at data, or NULL. */
 void *bndl__clone(bndl__arena *arena, const void *data, size_t size);
 
-/* Has the arena free a block from malloc(). False if memory has run out. */
+/* Has the arena free a block from bndl__malloc(). False if memory has run out. */
 bool bndl__arena_keep(bndl__arena *arena, void *block);
 /* The same for a block whose first size bytes are done with: later allocations are made from them,
  * which is faster than touching new pages. */

@@ -1,10 +1,10 @@
 #include "base/buffer.h"
 
+#include "base/heap.h"
 #include "base/str.h"
 
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A large buffer is kept as it is: its spare room was never touched, so it costs no memory. */
@@ -18,7 +18,7 @@ bndl__buffer bndl__buffer_new(bndl__arena *arena)
 void bndl__buffer_free(bndl__buffer *buffer)
 {
 	if (buffer->capacity)
-		free(buffer->data);
+		bndl__free(buffer->data);
 	*buffer = bndl__buffer_new(buffer->arena);
 }
 
@@ -61,7 +61,7 @@ char *bndl__buffer_grow(bndl__buffer *buffer, size_t extra)
 	char *data = NULL;
 
 	if (extra < SIZE_MAX / 4)
-		data = realloc(buffer->capacity ? buffer->data : NULL, capacity);
+		data = bndl__realloc(buffer->capacity ? buffer->data : NULL, capacity);
 	if (!data) {
 		buffer->arena->failed = true;
 		return NULL;

@@ -22,7 +22,8 @@ void bndl__buffer_free(bndl__buffer *buffer);
 void bndl__buffer_recycle(bndl__buffer *buffer);
 /* Moves the bytes into the arena, with their NUL, and frees the buffer. "" if memory ran out. */
 const char *bndl__buffer_keep(bndl__buffer *buffer);
-/* Hands the bytes over for free(), and ends the buffer. NULL if its arena has run out of memory. */
+/* Hands the bytes over for bndl__free(), and ends the buffer. NULL if its arena has run out of
+ * memory. */
 char *bndl__buffer_release(bndl__buffer *buffer);
 
 void bndl__put_format(bndl__buffer *buffer, const char *format, ...) BNDL__PRINTF(2, 3);

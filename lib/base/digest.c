@@ -1,14 +1,46 @@
 #include "base/digest.h"
 
-#include <nettle/version.h>
 #include <string.h>
 
 enum { SNIFFED = 8000 };
+
+#ifdef HAVE_NETTLE
+#include <nettle/version.h>
+
+static void start(bndl__hasher *hasher)
+{
+	sha256_init(&hasher->state);
+}
 
 static void feed(bndl__hasher *hasher, const char *data, size_t length)
 {
 	sha256_update(&hasher->state, length, (const uint8_t *)data);
 }
+
+static void finish(bndl__hasher *hasher, bndl__digest *digest)
+{
+#if NETTLE_VERSION_MAJOR >= 4
+	sha256_digest(&hasher->state, digest->bytes);
+#else
+	sha256_digest(&hasher->state, sizeof(digest->bytes), digest->bytes);
+#endif
+}
+#else
+static void start(bndl__hasher *hasher)
+{
+	crypto_hash_sha256_init(&hasher->state);
+}
+
+static void feed(bndl__hasher *hasher, const char *data, size_t length)
+{
+	crypto_hash_sha256_update(&hasher->state, (const unsigned char *)data, length);
+}
+
+static void finish(bndl__hasher *hasher, bndl__digest *digest)
+{
+	crypto_hash_sha256_final(&hasher->state, digest->bytes);
+}
+#endif
 
 static void release_return(bndl__hasher *hasher, bool before_newline)
 {
@@ -31,7 +63,7 @@ static void feed_folded(bndl__hasher *hasher, const char *text, const char *end)
 
 void bndl__hasher_start(bndl__hasher *hasher, bndl__hashing hashing)
 {
-	sha256_init(&hasher->state);
+	start(hasher);
 	hasher->folding = hashing == BNDL__HASH_CONTENT;
 	hasher->started = false;
 	hasher->holds_return = false;
@@ -57,11 +89,7 @@ bndl__digest bndl__hasher_finish(bndl__hasher *hasher)
 	bndl__digest digest;
 
 	release_return(hasher, false);
-#if NETTLE_VERSION_MAJOR >= 4
-	sha256_digest(&hasher->state, digest.bytes);
-#else
-	sha256_digest(&hasher->state, sizeof(digest.bytes), digest.bytes);
-#endif
+	finish(hasher, &digest);
 	return digest;
 }
 

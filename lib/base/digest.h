@@ -1,16 +1,24 @@
-/* SHA-256 of exact bytes, or of content as it is compared for drift. Nettle computes it, because it
- * uses the processor's SHA instructions, which libsodium does not. */
+/* SHA-256 of exact bytes, or of content as it is compared for drift. Nettle computes it if the
+ * build has it, because it uses the processor's SHA instructions. Otherwise libsodium does. */
 #ifndef BNDL_BASE_DIGEST_H
 #define BNDL_BASE_DIGEST_H
 
 #include "base/arena.h"
+#include "config.h"
 
+#ifdef HAVE_NETTLE
 #include <nettle/sha2.h>
+typedef struct sha256_ctx bndl__sha256;
+#else
+#include <sodium.h>
+typedef crypto_hash_sha256_state bndl__sha256;
+#endif
 
-#define BNDL__HEX_SIZE (2 * SHA256_DIGEST_SIZE + 1)
+#define BNDL__DIGEST_SIZE 32
+#define BNDL__HEX_SIZE (2 * BNDL__DIGEST_SIZE + 1)
 
 typedef struct bndl__digest {
-	unsigned char bytes[SHA256_DIGEST_SIZE];
+	unsigned char bytes[BNDL__DIGEST_SIZE];
 } bndl__digest;
 
 typedef enum bndl__hashing {
@@ -22,7 +30,7 @@ typedef enum bndl__hashing {
 } bndl__hashing;
 
 typedef struct bndl__hasher {
-	struct sha256_ctx state;
+	bndl__sha256 state;
 	bool started;
 	bool folding;
 	bool holds_return; /* the last byte was a CR that is not hashed yet */

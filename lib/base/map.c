@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include <sodium.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -10,10 +11,24 @@ struct bndl__map_slot {
 	size_t hash;
 };
 
-/* Keys come from untrusted files, so the hash is keyed with an address that varies by run. */
+/* A random number that is drawn once in a process. If threads race to draw it, the first counts. */
+static uint64_t process_secret(void)
+{
+	static _Atomic uint64_t secret;
+	uint64_t known = atomic_load_explicit(&secret, memory_order_relaxed);
+	uint64_t drawn;
+
+	if (known)
+		return known;
+	randombytes_buf(&drawn, sizeof(drawn));
+	drawn |= 1;
+	return atomic_compare_exchange_strong(&secret, &known, drawn) ? drawn : known;
+}
+
+/* Keys come from untrusted files. A secret keeps their author from choosing ones that collide. */
 static size_t hash_of(const char *key)
 {
-	const uint64_t secret[2] = { (uintptr_t)&hash_of, 0 };
+	const uint64_t secret[2] = { process_secret(), (uintptr_t)&hash_of };
 	uint64_t hash;
 
 	crypto_shorthash((unsigned char *)&hash, (const unsigned char *)key, strlen(key),

@@ -1,13 +1,19 @@
 #include "base/report.h"
 
+#include "base/heap.h"
 #include "base/str.h"
 
-#include <stdlib.h>
+#include <sodium.h>
 #include <string.h>
 
 void *bndl__result_new(const bndl__result_type *type)
 {
-	bndl_report *report = calloc(1, type ? type->size : sizeof(*report));
+	/* Every call that hashes begins here, and libsodium must be started before its first use.
+	 */
+	if (sodium_init() < 0)
+		return NULL;
+
+	bndl_report *report = bndl__calloc(1, type ? type->size : sizeof(*report));
 
 	if (report)
 		report->type = type;
@@ -21,7 +27,7 @@ void bndl_report_free(bndl_report *report)
 	if (report->type && report->type->release)
 		report->type->release(report);
 	bndl__arena_free(&report->arena);
-	free(report);
+	bndl__free(report);
 }
 
 bndl_diagnostic *bndl__diagnose(bndl_report *report, bndl_severity severity, const char *code,

@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 #include "os/file.h"
+#include "os/system.h"
 
 #include <unistd.h>
 
@@ -20,8 +21,8 @@ static int stat_from(int error, const struct stat *status, bndl__file_stat *stat
 	stat->device = (uint64_t)status->st_dev;
 	stat->inode = status->st_ino;
 	stat->size = (uint64_t)status->st_size;
-	stat->modified = bndl__nanoseconds(status->st_mtim);
-	stat->changed = bndl__nanoseconds(status->st_ctim);
+	stat->modified = bndl__nanoseconds(status->BNDL__MODIFIED);
+	stat->changed = bndl__nanoseconds(status->BNDL__CHANGED);
 	stat->mode = status->st_mode;
 	return 0;
 }
@@ -31,7 +32,7 @@ static int stat_with(int dir, const char *path, int flags, bndl__file_stat *stat
 	struct stat status;
 	int error;
 
-	BNDL__RETRY(error, fstatat(dir, path, &status, flags));
+	BNDL__RETRY(error, bndl__system->fstatat(dir, path, &status, flags));
 	return stat_from(error, &status, stat);
 }
 
@@ -50,7 +51,7 @@ int bndl__stat_open(int fd, bndl__file_stat *stat)
 	struct stat status;
 	int error;
 
-	BNDL__RETRY(error, fstat(fd, &status));
+	BNDL__RETRY(error, bndl__system->fstat(fd, &status));
 	return stat_from(error, &status, stat);
 }
 
@@ -59,8 +60,8 @@ static int open_regular(int dir, const char *path, int flags, int *fd, bndl__fil
 	int error;
 
 	*stat = (bndl__file_stat){ 0 };
-	BNDL__RETRY(error,
-		    *fd = openat(dir, path, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666));
+	BNDL__RETRY(error, *fd = bndl__system->openat(
+				   dir, path, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666));
 	if (!error)
 		error = bndl__stat_open(*fd, stat);
 	if (!error && !bndl__is_file(stat))
@@ -88,8 +89,8 @@ int bndl__read_at(int fd, uint64_t offset, void *data, size_t size, size_t *got)
 	int error = 0;
 
 	for (*got = 0; *got < size && count > 0; *got += error ? 0 : (size_t)count)
-		BNDL__RETRY(error, count = pread(fd, (char *)data + *got, size - *got,
-						 (off_t)(offset + *got)));
+		BNDL__RETRY(error, count = bndl__system->pread(fd, (char *)data + *got, size - *got,
+							       (off_t)(offset + *got)));
 	return error;
 }
 
@@ -125,7 +126,7 @@ int bndl__read_file(int dir, const char *path, size_t limit, bndl__buffer *out,
 void bndl__close(int fd)
 {
 	if (fd >= 0)
-		(void)close(fd);
+		(void)bndl__system->close(fd);
 }
 
 int bndl__create_file(int dir, const char *path, uint32_t mode, int *fd)
@@ -133,7 +134,9 @@ int bndl__create_file(int dir, const char *path, uint32_t mode, int *fd)
 	int error;
 
 	/* O_EXCL: never write through a link, or into a file that someone else made. */
-	BNDL__RETRY(error, *fd = openat(dir, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+	BNDL__RETRY(error,
+		    *fd = bndl__system->openat(dir, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+					       (mode_t)mode));
 	return error;
 }
 
@@ -143,7 +146,8 @@ int bndl__write(int fd, const void *data, size_t size)
 		ssize_t count;
 		int error;
 
-		BNDL__RETRY(error, count = write(fd, (const char *)data + done, size - done));
+		BNDL__RETRY(error, count = bndl__system->write(fd, (const char *)data + done,
+							       size - done));
 		if (error || count == 0)
 			return error ? error : ENOSPC;
 		done += (size_t)count;
@@ -155,12 +159,12 @@ int bndl__set_mode(int fd, uint32_t mode)
 {
 	int error;
 
-	BNDL__RETRY(error, fchmod(fd, (mode_t)(mode & 0777)));
+	BNDL__RETRY(error, bndl__system->fchmod(fd, (mode_t)(mode & 0777)));
 	return error;
 }
 
 int bndl__close_written(int fd)
 {
 	/* The descriptor is gone even after EINTR, so a retry could close another thread's. */
-	return close(fd) == 0 || errno == EINTR ? 0 : errno;
+	return bndl__system->close(fd) == 0 || errno == EINTR ? 0 : errno;
 }

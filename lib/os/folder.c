@@ -2,11 +2,10 @@
 
 #include "base/str.h"
 #include "os/folder.h"
+#include "os/system.h"
 
 #include <dirent.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,7 +16,8 @@ static int open_folder(int dir, const char *path, int flags, int *fd)
 {
 	int error;
 
-	BNDL__RETRY(error, *fd = openat(dir, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | flags));
+	BNDL__RETRY(error, *fd = bndl__system->openat(
+				   dir, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC | flags, 0));
 	return error;
 }
 
@@ -33,7 +33,7 @@ static int open_stream(int dir, const char *path, int flags, DIR **stream)
 
 	if (error)
 		return error;
-	BNDL__RETRY(error, (*stream = fdopendir(fd)) ? 0 : -1);
+	BNDL__RETRY(error, (*stream = bndl__system->fdopendir(fd)) ? 0 : -1);
 	if (error)
 		bndl__close(fd);
 	return error;
@@ -44,7 +44,7 @@ static int next_entry(DIR *stream, struct dirent **entry)
 {
 	for (;;) {
 		errno = 0;
-		*entry = readdir(stream);
+		*entry = bndl__system->readdir(stream);
 		if (!*entry && errno != EINTR)
 			return errno;
 		if (*entry && strcmp((*entry)->d_name, ".") != 0 &&
@@ -101,7 +101,7 @@ int bndl__list_folder(bndl__arena *arena, int dir, const char *path, bndl__list 
 		return error;
 	while (!error && !(error = next_entry(stream, &entry)) && entry)
 		error = add_dirent(arena, stream, entry, dirents);
-	(void)closedir(stream);
+	(void)bndl__system->closedir(stream);
 	if (error)
 		dirents->count = 0;
 	bndl__list_sort(dirents, compare_dirents);
@@ -113,7 +113,7 @@ int bndl__real_path(bndl__arena *arena, const char *path, const char **real)
 	char resolved[PATH_MAX];
 	int error;
 
-	BNDL__RETRY(error, realpath(path, resolved) ? 0 : -1);
+	BNDL__RETRY(error, bndl__system->realpath(path, resolved) ? 0 : -1);
 	*real = error ? "" : bndl__copy(arena, resolved);
 	return error || **real ? error : ENOMEM;
 }
@@ -124,7 +124,7 @@ int bndl__read_link(bndl__arena *arena, int dir, const char *path, const char **
 	ssize_t length;
 	int error;
 
-	BNDL__RETRY(error, length = readlinkat(dir, path, text, sizeof(text)));
+	BNDL__RETRY(error, length = bndl__system->readlinkat(dir, path, text, sizeof(text)));
 	*target = error ? "" : bndl__copy_bytes(arena, text, (size_t)length);
 	return error || **target ? error : ENOMEM;
 }
@@ -134,18 +134,10 @@ int bndl__mount_of(int dir, const char *path, uint64_t *mount)
 	bndl__file_stat stat;
 	int error;
 
-#if defined(HAVE_STATX) && defined(STATX_MNT_ID)
 	/* Two bind mounts of one device refuse renames too, and only the mount id tells. */
-	struct statx status;
-
-	BNDL__RETRY(error, statx(dir, path, 0, STATX_MNT_ID, &status));
-	if (error && error != ENOSYS && error != EPERM)
+	BNDL__RETRY(error, bndl__system->mount_id(dir, path, mount));
+	if (error != ENOTSUP)
 		return error;
-	if (!error && (status.stx_mask & STATX_MNT_ID)) {
-		*mount = (uint64_t)status.stx_dev_minor << 32 ^ status.stx_mnt_id;
-		return 0;
-	}
-#endif
 	error = bndl__stat_target(dir, path, &stat);
 	*mount = stat.device;
 	return error;
@@ -155,7 +147,7 @@ int bndl__check_writable(int dir, const char *path)
 {
 	int error;
 
-	BNDL__RETRY(error, faccessat(dir, path, W_OK | X_OK, AT_EACCESS));
+	BNDL__RETRY(error, bndl__system->faccessat(dir, path, W_OK | X_OK, AT_EACCESS));
 	return error;
 }
 
@@ -163,7 +155,7 @@ int bndl__make_folder_as(int dir, const char *path, uint32_t mode)
 {
 	int error;
 
-	BNDL__RETRY(error, mkdirat(dir, path, (mode_t)(mode & 0777)));
+	BNDL__RETRY(error, bndl__system->mkdirat(dir, path, (mode_t)(mode & 0777)));
 	return error;
 }
 
@@ -176,7 +168,7 @@ int bndl__make_link(int dir, const char *path, const char *target)
 {
 	int error;
 
-	BNDL__RETRY(error, symlinkat(target, dir, path));
+	BNDL__RETRY(error, bndl__system->symlinkat(target, dir, path));
 	return error;
 }
 
@@ -184,7 +176,7 @@ int bndl__remove_file(int dir, const char *path)
 {
 	int error;
 
-	BNDL__RETRY(error, unlinkat(dir, path, 0));
+	BNDL__RETRY(error, bndl__system->unlinkat(dir, path, 0));
 	return error;
 }
 
@@ -192,7 +184,7 @@ int bndl__remove_folder(int dir, const char *path)
 {
 	int error;
 
-	BNDL__RETRY(error, unlinkat(dir, path, AT_REMOVEDIR));
+	BNDL__RETRY(error, bndl__system->unlinkat(dir, path, AT_REMOVEDIR));
 	return error;
 }
 
@@ -210,7 +202,7 @@ static int remove_tree(int dir, const char *path, int depth)
 		return error;
 	while (!error && !(error = next_entry(stream, &entry)) && entry)
 		error = remove_tree(dirfd(stream), entry->d_name, depth + 1);
-	(void)closedir(stream);
+	(void)bndl__system->closedir(stream);
 	return error ? error : bndl__remove_folder(dir, path);
 }
 
@@ -219,36 +211,28 @@ int bndl__remove_tree(int dir, const char *path)
 	return remove_tree(dir, path, 0);
 }
 
-/* ENOTSUP if this system or this file system has no such rename. */
-static int rename_guarded(int dir, const char *from, const char *to, bool exchange)
+static int rename_as(int dir, const char *from, const char *to, bndl__rename_mode mode)
 {
-#ifdef HAVE_RENAMEAT2
 	int error;
 
-	BNDL__RETRY(error,
-		    renameat2(dir, from, dir, to, exchange ? RENAME_EXCHANGE : RENAME_NOREPLACE));
-	return error == EINVAL || error == ENOSYS ? ENOTSUP : error;
-#else
-	(void)dir, (void)from, (void)to, (void)exchange;
-	return ENOTSUP;
-#endif
+	BNDL__RETRY(error, bndl__system->rename(dir, from, to, mode));
+	return error;
 }
 
 int bndl__move(int dir, const char *from, const char *to)
 {
 	bndl__file_stat stat;
-	int error = rename_guarded(dir, from, to, false);
+	int error = rename_as(dir, from, to, BNDL__RENAME_EXCLUSIVE);
 
 	if (error != ENOTSUP)
 		return error;
 	error = bndl__stat(dir, to, &stat);
 	if (error != ENOENT)
 		return error ? error : EEXIST;
-	BNDL__RETRY(error, renameat(dir, from, dir, to));
-	return error;
+	return rename_as(dir, from, to, BNDL__RENAME_REPLACING);
 }
 
 int bndl__exchange(int dir, const char *one, const char *other)
 {
-	return rename_guarded(dir, one, other, true);
+	return rename_as(dir, one, other, BNDL__RENAME_EXCHANGING);
 }

@@ -2,12 +2,24 @@
 #ifndef BNDL_OS_PLATFORM_H
 #define BNDL_OS_PLATFORM_H
 
-#define _GNU_SOURCE 1 /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
+/* The C libraries' own switches. NOLINTBEGIN(bugprone-reserved-identifier) */
+#define _GNU_SOURCE 1
+#define _DARWIN_C_SOURCE 1
+/* NOLINTEND(bugprone-reserved-identifier) */
 #include "config.h"
 
 #include <errno.h>
 #include <stdint.h>
 #include <time.h>
+
+/* The members of struct stat that hold its times. */
+#ifdef __APPLE__
+#define BNDL__MODIFIED st_mtimespec
+#define BNDL__CHANGED st_ctimespec
+#else
+#define BNDL__MODIFIED st_mtim
+#define BNDL__CHANGED st_ctim
+#endif
 
 /* Makes a call that fails with a negative value, again while it is interrupted. */
 #define BNDL__RETRY(error, call)                                                                   \

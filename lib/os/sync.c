@@ -1,6 +1,7 @@
 #include "os/platform.h"
 
 #include "os/sync.h"
+#include "os/system.h"
 
 #include <sys/file.h>
 #include <unistd.h>
@@ -22,7 +23,8 @@ static int flush_with(int (*flush)(int), int dir, const char *path)
 	int fd;
 	int error;
 
-	BNDL__RETRY(error, fd = openat(dir, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+	BNDL__RETRY(error,
+		    fd = bndl__system->openat(dir, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0));
 	if (error)
 		return error;
 	BNDL__RETRY(error, flush(fd));
@@ -32,7 +34,7 @@ static int flush_with(int (*flush)(int), int dir, const char *path)
 
 int bndl__sync(int dir, const char *path)
 {
-	int error = flush_with(fsync, dir, path);
+	int error = flush_with(bndl__system->sync_file, dir, path);
 
 	/* Some file systems cannot flush a folder, and order its changes themselves. */
 	return error == EINVAL ? 0 : error;
@@ -40,14 +42,7 @@ int bndl__sync(int dir, const char *path)
 
 int bndl__sync_file_system(int dir, const char *path)
 {
-#ifdef HAVE_SYNCFS
-	int error = flush_with(syncfs, dir, path);
-
-	return error == ENOSYS ? ENOTSUP : error;
-#else
-	(void)dir, (void)path;
-	return ENOTSUP;
-#endif
+	return flush_with(bndl__system->sync_file_system, dir, path);
 }
 
 int bndl__lock(int fd, bool exclusive, unsigned wait_ms)
@@ -58,7 +53,8 @@ int bndl__lock(int fd, bool exclusive, unsigned wait_ms)
 	for (unsigned waited = 0;; waited += POLL_MS) {
 		int error;
 
-		BNDL__RETRY(error, flock(fd, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB));
+		BNDL__RETRY(error,
+			    bndl__system->flock(fd, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB));
 		if (error != EWOULDBLOCK || waited >= wait_ms)
 			return error;
 		(void)nanosleep(&pause, NULL);
@@ -69,14 +65,14 @@ void bndl__unlock(int fd)
 {
 	int error;
 
-	BNDL__RETRY(error, flock(fd, LOCK_UN));
+	BNDL__RETRY(error, bndl__system->flock(fd, LOCK_UN));
 }
 
 int64_t bndl__now(void)
 {
 	struct timespec now = { 0 };
 
-	(void)clock_gettime(CLOCK_REALTIME, &now);
+	(void)bndl__system->clock_gettime(CLOCK_REALTIME, &now);
 	return bndl__nanoseconds(now);
 }
 

@@ -1,6 +1,7 @@
-/* The linker's names are reserved ones. NOLINTBEGIN(bugprone-reserved-identifier) */
-#define _GNU_SOURCE 1
+#include "os/platform.h"
+
 #include "fault/calls.h"
+#include "os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,20 +14,18 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #define ON_FILE(traits, ...)                                                                       \
 	&(const call)                                                                              \
 	{                                                                                          \
-		__func__ + strlen("__wrap_"), SYSTEM_CALL | (traits), __VA_ARGS__                  \
+		__func__ + strlen("watch_"), SYSTEM_CALL | (traits), __VA_ARGS__                   \
 	}
 #define ON_PATH(traits, ...) ON_FILE(BY_PATH | (traits), __VA_ARGS__)
-#define WRAP(type, name, ...)                                                                      \
-	type __real_##name(__VA_ARGS__);                                                           \
-	type __wrap_##name(__VA_ARGS__);                                                           \
-	type __wrap_##name(__VA_ARGS__)
 /* The body of a call that fails with -1. */
 #define PASS(made, real) (before(made) > 0 ? -1 : after(made, real))
 
+static const bndl__system_calls *const native = &bndl__native_calls;
 static const watcher *watching;
 static machine current;
 static atomic_long blocks;
@@ -92,86 +91,75 @@ static bool is_starved(void)
 	return before(&(const call){ "malloc", ALLOCATES }) > 0;
 }
 
-WRAP(void *, malloc, size_t size)
+static void *watch_malloc(size_t size)
 {
-	void *block = is_starved() ? NULL : __real_malloc(size);
+	void *block = is_starved() ? NULL : native->malloc(size);
 
 	count(&blocks, block != NULL);
 	return block;
 }
 
-WRAP(void *, calloc, size_t number, size_t size)
+static void *watch_calloc(size_t number, size_t size)
 {
-	void *block = is_starved() ? NULL : __real_calloc(number, size);
+	void *block = is_starved() ? NULL : native->calloc(number, size);
 
 	count(&blocks, block != NULL);
 	return block;
 }
 
-WRAP(void *, realloc, void *old, size_t size)
+static void *watch_realloc(void *old, size_t size)
 {
 	bool is_first = !old;
-	void *block = is_starved() ? NULL : __real_realloc(old, size);
+	void *block = is_starved() ? NULL : native->realloc(old, size);
 
 	count(&blocks, block && is_first);
 	return block;
 }
 
-WRAP(void, free, void *block)
+static void watch_free(void *block)
 {
 	count(&blocks, -(block != NULL));
-	__real_free(block);
+	native->free(block);
 }
 
-WRAP(int, openat64, int dir, const char *path, int flags, mode_t mode)
+static int watch_openat(int dir, const char *path, int flags, mode_t mode)
 {
 	const call *made = ON_PATH(flags & O_CREAT ? TAKES_SPACE | CHANGES : 0, dir, path);
-	int fd = PASS(made, __real_openat64(dir, path, flags, mode));
+	int fd = PASS(made, native->openat(dir, path, flags, mode));
 
 	count(&descriptors, fd >= 0);
 	return fd;
 }
 
-/* _FORTIFY_SOURCE turns some calls into these two. */
-WRAP(int, __openat64_2, int dir, const char *path, int flags)
+static char *watch_realpath(const char *path, char *resolved)
 {
-	return __wrap_openat64(dir, path, flags, 0);
-}
-
-WRAP(char *, realpath, const char *path, char *resolved)
-{
-	return before(ON_PATH(0, AT_FDCWD, path)) > 0 ? NULL : __real_realpath(path, resolved);
-}
-
-WRAP(char *, __realpath_chk, const char *path, char *resolved)
-{
-	return __wrap_realpath(path, resolved);
+	return before(ON_PATH(0, AT_FDCWD, path)) > 0 ? NULL : native->realpath(path, resolved);
 }
 
 /* The descriptor is gone even if this fails. */
-WRAP(int, close, int fd)
+static int watch_close(int fd)
 {
 	int error = before(ON_FILE(TAKES_SPACE, fd));
-	int result = __real_close(fd);
+	int result = native->close(fd);
 
 	count(&descriptors, -1);
 	return error > 0 ? fail_with(error) : result;
 }
 
-WRAP(int, closedir, DIR *stream)
+static int watch_closedir(DIR *stream)
 {
 	count(&descriptors, -1);
-	return __real_closedir(stream);
+	return native->closedir(stream);
 }
 
-WRAP(DIR *, fdopendir, int fd)
+static DIR *watch_fdopendir(int fd)
 {
-	return before(ON_FILE(0, fd)) > 0 ? NULL : __real_fdopendir(fd);
+	return before(ON_FILE(0, fd)) > 0 ? NULL : native->fdopendir(fd);
 }
 
-WRAP(struct dirent64 *, readdir64, DIR *stream)
+static struct dirent *watch_readdir(DIR *stream)
 {
-	return before(ON_FILE(0, -1)) > 0 ? NULL : __real_readdir64(stream);
+	return before(ON_FILE(0, -1)) > 0 ? NULL : native->readdir(stream);
 }
 
 static size_t allowed_size(int verdict, size_t size)
@@ -179,128 +167,173 @@ static size_t allowed_size(int verdict, size_t size)
 	return verdict == SHORT_TRANSFER ? (size + 1) / 2 : size;
 }
 
-WRAP(ssize_t, pread64, int fd, void *data, size_t size, off64_t offset)
+static ssize_t watch_pread(int fd, void *data, size_t size, off_t offset)
 {
 	int verdict = before(ON_FILE(TRANSFERS, fd));
 
-	return verdict > 0 ? -1 : __real_pread64(fd, data, allowed_size(verdict, size), offset);
+	return verdict > 0 ? -1 : native->pread(fd, data, allowed_size(verdict, size), offset);
 }
 
-WRAP(ssize_t, write, int fd, const void *data, size_t size)
+static ssize_t watch_write(int fd, const void *data, size_t size)
 {
 	const call *made = ON_FILE(TRANSFERS | TAKES_SPACE | CHANGES, fd);
 	int verdict = before(made);
-	ssize_t written = verdict > 0 ? -1 : __real_write(fd, data, allowed_size(verdict, size));
+	ssize_t written = verdict > 0 ? -1 : native->write(fd, data, allowed_size(verdict, size));
 
 	after(made, written < 0 ? -1 : 0);
 	return written;
 }
 
-WRAP(ssize_t, readlinkat, int dir, const char *path, char *target, size_t size)
+static ssize_t watch_readlinkat(int dir, const char *path, char *target, size_t size)
 {
-	return before(ON_PATH(0, dir, path)) > 0 ? -1 : __real_readlinkat(dir, path, target, size);
+	return before(ON_PATH(0, dir, path)) > 0 ? -1 : native->readlinkat(dir, path, target, size);
 }
 
-WRAP(int, fstat64, int fd, struct stat64 *status)
+static int watch_fstat(int fd, struct stat *status)
 {
-	return PASS(ON_FILE(0, fd), __real_fstat64(fd, status));
+	return PASS(ON_FILE(0, fd), native->fstat(fd, status));
 }
 
-WRAP(int, fstatat64, int dir, const char *path, struct stat64 *status, int flags)
+static int watch_fstatat(int dir, const char *path, struct stat *status, int flags)
 {
-	return PASS(ON_PATH(0, dir, path), __real_fstatat64(dir, path, status, flags));
+	return PASS(ON_PATH(0, dir, path), native->fstatat(dir, path, status, flags));
 }
 
-WRAP(int, statx, int dir, const char *path, int flags, unsigned mask, struct statx *status)
+static int watch_mount_id(int dir, const char *path, uint64_t *mount)
 {
 	if (is_basic())
-		return fail_with(ENOSYS);
+		return fail_with(ENOTSUP);
 
-	int result = PASS(ON_PATH(0, dir, path), __real_statx(dir, path, flags, mask, status));
+	int result = PASS(ON_PATH(0, dir, path), native->mount_id(dir, path, mount));
 
-	if (result == 0 && is_on_volume(path)) {
-		status->stx_mask |= STATX_MNT_ID;
-		status->stx_mnt_id = 0x7ffffff;
-	}
-	return result;
+	if ((result < 0 && errno != ENOTSUP) || !is_on_volume(path))
+		return result;
+	*mount = UINT64_MAX;
+	return 0;
 }
 
-WRAP(int, faccessat, int dir, const char *path, int mode, int flags)
+static int watch_faccessat(int dir, const char *path, int mode, int flags)
 {
-	return PASS(ON_PATH(0, dir, path), __real_faccessat(dir, path, mode, flags));
+	return PASS(ON_PATH(0, dir, path), native->faccessat(dir, path, mode, flags));
 }
 
-WRAP(int, flock, int fd, int operation)
+static int watch_flock(int fd, int operation)
 {
-	return PASS(ON_FILE(0, fd), __real_flock(fd, operation));
+	return PASS(ON_FILE(0, fd), native->flock(fd, operation));
 }
 
-WRAP(int, fchmod, int fd, mode_t mode)
+static int watch_fchmod(int fd, mode_t mode)
 {
-	return PASS(ON_FILE(CHANGES, fd), __real_fchmod(fd, mode));
+	return PASS(ON_FILE(CHANGES, fd), native->fchmod(fd, mode));
 }
 
-WRAP(int, mkdirat, int dir, const char *path, mode_t mode)
+static int watch_mkdirat(int dir, const char *path, mode_t mode)
 {
-	return PASS(ON_PATH(TAKES_SPACE | CHANGES, dir, path), __real_mkdirat(dir, path, mode));
+	return PASS(ON_PATH(TAKES_SPACE | CHANGES, dir, path), native->mkdirat(dir, path, mode));
 }
 
-WRAP(int, symlinkat, const char *target, int dir, const char *path)
+static int watch_symlinkat(const char *target, int dir, const char *path)
 {
-	return PASS(ON_PATH(TAKES_SPACE | CHANGES, dir, path), __real_symlinkat(target, dir, path));
+	return PASS(ON_PATH(TAKES_SPACE | CHANGES, dir, path),
+		    native->symlinkat(target, dir, path));
 }
 
-WRAP(int, unlinkat, int dir, const char *path, int flags)
+static int watch_unlinkat(int dir, const char *path, int flags)
 {
-	return PASS(ON_PATH(CHANGES, dir, path), __real_unlinkat(dir, path, flags));
+	return PASS(ON_PATH(CHANGES, dir, path), native->unlinkat(dir, path, flags));
 }
 
-WRAP(int, renameat2, int dir, const char *from, int to_dir, const char *to, unsigned flags)
+static int watch_rename(int dir, const char *from, const char *to, bndl__rename_mode mode)
 {
-	if (flags && is_basic())
-		return fail_with(EINVAL);
+	if (mode != BNDL__RENAME_REPLACING && is_basic())
+		return fail_with(ENOTSUP);
 	if (is_on_volume(from) != is_on_volume(to))
 		return fail_with(EXDEV);
 	return PASS(ON_PATH(TAKES_SPACE | CHANGES, dir, from, to),
-		    __real_renameat2(dir, from, to_dir, to, flags));
-}
-
-WRAP(int, renameat, int dir, const char *from, int to_dir, const char *to)
-{
-	return __wrap_renameat2(dir, from, to_dir, to, 0);
+		    native->rename(dir, from, to, mode));
 }
 
 /* A watcher learns of a sync, and the disk is spared it. */
-WRAP(int, fsync, int fd)
+static int watch_sync_file(int fd)
 {
-	return PASS(ON_FILE(TAKES_SPACE | SYNCS, fd), is_watched() ? 0 : __real_fsync(fd));
+	return PASS(ON_FILE(TAKES_SPACE | SYNCS, fd), is_watched() ? 0 : native->sync_file(fd));
 }
 
-WRAP(int, syncfs, int fd)
+static int watch_sync_file_system(int fd)
 {
 	if (is_basic())
-		return fail_with(ENOSYS);
-	return PASS(ON_FILE(TAKES_SPACE | SYNCS, fd), is_watched() ? 0 : __real_syncfs(fd));
+		return fail_with(ENOTSUP);
+	return PASS(ON_FILE(TAKES_SPACE | SYNCS, fd),
+		    is_watched() ? 0 : native->sync_file_system(fd));
 }
 
-WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
-     void *(*start)(void *), void *data)
+static int watch_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+				void *(*start)(void *), void *data)
 {
-	return is_starved() ? EAGAIN : __real_pthread_create(thread, attributes, start, data);
+	return is_starved() ? EAGAIN : native->pthread_create(thread, attributes, start, data);
 }
 
 /* Every run sees the same times, and so makes the same calls and writes the same bytes. */
-WRAP(int, clock_gettime, clockid_t clock, struct timespec *now)
+static int watch_clock_gettime(clockid_t clock, struct timespec *now)
 {
 	if (!is_watched())
-		return __real_clock_gettime(clock, now);
+		return native->clock_gettime(clock, now);
 	*now = (struct timespec){ current.is_settled ? 0x7f000000 : 1000000000, ++ticks };
 	return 0;
 }
 
+static const bndl__system_calls watched_calls = {
+	.malloc = watch_malloc,
+	.calloc = watch_calloc,
+	.realloc = watch_realloc,
+	.free = watch_free,
+	.openat = watch_openat,
+	.realpath = watch_realpath,
+	.close = watch_close,
+	.closedir = watch_closedir,
+	.fdopendir = watch_fdopendir,
+	.readdir = watch_readdir,
+	.pread = watch_pread,
+	.write = watch_write,
+	.readlinkat = watch_readlinkat,
+	.fstat = watch_fstat,
+	.fstatat = watch_fstatat,
+	.mount_id = watch_mount_id,
+	.faccessat = watch_faccessat,
+	.flock = watch_flock,
+	.fchmod = watch_fchmod,
+	.mkdirat = watch_mkdirat,
+	.symlinkat = watch_symlinkat,
+	.unlinkat = watch_unlinkat,
+	.rename = watch_rename,
+	.sync_file = watch_sync_file,
+	.sync_file_system = watch_sync_file_system,
+	.pthread_create = watch_pthread_create,
+	.clock_gettime = watch_clock_gettime,
+};
+
+/* With this defined, the linker leaves the library's os/system.c out. */
+const bndl__system_calls *const bndl__system = &watched_calls;
+
+bool path_of_descriptor(int fd, char path[PATH_MAX])
+{
+#ifdef F_GETPATH
+	return fcntl(fd, F_GETPATH, path) == 0;
+#else
+	char link[64];
+
+	(void)snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
+
+	ssize_t length = readlink(link, path, PATH_MAX - 1);
+
+	path[length < 0 ? 0 : length] = '\0';
+	return length > 0;
+#endif
+}
+
 void start_watching(const watcher *with, machine on)
 {
-	json_set_alloc_funcs(__wrap_malloc, __wrap_free);
+	json_set_alloc_funcs(watch_malloc, watch_free);
 	blocks = descriptors = 0;
 	ticks %= 100000;
 	current = on;
@@ -314,4 +347,3 @@ const char *stop_watching(void)
 		return "a descriptor leaked";
 	return blocks ? "memory leaked" : NULL;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */

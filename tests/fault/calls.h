@@ -1,7 +1,8 @@
-/* The library's system calls and allocations, as the linker's --wrap hands them to a test. */
+/* The library's system calls and allocations, as a test sees them in place of os/system.c. */
 #ifndef TESTS_FAULT_CALLS_H
 #define TESTS_FAULT_CALLS_H
 
+#include <limits.h>
 #include <stdbool.h>
 
 /* Whatever has this in its path is on another file system. */
@@ -34,9 +35,12 @@ typedef struct watcher {
 } watcher;
 
 typedef struct machine {
-	bool is_basic;   /* no RENAME_EXCHANGE, RENAME_NOREPLACE, syncfs or statx */
+	bool is_basic;   /* it has only the calls of POSIX */
 	bool is_settled; /* the clock is far ahead of every file's, not far behind */
 } machine;
+
+/* The absolute path of an open file or folder. False if the system does not tell. */
+bool path_of_descriptor(int fd, char path[PATH_MAX]);
 
 void start_watching(const watcher *with, machine on);
 /* Returns NULL, or what was taken since the start and not given back. */

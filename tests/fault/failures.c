@@ -148,23 +148,25 @@ TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults
 	end_trial(&self, injected->name);
 }
 
-static int fail_first_syncfs(const call *made)
+static int fail_first_whole_sync(const call *made)
 {
 	static atomic_flag has_failed = ATOMIC_FLAG_INIT;
 
-	return strcmp(made->name, "syncfs") == 0 && !atomic_flag_test_and_set(&has_failed) ? EIO :
-											     0;
+	return strcmp(made->name, "sync_file_system") == 0 &&
+			       !atomic_flag_test_and_set(&has_failed) ?
+		       EIO :
+		       0;
 }
 
 /* Too large to sweep. A later sync would succeed, though the bytes never reached the disk. */
 TEST(a_failed_sync_in_the_middle_of_staging_stops_the_change)
 {
-	static const watcher failing = { fail_first_syncfs };
+	static const watcher failing = { fail_first_whole_sync };
 	bndl_plan *plan;
 
 	add_bundle("kit", NULL);
 	sh("mkdir -p .aiwg/extensions/kit/rules && cd .aiwg/extensions/kit/rules && "
-	   "seq 2400 | split -l 1 -a 4 --additional-suffix=.md");
+	   "for i in $(seq 2400); do echo $i >$i.md; done");
 
 	bndl_context *context = test_context();
 
@@ -179,18 +181,19 @@ TEST(a_failed_sync_in_the_middle_of_staging_stops_the_change)
 	assert_absent(".claude");
 }
 
-/* What the library may call unwrapped: it computes, or cannot fail, or belongs to a sanitizer. */
-#define HARMLESS                                                                                   \
-	"(bndl|json|yaml|crypto|nettle)_.*|_GLOBAL_OFFSET_TABLE_|__(.*san|gcov|stack_chk)_.*|"     \
-	"__errno_location|(__|__isoc.._|__xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|"    \
-	"gmtime_r|nl_langinfo|dirfd|sysconf|madvise|nanosleep|sync_file_range|"                    \
-	"pthread_(attr_.*|join|mutex_.*|setaffinity_np|sigmask)|"                                  \
-	"sched_get(affinity|cpu)|__sched_cpucount|sigfillset"
+/* What the library may call directly: it computes, or cannot fail, or is the compiler's own. */
+#define HARMLESS                                                                                     \
+	"(bndl|json|yaml|crypto|nettle|utf8proc)_.*|sodium_init|randombytes_buf|"                    \
+	"GLOBAL_OFFSET_TABLE_|(.*san|gcov|stack_chk|aarch64)_.*|chkstk_darwin|errno_location|error|" \
+	"(isoc.._|xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|bzero|"                        \
+	"gmtime_r|nl_langinfo|dirfd|sysconf|madvise|nanosleep|sync_file_range|"                      \
+	"pthread_(attr_.*|join|mutex_.*|setaffinity_np|sigmask)|"                                    \
+	"sched_get(affinity|cpu)|sched_cpucount|sigfillset"
 
-TEST(the_library_makes_no_call_that_is_not_wrapped)
+TEST(the_library_makes_no_call_past_its_table)
 {
-	sh("nm -u $BUILDDIR/.libs/libbundlelife.a | sed -n 's/^ *U //p' | sort -u >called");
-	sh("nm $BUILDDIR/run-fault-tests | sed -n 's/.* __wrap_//p' | sort -u >wrapped");
-	assert_contains(read_file("called"), "\nunlinkat\n");
-	ck_assert_str_eq(sh("comm -23 called wrapped | sed -E '/dup$/b; /^(" HARMLESS ")$/d'"), "");
+	sh("nm -A -u $BUILDDIR/.libs/libbundlelife.a >symbols; grep -q 'native.o:.*unlinkat' symbols");
+	ck_assert_str_eq(sh("grep -v '[-:]native.o:' symbols | sed -E 's/.* _*//' | sort -u | "
+			    "sed -E -e '/dup$/b' -e '/^(" HARMLESS ")$/d'"),
+			 "");
 }

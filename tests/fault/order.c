@@ -32,14 +32,12 @@ static struct trace {
 /* What the call names, or with holder the folder of that. The path is absolute. */
 static unsynced identify(int fd, const char *path, bool holder)
 {
-	char link[64];
 	char base[PATH_MAX] = "";
 	struct stat status = { 0 };
 	unsynced found;
 
-	(void)snprintf(link, sizeof(link), "/proc/self/fd/%d", fd);
 	if (!path || *path != '/')
-		require(trace.trial, readlink(link, base, sizeof(base) - 1) > 0, "no path");
+		require(trace.trial, path_of_descriptor(fd, base), "no path");
 	require(trace.trial,
 		snprintf(found.path, sizeof(found.path), "%s%s%s", base, *base && path ? "/" : "",
 			 path ? path : "") < (int)sizeof(found.path),
@@ -129,7 +127,8 @@ static void follow_call(const call *made)
 	unsynced subject = identify(made->fd, made->path, false);
 
 	if (made->traits & SYNCS) {
-		forget(subject.inode, strcmp(made->name, "syncfs") == 0 ? subject.path : NULL);
+		forget(subject.inode,
+		       strcmp(made->name, "sync_file_system") == 0 ? subject.path : NULL);
 		return;
 	}
 	if (trace.stage == COMMITTED || is_needless_to_sync(subject.path))

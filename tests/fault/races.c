@@ -27,10 +27,12 @@ static int edit_before_rename(const call *made)
 		return 0;
 
 	const char *name = strstr(made->path, "staging") ? made->to : made->path;
-	char path[256];
+	char folder[PATH_MAX];
+	char path[2 * PATH_MAX];
 	struct stat status;
 
-	(void)snprintf(path, sizeof(path), "/proc/self/fd/%d/%s", made->fd, name);
+	require(&self, path_of_descriptor(made->fd, folder), "no path");
+	(void)snprintf(path, sizeof(path), "%s/%s", folder, name);
 
 	const char *location = *name == '/' ? name : path;
 
