@@ -1,5 +1,6 @@
 /* Finding the artifact that a name stands for, and reading its body. */
 #include "base/limits.h"
+#include "base/name.h"
 #include "base/str.h"
 #include "ops/lookup.h"
 
@@ -7,8 +8,8 @@
 
 static bool is_called(const bndl_artifact *artifact, const char *name)
 {
-	return bndl__equal_nocase(artifact->name, name) || bndl__equal_nocase(artifact->id, name) ||
-	       bndl__equal_nocase(artifact->declared_name, name);
+	return bndl__same_name(artifact->name, name) || bndl__same_name(artifact->id, name) ||
+	       bndl__same_name(artifact->declared_name, name);
 }
 
 /* Finds the artifact with exactly that name, else the first that has it as an id or in another

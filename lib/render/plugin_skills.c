@@ -1,5 +1,6 @@
 #include "render/plugin_skills.h"
 
+#include "base/name.h"
 #include "base/str.h"
 #include "render/plugin_manifest.h"
 
@@ -156,7 +157,7 @@ bool bndl__render_command_skills(bndl__writer *writer, bool in_place)
 	BNDL__EACH (const bndl_artifact, skill, artifacts)
 		if (skill->kind == BNDL_KIND_SKILL)
 			bndl__map_put(writer->scratch, &taken,
-				      bndl__lower(writer->scratch, skill->name), skill);
+				      bndl__name_key(writer->scratch, skill->name), skill);
 	BNDL__EACH (const bndl_artifact, command, artifacts) {
 		if (command->kind != BNDL_KIND_COMMAND || !references)
 			continue;

@@ -1,5 +1,6 @@
 #include "resolve/collisions.h"
 
+#include "base/name.h"
 #include "base/str.h"
 #include "provider/names.h"
 #include "resolve/index.h"
@@ -279,8 +280,9 @@ static void find_destinations(collision_state *state, const bndl__provider_slot 
 		if (real)
 			path = bndl__concat(scratch, real, path + strlen(folder), "");
 
-		destination *place = bndl__map_obtain(scratch, &state->destinations,
-						      bndl__lower(scratch, path), sizeof(*place));
+		destination *place =
+			bndl__map_obtain(scratch, &state->destinations,
+					 bndl__name_key(scratch, path), sizeof(*place));
 
 		if (place && (!place->best || beats(candidate, place->best)))
 			place->best = candidate;

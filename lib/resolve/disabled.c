@@ -1,5 +1,6 @@
 #include "resolve/disabled.h"
 
+#include "base/name.h"
 #include "base/str.h"
 #include "format/shell.h"
 
@@ -11,11 +12,11 @@ static bool is_own(const bndl__choices *choices, const bndl__identity *bundle)
 
 bool bndl__selects(const bndl__artifact_selector *selector, const bndl_artifact *artifact)
 {
-	if (!bndl__equal_nocase(selector->bundle, artifact->owner->id))
+	if (!bndl__same_name(selector->bundle, artifact->owner->id))
 		return false;
 	return !selector->name || (selector->kind == artifact->kind &&
-				   (bndl__equal_nocase(selector->name, artifact->name) ||
-				    bndl__equal_nocase(selector->name, artifact->source_name)));
+				   (bndl__same_name(selector->name, artifact->name) ||
+				    bndl__same_name(selector->name, artifact->source_name)));
 }
 
 static bool is_named(const bndl__choices *choices, const bndl_artifact *artifact)
@@ -75,7 +76,7 @@ void bndl__check_disabled(bndl_report *report, const bndl__choices *choices,
 	BNDL__FOR (selector, &choices->disabled) {
 		bndl_diagnostic *finding;
 
-		if (!bndl__equal_nocase(selector->bundle, id))
+		if (!bndl__same_name(selector->bundle, id))
 			continue;
 		if (!selector->name)
 			finding = bndl__note(report, "disabled", NULL, "%s is disabled", id);

@@ -1,5 +1,6 @@
 #include "resolve/index.h"
 
+#include "base/name.h"
 #include "base/str.h"
 #include "provider/names.h"
 
@@ -10,7 +11,7 @@ typedef struct link {
 
 static void file_under(bndl__arena *arena, bndl__map *map, const char *word, const void *item)
 {
-	const char *key = bndl__lower(arena, word);
+	const char *key = bndl__name_key(arena, word);
 	const link *added =
 		bndl__clone(arena, &(link){ item, bndl__map_get(map, key) }, sizeof(link));
 
@@ -36,7 +37,8 @@ static void add_alias(bndl__arena *arena, bndl__list *aliases, const char *name)
 		bndl__list_add(arena, aliases, slug);
 }
 
-/* The slug of each name. One that is not ASCII depends on letter case, so both are taken. */
+/* The slug of each name. One that is not ASCII depends on the spelling, so the slugs of the name
+ * in lower case and of its key are taken too. */
 static void add_aliases(bndl__arena *arena, bndl__list *aliases, const bndl_artifact *artifact)
 {
 	const char *const names[] = { artifact->name, artifact->id, artifact->declared_name };
@@ -44,6 +46,7 @@ static void add_aliases(bndl__arena *arena, bndl__list *aliases, const bndl_arti
 	for (size_t i = 0; i < BNDL__COUNT(names) && names[i]; i++) {
 		add_alias(arena, aliases, names[i]);
 		add_alias(arena, aliases, bndl__lower(arena, names[i]));
+		add_alias(arena, aliases, bndl__name_key(arena, names[i]));
 	}
 }
 
@@ -85,7 +88,7 @@ static void collect(bndl__arena *arena, bndl__list *items, const bndl__map *map,
 
 	if (!map->count)
 		return;
-	for (const link *each = bndl__map_get(map, bndl__lower(arena, word)); each;
+	for (const link *each = bndl__map_get(map, bndl__name_key(arena, word)); each;
 	     each = each->earlier)
 		bndl__list_add(arena, items, each->item);
 	for (size_t last = items->count; first + 1 < last; first++) {
@@ -122,6 +125,6 @@ bndl__list bndl__index_find_id(bndl__arena *arena, const bndl__index *index, con
 
 bool bndl__are_namesakes(const bndl_artifact *one, const bndl_artifact *other)
 {
-	return one->kind == other->kind && (bndl__equal_nocase(one->id, other->id) ||
-					    bndl__equal_nocase(one->name, other->name));
+	return one->kind == other->kind &&
+	       (bndl__same_name(one->id, other->id) || bndl__same_name(one->name, other->name));
 }

@@ -1,5 +1,6 @@
 #include "resolve/precedence.h"
 
+#include "base/name.h"
 #include "base/str.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 bool bndl__overrides(const bndl__identity *bundle, const bndl_artifact *artifact)
 {
 	BNDL__EACH (const char, id, &bundle->overrides)
-		if (bndl__equal_nocase(id, artifact->id))
+		if (bndl__same_name(id, artifact->id))
 			return true;
 	return false;
 }

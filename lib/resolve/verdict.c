@@ -1,5 +1,6 @@
 #include "resolve/verdict.h"
 
+#include "base/name.h"
 #include "base/str.h"
 #include "resolve/index.h"
 #include "resolve/precedence.h"
@@ -140,7 +141,7 @@ static bool is_in_reach(const shadow_check *check, const char *id)
 static bool has_id(const bndl__artifacts *artifacts, const char *id)
 {
 	BNDL__FOR (artifact, artifacts)
-		if (bndl__equal_nocase(artifact->id, id))
+		if (bndl__same_name(artifact->id, id))
 			return true;
 	return false;
 }

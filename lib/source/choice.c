@@ -1,5 +1,6 @@
 #include "source/choice.h"
 
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "source/discover.h"
@@ -13,8 +14,8 @@ static bool item_names(const char *item, const bndl_artifact *artifact)
 {
 	const char *name = bndl__path_below(bndl_kind_name(artifact->kind), item);
 
-	return bndl__equal_nocase(item, artifact->name) ||
-	       (name && bndl__equal_nocase(name, artifact->name));
+	return bndl__same_name(item, artifact->name) ||
+	       (name && bndl__same_name(name, artifact->name));
 }
 
 static bool names_any(const char *item, const bndl__list *artifacts)

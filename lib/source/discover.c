@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
@@ -184,9 +185,9 @@ static void refuse_equal_ids(bndl_report *report, const bndl__list *bundles)
 	bndl__map first_by_id = { 0 };
 
 	BNDL__EACH (bndl_bundle, bundle, bundles) {
-		bndl_bundle *first =
-			bndl__map_claim(&report->arena, &first_by_id,
-					bndl__lower(&report->arena, bundle->identity.id), bundle);
+		bndl_bundle *first = bndl__map_claim(
+			&report->arena, &first_by_id,
+			bndl__name_key(&report->arena, bundle->identity.id), bundle);
 
 		if (first && first->identity.type == bundle->identity.type)
 			refuse_id(report, first, bundle);

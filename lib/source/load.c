@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "project/project.h"
@@ -174,7 +175,7 @@ static bool claim_name(bndl_report *report, bndl__map *names, const bndl_artifac
 {
 	bndl__arena *arena = &report->arena;
 	const bndl_artifact *earlier =
-		bndl__map_claim(scratch, names, bndl__lower(scratch, artifact->name), artifact);
+		bndl__map_claim(scratch, names, bndl__name_key(scratch, artifact->name), artifact);
 
 	if (earlier)
 		bndl__error(report, BNDL_INVALID, "duplicate-name",
@@ -188,9 +189,9 @@ static bool claim_name(bndl_report *report, bndl__map *names, const bndl_artifac
 /* How closely the artifact is named like its id: wholly, but for its folders, or not at all. */
 static int name_likeness(const bndl_artifact *artifact)
 {
-	if (bndl__equal_nocase(artifact->id, artifact->name))
+	if (bndl__same_name(artifact->id, artifact->name))
 		return 2;
-	return bndl__equal_nocase(artifact->id, bndl__path_name(artifact->name)) ? 1 : 0;
+	return bndl__same_name(artifact->id, bndl__path_name(artifact->name)) ? 1 : 0;
 }
 
 /* Of two artifacts with one id, the one named like it keeps it, or else the first. The other goes
@@ -201,7 +202,7 @@ static void claim_id(bndl_report *report, bndl__map *ids, bndl_artifact *artifac
 	bndl__arena *arena = &report->arena;
 
 	while (!scratch->failed) {
-		const char *key = bndl__lower(scratch, artifact->id);
+		const char *key = bndl__name_key(scratch, artifact->id);
 		bndl_artifact *earlier = bndl__map_claim(scratch, ids, key, artifact);
 
 		if (!earlier || scratch->failed)

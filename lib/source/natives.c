@@ -1,5 +1,6 @@
 #include "source/natives.h"
 
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "format/yaml/words.h"
@@ -114,7 +115,7 @@ static int by_precedence(const void *left, const void *right)
 
 static const char *key_of(bndl__arena *arena, bndl_kind kind, bndl__naming naming, const char *stem)
 {
-	return bndl__format(arena, "%d %d %s", kind, naming, bndl__lower(arena, stem));
+	return bndl__format(arena, "%d %d %s", kind, naming, bndl__name_key(arena, stem));
 }
 
 /* Files the artifact under its name, and under what providers that flatten names make of that. */
@@ -143,7 +144,7 @@ static bool claim_destination(bndl_report *report, bndl__map *taken, const bndl_
 {
 	bndl__arena *arena = &report->arena;
 	const bndl_artifact *earlier = bndl__map_claim(
-		arena, taken, bndl__lower(arena, artifact->native->destination), artifact);
+		arena, taken, bndl__name_key(arena, artifact->native->destination), artifact);
 
 	if (earlier)
 		bndl__error(report, BNDL_INVALID, "duplicate-name",

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "format/text_file.h"
@@ -285,7 +286,7 @@ static bool is_ignored(const bndl__dirent *dirent)
 }
 
 /* Refuses a name that cannot be deployed everywhere, or else classifies it. namesake is an earlier
- * name in the folder that differs only in case, or NULL. */
+ * name in the folder that differs only in case or in Unicode normalisation, or NULL. */
 static void admit(bndl_report *report, const bndl__walk *walk, bndl__found *found,
 		  const bndl__dirent *dirent, const char *namesake)
 {
@@ -295,8 +296,11 @@ static void admit(bndl_report *report, const bndl__walk *walk, bndl__found *foun
 			->hint = "rename it";
 	else if (namesake)
 		refuse(report, walk, found, "case-collision",
-		       bndl__format(&report->arena, "the name differs from %s only in case",
-				    namesake))
+		       bndl__format(&report->arena, "the name differs from %s only in case%s",
+				    namesake,
+				    bndl__equal_nocase(namesake, dirent->name) ?
+					    "" :
+					    " or in how its letters are encoded"))
 			->hint = "rename one of them: macOS and Windows cannot keep both";
 	else
 		classify(report, walk, found, dirent->type);
@@ -333,7 +337,7 @@ bndl__list bndl__walk_list(bndl_report *report, bndl__walk *walk, const bndl__fo
 		    !passes(report, walk, scope, found, dirent->type))
 			continue;
 		admit(report, walk, found, dirent,
-		      bndl__map_claim(&scratch, &names, bndl__lower(&scratch, dirent->name),
+		      bndl__map_claim(&scratch, &names, bndl__name_key(&scratch, dirent->name),
 				      dirent->name));
 		if (!target_passes(report, walk, found))
 			continue;

@@ -1,5 +1,6 @@
 #include "txn/spelling.h"
 
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
@@ -9,7 +10,7 @@
 typedef struct listing {
 	bndl__list dirents;
 	bndl__map names;  /* each name on disk, to itself */
-	bndl__map folded; /* a name in lower case, to its spelling on disk or in the plan */
+	bndl__map folded; /* a name's key, to its spelling on disk or in the plan */
 	bool is_read;
 	bool is_probed;
 	bool ignores_case;
@@ -31,7 +32,8 @@ static listing *listing_of(bndl__spellings *spellings, const bndl__path_node *fo
 		bndl__fail_os(workspace->report, error, folder->path, "cannot list");
 	BNDL__EACH (const bndl__dirent, dirent, &list->dirents) {
 		bndl__map_put(arena, &list->names, dirent->name, dirent->name);
-		bndl__map_put(arena, &list->folded, bndl__lower(arena, dirent->name), dirent->name);
+		bndl__map_put(arena, &list->folded, bndl__name_key(arena, dirent->name),
+			      dirent->name);
 	}
 	list->is_read = true;
 	return list;
@@ -151,7 +153,7 @@ static const char *real_name(bndl__spellings *spellings, const bndl__path_node *
 	    (bndl__exists(&node->stat) && !list->dirents.count))
 		return name;
 
-	const char *folded = bndl__lower(&report->arena, name);
+	const char *folded = bndl__name_key(&report->arena, name);
 	const char *real = bndl__map_claim(&report->arena, &list->folded, folded, name);
 
 	if (!bndl__exists(&node->stat))

@@ -1,5 +1,6 @@
 #include "txn/workspace.h"
 
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "model/bundle.h"
@@ -25,7 +26,7 @@ static bndl__path_node *add_node(bndl__workspace *workspace, bndl__path_node *pa
 		return NULL;
 	node->parent = parent;
 	node->path = path;
-	if (bndl__equal_nocase(bndl__path_name(path), ".git"))
+	if (bndl__same_name(bndl__path_name(path), ".git"))
 		node->zone = BNDL__ZONE_GUARDED;
 	bndl__map_put(arena, &workspace->nodes, path, node);
 	return node;
@@ -257,7 +258,7 @@ bndl_diagnostic *bndl__refuse_outside(bndl__workspace *workspace, const char *pa
 static bool is_ours_to_write(const bndl__path_node *node)
 {
 	for (; node; node = node->parent) {
-		if (bndl__equal_nocase(bndl__path_name(node->path), ".git"))
+		if (bndl__same_name(bndl__path_name(node->path), ".git"))
 			return false;
 		if (node->zone == BNDL__ZONE_OPEN)
 			return true;

@@ -1,6 +1,7 @@
 /* Disabling and enabling bundles and artifacts. Both change the settings that were read, and then
  * refresh the bundles concerned, so that the resolver decides as it will in any later call.
  */
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/arguments.h"
@@ -142,8 +143,8 @@ static bool is_item_for(const bndl__artifact_selector *item, const target *named
 
 	if (named->artifact && item->name)
 		return bndl__selects(item, named->artifact);
-	return bndl__equal_nocase(item->bundle, given->bundle) && item->kind == given->kind &&
-	       bndl__equal_nocase(item->name, given->name);
+	return bndl__same_name(item->bundle, given->bundle) && item->kind == given->kind &&
+	       bndl__same_name(item->name, given->name);
 }
 
 static void add_item(bndl__deployment *deployment, const target *named)

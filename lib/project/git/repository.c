@@ -1,6 +1,7 @@
 #include "project/git/repository.h"
 
 #include "base/limits.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "model/bundle.h"
@@ -107,5 +108,5 @@ const char *bndl__repository_origin(const bndl__repository *repository)
 
 bool bndl__lies_in_git(bndl__arena *arena, const char *path)
 {
-	return strstr(bndl__lower(arena, bndl__concat(arena, "/", path, "/")), "/.git/") != NULL;
+	return strstr(bndl__name_key(arena, bndl__concat(arena, "/", path, "/")), "/.git/") != NULL;
 }

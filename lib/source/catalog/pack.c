@@ -1,6 +1,7 @@
 #include "source/catalog/pack.h"
 
 #include "base/limits.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "format/json/js_value.h"
@@ -183,7 +184,7 @@ static void add_files(file_collector *self, const bndl__found *top)
 	bndl__walk_files(self->packer->report, &self->packer->walk, top, &files);
 	BNDL__EACH (const bndl__file, file, &files) {
 		const bndl__file *earlier = bndl__map_claim(
-			self->arena, &self->taken, bndl__lower(self->arena, file->path), file);
+			self->arena, &self->taken, bndl__name_key(self->arena, file->path), file);
 
 		if (self->arena->failed)
 			return;
@@ -620,7 +621,7 @@ static bool claim_name(bndl__arena *arena, bndl__map *names, const bndl_catalog_
 {
 	const char *name = entry->name;
 	const bndl_catalog_entry *earlier =
-		bndl__map_claim(arena, names, bndl__lower(arena, name), entry);
+		bndl__map_claim(arena, names, bndl__name_key(arena, name), entry);
 
 	if (earlier)
 		bndl__entry_finding(
@@ -661,8 +662,8 @@ static void pack_all(bundle_packer *packer, const struct packing *packing,
 	/* If the id in a skill's frontmatter is another entry's name or id, the skill goes by its
 	 * name. */
 	BNDL__EACH (bndl_artifact, artifact, &packed)
-		if (!bndl__equal_nocase(artifact->id, artifact->name) &&
-		    bndl__map_claim(arena, &names, bndl__lower(arena, artifact->id), artifact))
+		if (!bndl__same_name(artifact->id, artifact->name) &&
+		    bndl__map_claim(arena, &names, bndl__name_key(arena, artifact->id), artifact))
 			artifact->id = artifact->name;
 	if (packing->kind != BNDL_KIND_HOOK)
 		bndl__sort_artifacts(&packed);
