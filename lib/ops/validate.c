@@ -9,6 +9,7 @@
 #include "source/hidden_text.h"
 #include "source/hooks.h"
 #include "source/layout.h"
+#include "source/lint.h"
 #include "source/load.h"
 #include "source/manifest.h"
 #include "source/plugin_hooks.h"
@@ -63,15 +64,39 @@ static void check_json(bndl__json_file *file, format kind, bndl__walk *walk)
 	}
 }
 
+/* Tells a skill by its name, and another artifact by a folder above it. False if neither does. */
+static bool guess_kind(bndl__arena *arena, const char *path, bndl_kind *kind)
+{
+	const bndl__list parts = bndl__split(arena, path, "/");
+
+	*kind = BNDL_KIND_SKILL;
+	if (bndl__equal(bndl__path_name(path), BNDL__SKILL_NAME))
+		return true;
+	for (size_t i = parts.count; i; i--)
+		for (*kind = BNDL_KIND_AGENT; *kind <= BNDL_KIND_RULE; ++*kind)
+			if (bndl__equal(parts.items[i - 1], bndl__kind_plural(*kind)))
+				return *kind != BNDL_KIND_SKILL;
+	return false;
+}
+
+static void check_markdown(bndl_report *report, const char *display_path, const char *text,
+			   size_t length)
+{
+	bndl_artifact artifact = { .name = display_path };
+	bool is_artifact = guess_kind(&report->arena, display_path, &artifact.kind);
+
+	if (bndl__read_artifact(report, &artifact, display_path, text, length) && is_artifact)
+		bndl__lint_artifact(report, &artifact, display_path);
+}
+
 static void check_text(bndl_report *report, format kind, const char *display_path, const char *text,
 		       size_t length, bndl__walk *walk)
 {
-	bndl_artifact artifact = { .name = display_path };
 	bndl__json_file file = { 0 };
 	size_t limit = size_limits[kind];
 
 	if (kind == MARKDOWN && bndl__check_text(report, display_path, text, length, limit))
-		bndl__read_artifact_head(report, &artifact, display_path, text, length);
+		check_markdown(report, display_path, text, length);
 	else if (kind != MARKDOWN &&
 		 (kind == SERVERS ? bndl__json_parse_loosely : bndl__json_parse)(
 			 &file, report, display_path, text, length, limit))
@@ -117,8 +142,10 @@ static void check_bundles(bndl_report *report, const bndl_context *context,
 	bndl__load_bundles(report, context, bundles, BNDL__CONTENT);
 	if (bndl__halted(report))
 		return;
-	BNDL__EACH (bndl_bundle, bundle, bundles)
+	BNDL__EACH (bndl_bundle, bundle, bundles) {
+		bndl__lint_bundle(report, bundle);
 		bndl__check_bundle_text(report, context, bundle);
+	}
 	BNDL__EACH (const bndl_bundle, bundle, bundles)
 		bndl__report_include(report, &bundle->findings, false);
 }

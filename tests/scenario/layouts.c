@@ -289,7 +289,7 @@ static const char *const references[][3] = {
 TEST_EACH(references_decide_the_tree, COUNT(references))
 {
 	write_manifest("../kit", "kit", "extension", NULL);
-	put("skills/s/SKILL.md", references[_i][0]);
+	put("skills/s/SKILL.md", text("---\ndescription: d\n---\n%s", references[_i][0]));
 	put("skills/s/own.md", "");
 	put("skills/t/SKILL.md", SKILL);
 	put("scripts/a.sh", ". ../lib/b.sh");

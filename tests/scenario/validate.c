@@ -49,7 +49,8 @@ TEST(hidden_text_is_found_in_every_text_file)
 	static const char tag[] = "\xf3\xa0\x81\xa1";
 
 	add_bundle("kit", text("\"author\": \"%s\"", tag));
-	add_to_bundle("kit", "skills/s/SKILL.md", text("One\ntwo %s", tag));
+	add_to_bundle("kit", "skills/s/SKILL.md",
+		      text("---\ndescription: d\n---\nOne\ntwo %s", tag));
 	add_to_bundle("kit", "skills/s/run.sh", tag);
 	add_to_bundle("kit", "skills/s/image.png", text("\x89%s", tag));
 	add_to_bundle("kit", "hooks/a.sh", tag);
@@ -59,7 +60,7 @@ TEST(hidden_text_is_found_in_every_text_file)
 	outcome checked = ctl(0, "validate");
 
 	ck_assert_str_eq(checked.out, "valid: 0 errors, 4 warnings\n");
-	assert_contains(checked.err, KIT "/skills/s/SKILL.md:2:5: warning: U+E0061");
+	assert_contains(checked.err, KIT "/skills/s/SKILL.md:5:5: warning: U+E0061");
 }
 
 TEST(paths_name_bundles_skills_and_files)
@@ -108,7 +109,7 @@ TEST(files_as_people_save_them_give_the_same_bundle)
 	write_manifest("my t\xc3\xa9\x61m/extensions/kit", "kit", "extension", NULL);
 	sh("cd my*/extensions/kit; mkdir -p rules skills/s; echo '{\"a\": {\"command\": \"c\"}}' >.mcp.json;"
 	   "printf -- '---\\nid: law\\nsafety-critical: true\\n---\\nOne\\ntwo\\n' >rules/a.md;"
-	   "printf '# Title\\n\\nProse\\n' >skills/s/SKILL.md");
+	   "printf -- '---\\ndescription: Prose\\n---\\n# Title\\n' >skills/s/SKILL.md");
 
 	const char *clean = ctl(0, "list --json").out;
 
