@@ -209,14 +209,15 @@ bndl__native_path bndl__identify_by_suffix(bndl__arena *arena, const char *path)
 		return (bndl__native_path){ { NULL } };
 
 	const bndl__list forms = bndl__all_forms(arena);
+	const char *lower = bndl__lower(arena, path);
 
 	BNDL__EACH (const bndl__form, form, &forms) {
 		const bndl__kind_spec *spec = form->spec;
 
-		if (!has_telling_suffix(spec, path))
+		if (!has_telling_suffix(spec, lower))
 			continue;
 
-		const char *name = bndl__copy_bytes(arena, path, stem_length(path, spec->suffix));
+		const char *name = bndl__copy_bytes(arena, path, stem_length(lower, spec->suffix));
 
 		return (bndl__native_path){ *form, name,
 					    bndl__format(arena, "%s/%s%s", spec->folder,

@@ -9,6 +9,7 @@
 #include "os/folder.h"
 #include "source/findings.h"
 #include "source/manifest.h"
+#include "source/misnamed.h"
 
 /* The folder of a search root that holds the bundles of one type, such as .aiwg/addons. */
 typedef struct type_folder {
@@ -196,11 +197,22 @@ static void refuse_equal_ids(bndl_report *report, const bndl__list *bundles)
 	}
 }
 
+static void check_letter_case(bndl_report *report, const bndl__project *project)
+{
+	const char *names[BNDL__TYPE_COUNT + 3] = { "aiwg.config", "quickref.json" };
+
+	for (bndl_type type = 0; type < BNDL__TYPE_COUNT; type++)
+		names[2 + type] = bndl__type_plural(type);
+	bndl__warn_of_letter_case(report, project->root,
+				  bndl__display_path(project->folder, project->root), names);
+}
+
 bndl__list bndl__discover_local(bndl_report *report, const bndl__project *project)
 {
 	bndl__list type_folders = find_type_folders(report, project);
 	bndl__list bundles = { 0 };
 
+	check_letter_case(report, project);
 	BNDL__EACH (const type_folder, each, &type_folders)
 		if (!scan_type_folder(report, project, each, &bundles))
 			break;

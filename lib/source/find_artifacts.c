@@ -9,8 +9,10 @@
 #include "source/hooks.h"
 #include "source/load.h"
 #include "source/manifest.h"
+#include "source/misnamed.h"
 #include "source/natives.h"
 #include "source/package.h"
+#include "source/plugin/identity.h"
 #include "source/plugin_hooks.h"
 #include "source/servers.h"
 #include "source/skills.h"
@@ -39,12 +41,21 @@ bool bndl__is_markdown(const char *name)
 /* Whether a file only describes its folder, or was left there by an editor or the system. */
 static bool is_incidental_file(const char *name)
 {
-	static const char *const names[] = { "INDEX.md",  "RULES-INDEX.md", BNDL__MANIFEST_NAME,
-					     "Thumbs.db", "desktop.ini",    NULL };
+	static const char *const names[] = {
+		"README.md",   "INDEX.md", "RULES-INDEX.md", BNDL__MANIFEST_NAME, "Thumbs.db",
+		"desktop.ini", NULL
+	};
 
-	return bndl__equal_nocase(name, "README.md") || bndl__index_of(names, name) >= 0 ||
-	       bndl__ends_with(name, "~") || bndl__starts_with(name, "._") ||
-	       (*name == '.' && !bndl__is_markdown(name));
+	return bndl__index_of(names, name) >= 0 || bndl__ends_with(name, "~") ||
+	       bndl__starts_with(name, "._") || (*name == '.' && !bndl__is_markdown(name));
+}
+
+/* Whether a name that is not quite README.md may still mean that. A command may well be called
+ * "readme". */
+static bool resembles_readme(const char *name, bndl_kind kind)
+{
+	return bndl__equal_nocase(name, "README.md") &&
+	       !(kind == BNDL_KIND_COMMAND && bndl__equal(name, "readme.md"));
 }
 
 static bool is_reserved_by_aiwg(const char *name)
@@ -63,7 +74,8 @@ static bool is_reserved_by_aiwg(const char *name)
 
 bool bndl__is_reserved_name(const char *name)
 {
-	return is_incidental_file(name) || is_reserved_by_aiwg(name);
+	return is_incidental_file(name) || resembles_readme(name, BNDL_KIND_RULE) ||
+	       is_reserved_by_aiwg(name);
 }
 
 /* Whether an artifact was found before by another way. A plugin may name a file that its usual
@@ -148,6 +160,9 @@ static void consider_file(bndl_report *report, bndl__loader *loader, const bndl_
 	else if (is_hidden(below))
 		bndl__warn_skipped(report, loader, found, "it is hidden",
 				   "remove the leading dot if it is to be deployed");
+	else if (resembles_readme(name, kind))
+		bndl__warn_skipped(report, loader, found, "it is taken for the folder's README",
+				   "name it README.md if it is one, and otherwise something else");
 	else if (!loader->bundle->components && is_reserved_by_aiwg(name))
 		bndl__warn_skipped(report, loader, found,
 				   "AIWG keeps this name for supporting text",
@@ -191,7 +206,8 @@ static void consider_skill(bndl_report *report, bndl__loader *loader, const bndl
 				   "remove the leading dot if it is to be deployed");
 	else if (found->type != BNDL__FOUND_FILE)
 		add_candidate(report, loader, found, BNDL_KIND_SKILL, name);
-	else if (bndl__is_markdown(name) && !is_incidental_file(name))
+	else if (bndl__is_markdown(name) && !is_incidental_file(name) &&
+		 !resembles_readme(name, BNDL_KIND_SKILL))
 		bndl__warn_skipped(report, loader, found, "a skill is a folder, not a file",
 				   "move it to a folder of its own, as SKILL.md");
 }
@@ -448,6 +464,20 @@ static void read_all_declared(bndl_report *report, bndl__loader *loader, bndl_ki
 	}
 }
 
+/* Warns of those names in another letter case, in a folder at the top of the bundle. */
+static void check_letter_case(bndl_report *report, bndl__loader *loader, const char *name,
+			      const char *const *names)
+{
+	const bndl__found *folder =
+		bndl__list_has_string(&loader->top, name) ? find_path(report, loader, name) : NULL;
+
+	if (folder && folder->type == BNDL__FOUND_FOLDER)
+		bndl__warn_of_letter_case(
+			report, folder->location,
+			bndl__walk_display_path(&report->arena, &loader->walk, folder->location),
+			names);
+}
+
 /* A policy takes the place of all hooks in Claude Code's own form. */
 static void read_hooks(bndl_report *report, bndl__loader *loader)
 {
@@ -456,6 +486,9 @@ static void read_hooks(bndl_report *report, bndl__loader *loader)
 
 	if (has_folder && read_declared(report, loader, BNDL__POLICY_PATH, read_policy))
 		return;
+	if (has_folder)
+		check_letter_case(report, loader, "hooks",
+				  (const char *const[]){ "policy.json", "hooks.json", NULL });
 	read_all_declared(report, loader, BNDL_KIND_HOOK, BNDL__WIRING_PATH, read_hooks_file);
 	bndl__name_hooks(&report->arena, &loader->declared);
 	if (has_folder && !loader->declared.count && loader->walk.filter)
@@ -485,12 +518,24 @@ static void read_servers(bndl_report *report, bndl__loader *loader)
 static const char *intended_name(const char *name)
 {
 	static const bndl__pair misspellings[] = {
-		{ "agent", "agents" },       { "agents", "agents" },
-		{ "command", "commands" },   { "commands", "commands" },
-		{ "skill", "skills" },       { "skills", "skills" },
-		{ "rule", "rules" },         { "rules", "rules" },
-		{ "hooks", "hooks" },        { "skill.md", "skills/<name>/SKILL.md" },
-		{ "mcp.json", ".mcp.json" }, { ".mcp.json", ".mcp.json" },
+		{ "agent", "agents" },
+		{ "agents", "agents" },
+		{ "command", "commands" },
+		{ "commands", "commands" },
+		{ "skill", "skills" },
+		{ "skills", "skills" },
+		{ "rule", "rules" },
+		{ "rules", "rules" },
+		{ "hooks", "hooks" },
+		{ "skill.md", "skills/<name>/SKILL.md" },
+		{ "mcp.json", ".mcp.json" },
+		{ ".mcp.json", ".mcp.json" },
+		{ "instructions", "instructions" },
+		{ "prompts", "prompts" },
+		{ BNDL__NATIVE_FOLDER, BNDL__NATIVE_FOLDER },
+		{ BNDL__PLUGIN_FOLDER, BNDL__PLUGIN_FOLDER },
+		{ BNDL__PACKAGE_FILE, BNDL__PACKAGE_FILE },
+		{ BNDL__MANIFEST_NAME, BNDL__MANIFEST_NAME },
 	};
 
 	for (size_t i = 0; i < BNDL__COUNT(misspellings); i++)
@@ -622,8 +667,11 @@ void bndl__find_artifacts(bndl_report *report, bndl__loader *loader)
 	const bndl__components *components = loader->bundle->components;
 
 	list_top(report, loader);
-	if (components)
+	if (components) {
 		bndl__report_include(report, &components->findings, false);
+		check_letter_case(report, loader, BNDL__PLUGIN_FOLDER,
+				  (const char *const[]){ "plugin.json", "marketplace.json", NULL });
+	}
 	if (loader->filter.scope)
 		start_filtering(report, loader);
 	for (bndl_kind kind = BNDL_KIND_AGENT; kind <= BNDL_KIND_RULE; kind++)
