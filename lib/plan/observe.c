@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "format/splice/json_entry.h"
 #include "format/text_file.h"
 #include "os/folder.h"
 #include "plan/step.h"
@@ -123,6 +124,17 @@ static void pass_over_namesakes(bndl__session *session, bndl_step *step)
 	}
 }
 
+/* Each item that we write for a hook holds that hook alone. An imported group may hold several. */
+static bool is_single_hook(const bndl_step *step)
+{
+	if (step->entry.form != BNDL__JSON_ITEM)
+		return false;
+	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
+		if (claim->request->adopts || (claim->recorded && claim->recorded->imported))
+			return bndl__starts_with(step->entry.name, BNDL__ITEM_LABEL);
+	return true;
+}
+
 static void observe_entry(bndl__session *session, bndl_step *step)
 {
 	bndl__shared_file *shared = step->target->shared;
@@ -133,6 +145,8 @@ static void observe_entry(bndl__session *session, bndl_step *step)
 
 	if (!shared->opened)
 		open_shared(session, step->target);
+	if (shared->document && is_single_hook(step))
+		bndl__json_expect_single_hook(shared->document, &step->entry);
 	/* Links can make one file of two that need different syntax, or that one owns whole. */
 	if (shared->document && same_syntax && !step->target->whole.outcome.claims)
 		presence = bndl__document_find(shared->document, &step->entry, &step->value);

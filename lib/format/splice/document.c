@@ -69,6 +69,8 @@ static const char *value_at(const bndl__document *document, const bndl__entry_sp
 {
 	const char *text = document->text;
 
+	if (span->value)
+		return span->value;
 	if (!span->outliers.count)
 		return bndl__copy_bytes(document->arena, text + span->start,
 					span->end - span->start);

@@ -20,6 +20,7 @@ typedef struct bndl__entry_span {
 	const char *hint;
 	/* Of bndl__toml_statement: those that add to a block's table from outside the block. */
 	bndl__list outliers;
+	const char *value; /* if it is not the text from start to end; else NULL */
 } bndl__entry_span;
 
 typedef struct bndl__syntax {
@@ -51,6 +52,8 @@ struct bndl__document {
 
 	struct bndl__json_span *root; /* NULL if the JSON is blank */
 	bndl__map item_strings;       /* by container: the bndl__mentions of its items */
+	bndl__map hook_strings;       /* the same, with each hook of a group as an item */
+	bndl__map single_hooks;       /* the keys that stand for one hook */
 
 	bndl__list blocks; /* bndl__block, in order */
 	bndl__map blocks_by_name;

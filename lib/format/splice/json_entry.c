@@ -136,9 +136,94 @@ static bndl__json_span *find_item(bndl__document *document, bndl__json_span *arr
 	return bndl__mentions_find(arena, known, key->name, key->ordinal);
 }
 
+static const char *hook_id(bndl__arena *arena, const bndl__entry_key *key)
+{
+	return bndl__concat(arena, key->container, "\n", key->name);
+}
+
+void bndl__json_expect_single_hook(bndl__document *document, const bndl__entry_key *key)
+{
+	bndl__map_put(document->arena, &document->single_hooks, hook_id(document->arena, key), "");
+}
+
+/* Adds each hook of a group that has several, or else the item as a whole, without a hook. */
+static void index_hooks(bndl__arena *arena, bndl__mentions *known, bndl__json_span *item)
+{
+	bndl__json_span *list =
+		bndl__span_opener(item) == '{' ? bndl__span_member(arena, item, "hooks") : NULL;
+	bndl__grouped_hook found = { item, list };
+
+	if (!list || bndl__span_opener(list) != '[' ||
+	    bndl__span_children(arena, list)->count < 2) {
+		bndl__mentions_add(arena, known, strings_of(arena, item),
+				   bndl__clone(arena, &found, sizeof(found)));
+		return;
+	}
+	BNDL__EACH (bndl__json_span, hook, bndl__span_children(arena, list)) {
+		found.hook = hook;
+		bndl__mentions_add(arena, known, strings_of(arena, hook),
+				   bndl__clone(arena, &found, sizeof(found)));
+	}
+}
+
+static bool is_single_hook(bndl__document *document, const bndl__entry_key *key)
+{
+	return key->form == BNDL__JSON_ITEM && document->single_hooks.count &&
+	       bndl__map_get(&document->single_hooks, hook_id(document->arena, key));
+}
+
+static const bndl__grouped_hook *find_hook(bndl__document *document, bndl__json_span *array,
+					   const bndl__entry_key *key)
+{
+	bndl__arena *arena = document->arena;
+	bndl__mentions *known = bndl__map_get(&document->hook_strings, key->container);
+
+	if (!known) {
+		known = bndl__alloc(arena, sizeof(*known));
+		if (!known)
+			return NULL;
+		BNDL__EACH (bndl__json_span, item, bndl__span_children(arena, array))
+			index_hooks(arena, known, item);
+		bndl__map_put(arena, &document->hook_strings, bndl__copy(arena, key->container),
+			      known);
+	}
+	return bndl__mentions_find(arena, known, key->name, key->ordinal);
+}
+
+const bndl__grouped_hook *bndl__json_merged_hook(bndl__document *document, bndl__json_span *array,
+						 const bndl__entry_key *key)
+{
+	const bndl__grouped_hook *found =
+		is_single_hook(document, key) ? find_hook(document, array, key) : NULL;
+
+	return found && found->hook ? found : NULL;
+}
+
+/* The text of the group, as if the hook were its only one. */
+static const char *group_of_one(bndl__arena *arena, const bndl__grouped_hook *merged)
+{
+	const bndl__list *hooks = bndl__span_children(arena, merged->list);
+	const bndl__json_span *first = bndl__list_at(hooks, 0);
+	const bndl__json_span *last = bndl__list_at(hooks, hooks->count - 1);
+	const char *text = merged->group->text;
+
+	if (!first || !last)
+		return "";
+	return bndl__format(arena, "%.*s%.*s%.*s", (int)(first->start - merged->group->start),
+			    text + merged->group->start,
+			    (int)(merged->hook->end - merged->hook->start),
+			    text + merged->hook->start, (int)(merged->group->end - last->end),
+			    text + last->end);
+}
+
 bndl__json_span *bndl__json_entry(bndl__document *document, bndl__json_span *container,
 				  const bndl__entry_key *key)
 {
+	if (is_single_hook(document, key)) {
+		const bndl__grouped_hook *found = find_hook(document, container, key);
+
+		return found ? found->group : NULL;
+	}
 	return key->form == BNDL__JSON_ITEM ?
 		       find_item(document, container, key) :
 		       bndl__span_member(document->arena, container, key->name);
@@ -158,9 +243,17 @@ static bndl__entry_span locate(bndl__document *document, const bndl__entry_key *
 					   .obstacle = array ? "this value is not an array" :
 							       "this value is not an object",
 					   .hint = "correct the value, or delete it" };
-	span = span && !missing ? bndl__json_entry(document, span, key) : NULL;
-	return span ? (bndl__entry_span){ BNDL__ENTRY_PRESENT, span->start, span->end } :
-		      (bndl__entry_span){ BNDL__ENTRY_ABSENT };
+
+	const bndl__json_span *entry =
+		span && !missing ? bndl__json_entry(document, span, key) : NULL;
+
+	if (!entry)
+		return (bndl__entry_span){ BNDL__ENTRY_ABSENT };
+
+	const bndl__grouped_hook *merged = bndl__json_merged_hook(document, span, key);
+
+	return (bndl__entry_span){ BNDL__ENTRY_PRESENT, entry->start, entry->end,
+				   .value = merged ? group_of_one(document->arena, merged) : NULL };
 }
 
 static bool parse(bndl__document *document)

@@ -12,6 +12,22 @@ bndl__json_span *bndl__json_container(bndl__document *document, const char *poin
 /* The member or item of container that key stands for, or NULL. */
 bndl__json_span *bndl__json_entry(bndl__document *document, bndl__json_span *container,
 				  const bndl__entry_key *key);
+
+/* A hook in the list of a group that holds others too. */
+typedef struct bndl__grouped_hook {
+	bndl__json_span *group;
+	bndl__json_span *list;
+	bndl__json_span *hook;
+} bndl__grouped_hook;
+
+/* Says that the items of the key's name are groups of one hook each. People merge groups that have
+ * the same matcher, so such an entry is then also found in a larger group: its value is that group
+ * without the other hooks, and an edit takes it out of the group. */
+void bndl__json_expect_single_hook(bndl__document *document, const bndl__entry_key *key);
+/* Where the entry stands if it was merged so; else NULL. */
+const bndl__grouped_hook *bndl__json_merged_hook(bndl__document *document, bndl__json_span *array,
+						 const bndl__entry_key *key);
+
 /* Whether an item would be known by that name. */
 bool bndl__json_item_is_named(bndl__arena *arena, bndl__json_span *item, const char *name);
 /* A name to know an item of that list by: a path in it or else one of its lines, if no other item

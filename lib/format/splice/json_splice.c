@@ -22,6 +22,7 @@ typedef struct splice_node {
 	const bndl__edit *edit; /* NULL for a container on the way */
 	bool removed;
 	bool prunable;
+	const struct splice_node *hooks; /* of a group, which goes when this list does */
 
 	struct splice_node **changed; /* by the index of the span's children; may be NULL */
 	bndl__list added;
@@ -380,6 +381,23 @@ static splice_node *container_at(splicer *job, const char *pointer, bool making)
 	return node;
 }
 
+/* Removes a hook from the group that it shares. False if that is at odds with an earlier edit. */
+static bool leave_group(splicer *job, splice_node *array, const bndl__grouped_hook *merged)
+{
+	static const bndl__edit removal;
+	splice_node *group = existing_child(job, array, merged->group);
+	splice_node *list = group ? existing_child(job, group, merged->list) : NULL;
+	splice_node *hook = list ? existing_child(job, list, merged->hook) : NULL;
+
+	if (!hook || group->edit)
+		return false;
+	group->hooks = list;
+	list->prunable = true;
+	hook->edit = &removal;
+	hook->removed = true;
+	return true;
+}
+
 /* False if the edit is at odds with an earlier one. */
 static bool add_edit(splicer *job, const bndl__edit *edit)
 {
@@ -387,9 +405,13 @@ static bool add_edit(splicer *job, const bndl__edit *edit)
 	splice_node *parent = container_at(job, key->container, edit->value);
 	bndl__json_span *span =
 		parent && parent->span ? bndl__json_entry(job->document, parent->span, key) : NULL;
+	const bndl__grouped_hook *merged =
+		span ? bndl__json_merged_hook(job->document, parent->span, key) : NULL;
 	splice_node *node = NULL;
 
-	if (span)
+	if (merged && !leave_group(job, parent, merged))
+		return false;
+	if (span && !merged)
 		node = existing_child(job, parent, span);
 	else if (!edit->value)
 		return true;
@@ -431,6 +453,7 @@ static void decide_removals(bndl__document *document, splice_node *node)
 	}
 	node->commented |= has_comment(span->text, at, span->end);
 	node->removed = node->prunable && !node->kept && !node->added.count && !node->commented;
+	node->removed |= node->hooks && node->hooks->removed;
 }
 
 static void mark_prunable(splicer *job, const char *container)
