@@ -29,6 +29,10 @@ typedef struct bndl__file {
 	/* It is text with references to the bundle's files or artifacts, which deploying rewrites.
 	 * Set for Markdown artifacts, their support files and the files of the tree. */
 	bool has_references;
+	/* It starts with #! or is named like a shell's text, and its first line ends in CRLF. Set
+	 * for support files and the files of the tree. */
+	bool is_script;
+	bool has_crlf;
 } bndl__file;
 
 /* A file that goes with a skill. */

@@ -109,10 +109,20 @@ static bool is_on_record(const bndl_step *step)
 	return true;
 }
 
+/* Whether the output is a script of ours that git has checked out with other line ends. */
+static bool is_converted_script(const bndl_step *step, const history *past)
+{
+	const bndl__file *source = step->outcome.winner->output->content.file;
+
+	return source && source->is_script && past->recorded && !bndl__is_adopted(step);
+}
+
 static void decide_same(bndl_step *step, const history *past)
 {
-	/* Line ends are no drift, but a source whose line ends were mended must still arrive. */
-	if (past->as_written && step->version.size != step->outcome.winner->version.size)
+	/* Line ends are no drift, but a source whose line ends were mended must still arrive, and
+	 * a script must run. */
+	if (step->version.size != step->outcome.winner->version.size &&
+	    (past->as_written || is_converted_script(step, past)))
 		conclude(step, BNDL_ACTION_UPDATE, BNDL_REASON_CHANGED);
 	else if (needs_mode(step, past))
 		conclude(step, BNDL_ACTION_UPDATE, BNDL_REASON_MODE);
@@ -420,6 +430,34 @@ static void replace_moved_hooks(bndl__round *round)
 	}
 }
 
+/* The key of the list that a step's hook stands in, for one bundle. */
+static const char *hook_list_of(bndl__arena *arena, const bndl_step *step)
+{
+	return bndl__format(arena, "%s\n%s\n%s", step->outcome.primary->request->id,
+			    step->target->node->path, step->entry.container);
+}
+
+/* An imported group of hooks whose source has changed is replaced by entries under other names.
+ * They are the user's as the group was, unless they need the bundle's tree. */
+static void succeed_imported_hooks(bndl__round *round)
+{
+	bndl__arena *arena = &round->report->arena;
+	bndl__map replaced = { 0 };
+
+	BNDL__FOR (step, &round->steps)
+		if (leaves_as(step, BNDL_ACTION_DELETE, bndl_kind_name(BNDL_KIND_HOOK)) &&
+		    is_imported(step->outcome.primary))
+			bndl__map_put(arena, &replaced, hook_list_of(arena, step), step);
+	if (!replaced.count)
+		return;
+	BNDL__FOR (step, &round->steps)
+		step->outcome.succeeds_import =
+			step->outcome.action == BNDL_ACTION_CREATE && bndl__is_entry(step) &&
+			step->outcome.winner && !step->outcome.winner->recorded &&
+			!strstr(step->outcome.winner->value, BNDL__TREES_FOLDER "/") &&
+			bndl__map_get(&replaced, hook_list_of(arena, step));
+}
+
 void bndl__decide(bndl__round *round)
 {
 	const bndl__path_node *writable = NULL;
@@ -435,4 +473,5 @@ void bndl__decide(bndl__round *round)
 		if (step->outcome.winner)
 			decide_contested(step);
 	replace_moved_hooks(round);
+	succeed_imported_hooks(round);
 }

@@ -25,7 +25,7 @@ static history history_of(const bndl_step *step)
 	}
 	if (!past.known && step->outcome.overwrites)
 		past.displaced = step->target->backup;
-	else if (!past.known && step->seen == BNDL__SEEN_CONTENT)
+	else if (!past.known && (step->seen == BNDL__SEEN_CONTENT || step->outcome.succeeds_import))
 		past.adopted = true;
 	return past;
 }
@@ -75,7 +75,7 @@ static bndl__output_record describe(bndl__arena *arena, const bndl_step *step,
 	record.version = winner->version;
 	record.executable = winner->output->executable;
 	record.providers = claim->wanted | claim->kept;
-	record.imported |= claim->request->adopts;
+	record.imported |= claim->request->adopts || step->outcome.succeeds_import;
 	record.stands_for = step->outcome.stands_for;
 	return record;
 }

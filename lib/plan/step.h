@@ -57,10 +57,11 @@ struct bndl_step {
 		bndl__claim *winner;      /* whose output is wanted, or NULL */
 		bndl__claim *primary;     /* the claim whose bundle and path are shown */
 		const bndl__claim *rival; /* one that wants or holds other bytes, or NULL */
-		bool in_scope;   /* the call is about it, so it is compared with the disk */
-		bool decidable;  /* the host may choose to keep or to overwrite it */
-		bool is_tracked; /* a personal file that git has now, so it is never deleted */
-		bool overwrites; /* bytes of the user's, which go to a backup first */
+		bool in_scope;        /* the call is about it, so it is compared with the disk */
+		bool decidable;       /* the host may choose to keep or to overwrite it */
+		bool is_tracked;      /* a personal file that git has now, so it is never deleted */
+		bool overwrites;      /* bytes of the user's, which go to a backup first */
+		bool succeeds_import; /* it takes the place of an imported entry, so it stays too */
 		bndl_action action;
 		bndl_reason reason;
 		const bndl__digest *stands_for;  /* for its record, if an imported original stays */

@@ -482,9 +482,10 @@ static void rewrite_piece(bndl__writer *writer, const bndl__output *output, bndl
 		put_rewritten(&head, piece->text, strlen(piece->text), work);
 		piece->text = bndl__buffer_keep(&head);
 	}
-	if (!piece->filter)
+	if (!piece->filter || piece->filter_key)
 		piece->filter_key =
-			bndl__concat(arena, work->index->digest, output->path, piece->file->path);
+			bndl__format(arena, "%s%s%s%s", work->index->digest, output->path,
+				     piece->file->path, piece->filter ? piece->filter_key : "");
 	piece->filter = filter_references;
 	piece->filter_data = work;
 }

@@ -5,12 +5,30 @@
 
 #include <string.h>
 
+static void put_with_lf(bndl__buffer *out, const char *text, size_t length, const void *unused)
+{
+	(void)unused;
+	bndl__put_folded(out, text, length);
+}
+
+/* Git may check a script out with CRLF, and then neither the kernel nor a shell can run it. */
+static void mend_script(bndl__recipe *content)
+{
+	if (content->file && content->file->is_script && content->file->has_crlf &&
+	    !content->filter) {
+		content->filter = put_with_lf;
+		content->filter_key = "lf";
+	}
+}
+
 const bndl__output *bndl__emit(bndl__writer *writer, const bndl__output *output)
 {
 	bndl__output *copy = bndl__clone(writer->arena, output, sizeof(*output));
 
-	if (copy)
+	if (copy) {
+		mend_script(&copy->content);
 		bndl__rewrite_output(writer, copy);
+	}
 	bndl__list_add(writer->arena, &writer->rendering->outputs, copy);
 	return copy;
 }

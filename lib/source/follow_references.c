@@ -251,6 +251,15 @@ static void scan_job(bndl_report *worker, size_t index, void *data)
 	bndl__scan_file(worker, self->loader, self->scans.items[index]);
 }
 
+/* Whether a file may be run by itself or by a shell, as far as can be told without reading it. */
+static bool may_be_script(const bndl__file *file)
+{
+	const char *suffix = strrchr(bndl__path_name(file->path), '.');
+
+	return !suffix || bndl__is_executable(&file->stat) || bndl__equal(suffix, ".sh") ||
+	       bndl__equal(suffix, ".bash");
+}
+
 /* The texts of the tree have references too. Where the tree is only what is referred to, those of
  * its scripts count as well, and it grows until all that it refers to is in it. */
 static void follow_tree(follower *self, const bndl_context *context)
@@ -264,14 +273,18 @@ static void follow_tree(follower *self, const bndl_context *context)
 		for (; next < tree->count; next++) {
 			const bndl__referrer text = { tree->items[next] };
 
-			if (may_grow || bndl__is_markdown(text.file->path))
+			if (may_grow || bndl__is_markdown(text.file->path) ||
+			    may_be_script(text.file))
 				bndl__list_add_copy(self->arena, &self->scans, &text, sizeof(text));
 		}
 		bndl__parallel(self->report, &context->run_options,
 			       (bndl__batch){ BNDL_PHASE_READ, self->scans.count, scan_job, self });
-		BNDL__EACH (const bndl__referrer, text, &self->scans)
-			text->file->has_references =
-				follow_all(self, *text) && bndl__is_markdown(text->file->path);
+		BNDL__EACH (const bndl__referrer, text, &self->scans) {
+			bool is_markdown = bndl__is_markdown(text->file->path);
+
+			if (may_grow || is_markdown)
+				text->file->has_references = follow_all(self, *text) && is_markdown;
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
 /* The references in each text of a bundle. They are kept in the cache by the file's stat, so that
  * an unchanged file is not opened to learn them. Each is packed as a `header`, and then its target
- * with a NUL.
+ * with a NUL. For a script, one more byte tells its line ends.
  */
 #include "base/limits.h"
 #include "base/str.h"
@@ -14,6 +14,8 @@
 #define LARGEST_SCRIPT BNDL__MIB
 
 enum { CACHE_KIND = BNDL__CONTENT + 1, LONGEST_TARGET = 4096 };
+
+enum { SCRIPT_WITH_LF = 1, SCRIPT_WITH_CRLF };
 
 typedef struct header {
 	uint32_t line;
@@ -92,21 +94,58 @@ static void digest_text(bndl__cache *cache, bndl__file *file, const bndl__buffer
 	bndl__cache_add(cache, bndl__file_key(&file->stat, cache->opened), version);
 }
 
+static void note_script(bndl__file *file, const char *text)
+{
+	const char *line_end = strchr(text, '\n');
+
+	file->is_script = !bndl__is_markdown(file->path) &&
+			  (bndl__starts_with(text, "#!") || bndl__ends_with(file->path, ".sh") ||
+			   bndl__ends_with(file->path, ".bash"));
+	file->has_crlf = line_end && line_end > text && line_end[-1] == '\r';
+}
+
+static void cache_scan(bndl__arena *arena, const bndl__loader *loader,
+		       const bndl__referrer *referrer)
+{
+	const bndl__file *file = referrer->file;
+	bndl__buffer entry = bndl__buffer_new(arena);
+
+	bndl__put_bytes(&entry, referrer->packed, referrer->length);
+	if (file->is_script)
+		bndl__put_char(&entry, file->has_crlf ? SCRIPT_WITH_CRLF : SCRIPT_WITH_LF);
+	if (!arena->failed)
+		bndl__cache_put(loader->cache, key_of(loader, file), entry.data, entry.length, 0);
+	bndl__buffer_free(&entry);
+}
+
+static bool load_cached_scan(const bndl__loader *loader, bndl__referrer *referrer)
+{
+	bndl__file *file = referrer->file;
+
+	referrer->packed = bndl__cache_get(loader->cache, key_of(loader, file), &referrer->length);
+	if (referrer->packed && referrer->length && referrer->packed[referrer->length - 1]) {
+		file->is_script = true;
+		file->has_crlf = referrer->packed[--referrer->length] == SCRIPT_WITH_CRLF;
+	}
+	return referrer->packed != NULL;
+}
+
 void bndl__scan_read_file(bndl__arena *arena, const bndl__loader *loader, bndl__referrer *referrer,
 			  const bndl__buffer *text)
 {
 	bndl__file *file = referrer->file;
 
-	if (!memchr(text->data, '\0', text->length))
+	if (!memchr(text->data, '\0', text->length)) {
 		bndl__scan_text(arena, loader, referrer, text->data, text->length);
+		note_script(file, text->data);
+	}
 	if (!loader->cache->is_open || text->length != file->stat.size || arena->failed)
 		return;
 	digest_text(loader->cache, file, text);
 
 	/* An artifact's own entry says when its file has no references. */
 	if (referrer->length || !referrer->artifact || referrer->artifact->file)
-		bndl__cache_put(loader->cache, key_of(loader, file), referrer->packed,
-				referrer->length, 0);
+		cache_scan(arena, loader, referrer);
 }
 
 void bndl__scan_file(bndl_report *report, const bndl__loader *loader, bndl__referrer *referrer)
@@ -114,10 +153,7 @@ void bndl__scan_file(bndl_report *report, const bndl__loader *loader, bndl__refe
 	bndl__file *file = referrer->file;
 	size_t limit = bndl__is_markdown(file->path) ? BNDL__MAX_MARKDOWN_SIZE : LARGEST_SCRIPT;
 
-	if (!file->stat.size || file->stat.size > limit)
-		return;
-	referrer->packed = bndl__cache_get(loader->cache, key_of(loader, file), &referrer->length);
-	if (referrer->packed)
+	if (!file->stat.size || file->stat.size > limit || load_cached_scan(loader, referrer))
 		return;
 
 	bndl__buffer text = bndl__buffer_new(&report->arena);
