@@ -1,5 +1,7 @@
 #include "api/call.h"
 
+#include "model/context.h"
+
 #include <string.h>
 
 bool bndl__read_options(void *ours, size_t size, const void *given)
@@ -27,6 +29,8 @@ bndl_status bndl__begin_call(void *out, const bndl__result_type *type, const bnd
 	/* Pointers to all structs look alike, and a result starts with its report. */
 	if (out)
 		memcpy(out, &result, sizeof(bndl_report *));
+	if (result)
+		bndl__start_overlay(result, context);
 	return is_usable ? bndl_report_status(result) : BNDL_MISUSE;
 }
 

@@ -32,6 +32,8 @@ bndl_status bndl_recover(bndl_report **out, bndl_context *context)
 	bndl_report *report = *out;
 	bndl__project project;
 
+	/* What is undone is on the disk. */
+	report->overlay = NULL;
 	if (bndl__project_begin(&project, report, context, bndl__project_find(report, context)) &&
 	    bndl__workspace_open(&workspace, report, project.context, project.folder,
 				 bndl__project_layout.local, bndl__project_layout.trusts))

@@ -37,13 +37,23 @@ typedef struct bndl__result_type {
 	void (*release)(bndl_report *report);
 } bndl__result_type;
 
+/* Which of its looks at the disk a call notes: see os/input.h. */
+typedef enum bndl__recording {
+	BNDL__RECORD_NOTHING,
+	BNDL__RECORD_READS, /* only the files whose bytes it reads */
+	BNDL__RECORD_ALL
+} bndl__recording;
+
 struct bndl_report {
 	bndl__arena arena;
 	bndl__list diagnostics;
 	size_t decisive;               /* the status is that of the first error from this one on */
 	const bndl__result_type *type; /* NULL for findings alone */
 	atomic_size_t workers;         /* the threads that work for its call, beside the host's */
-	bndl_diagnostic spare;         /* handed out when memory has run out */
+	struct bndl__overlay *overlay; /* files in memory that the call reads; or NULL */
+	bndl__recording recording;
+	bndl__list inputs;     /* of bndl__input */
+	bndl_diagnostic spare; /* handed out when memory has run out */
 };
 
 /* A zeroed result of that type (NULL for a bare report), or NULL. bndl_report_free() frees it. */

@@ -1,6 +1,7 @@
 #include "format/text_file.h"
 
 #include "base/limits.h"
+#include "os/input.h"
 
 static void refuse_size(bndl_report *report, const char *display_path, size_t limit)
 {
@@ -38,7 +39,7 @@ bndl__reading bndl__read_text(bndl_report *report, const char *location, const c
 {
 	bndl__buffer_resize(text, 0);
 
-	int error = bndl__read_file(BNDL__NO_DIR, location, limit, text, stat);
+	int error = bndl__input_read(report, location, limit, text, stat);
 
 	if (bndl__is_absent(error))
 		return BNDL__READ_ABSENT;

@@ -208,7 +208,6 @@ typedef struct bndl_bundle {
 	bool command_skills; /* its plugin has a skill for each command */
 	bndl__map generated; /* the locations that a plugin build wrote, which are not source */
 
-	bndl__map overlay; /* see source/overlay.h */
 	bndl__depth depth;
 	bndl__list artifacts; /* by kind, then name; hooks in their policy's order */
 	/* Of bndl__file, by path: the bundle's own files, which are deployed once with their layout

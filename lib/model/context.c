@@ -3,6 +3,16 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/shell.h"
+#include "os/overlay.h"
+
+void bndl__start_overlay(bndl_report *report, const bndl_context *context)
+{
+	report->overlay = NULL;
+	for (const bndl__unsaved_file *file = context->unsaved; file; file = file->next)
+		bndl__overlay_put(report, bndl__copy(&report->arena, file->path),
+				  bndl__clone(&report->arena, file->text, file->length + 1),
+				  file->length, NULL);
+}
 
 const char *bndl__getenv(bndl__arena *arena, const bndl_context *context, const char *name)
 {

@@ -6,6 +6,14 @@
 
 #include <bundlelife/context.h>
 
+/* Text that the host has put in place of a file. */
+typedef struct bndl__unsaved_file {
+	struct bndl__unsaved_file *next;
+	const char *path; /* it lies in the same block, after the text's NUL */
+	size_t length;
+	char text[];
+} bndl__unsaved_file;
+
 struct bndl_context {
 	bndl__arena arena;
 	const char *folder;
@@ -15,8 +23,13 @@ struct bndl_context {
 	void *environment_data;
 	bndl__run_options run_options;
 	uint64_t flags;
+	bndl__unsaved_file *unsaved; /* the oldest first */
 };
 
+/* Gives the report a new overlay, with copies of the host's unsaved files, or none if there are
+ * none. A plan does this again before it adds files of its own, which its workspace must not see.
+ */
+void bndl__start_overlay(bndl_report *report, const bndl_context *context);
 /* A copy of the variable's value, or NULL if it is unset or blank. For the host's thread only. */
 const char *bndl__getenv(bndl__arena *arena, const bndl_context *context, const char *name);
 /* path made absolute against base, after trimming it and expanding a leading "~". */

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/catalog/validate.h"
 #include "source/discover.h"
 #include "source/hidden_text.h"
@@ -218,13 +218,13 @@ static void check_path(bndl_report *report, selection *chosen, const char *given
 	const char *display_path = bndl__display_path(project->folder, path);
 	const char *real = NULL;
 	bndl__file_stat stat;
-	int error = bndl__stat_target(BNDL__NO_DIR, path, &stat);
+	int error = bndl__input_stat_target(report, path, &stat);
 	bool is_folder = bndl__is_folder(&stat);
 
 	/* A file keeps its own name, which says what it is, even if that is a link. */
 	if (!error)
-		error = bndl__real_path(arena, is_folder ? path : bndl__path_parent(arena, path),
-					&real);
+		error = bndl__input_real_path(
+			report, is_folder ? path : bndl__path_parent(arena, path), &real);
 	if (!error && is_folder)
 		check_folder(report, chosen, real, display_path);
 	else if (!error &&

@@ -106,6 +106,12 @@ static inline bool bndl__is_executable(const bndl__file_stat *stat)
 
 bool bndl__stat_equal(const bndl__file_stat *left, const bndl__file_stat *right);
 
+/* The same, but for folders, whose stats change with every name in them: two folders are alike. */
+static inline bool bndl__is_same_entry(const bndl__file_stat *left, const bndl__file_stat *right)
+{
+	return bndl__is_folder(left) ? bndl__is_folder(right) : bndl__stat_equal(left, right);
+}
+
 /* Whether any change to the file after that time is sure to change its stat. That needs the clock
  * tick of its last change to be over: a kernel's timer tick, or FAT's two seconds where the times
  * have no fraction. */

@@ -79,6 +79,11 @@ static int compare_dirents(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
+void bndl__sort_dirents(bndl__list *dirents)
+{
+	bndl__list_sort(dirents, compare_dirents);
+}
+
 static int add_dirent(bndl__arena *arena, DIR *stream, const struct dirent *entry,
 		      bndl__list *dirents)
 {
@@ -104,7 +109,7 @@ int bndl__list_folder(bndl__arena *arena, int dir, const char *path, bndl__list 
 	(void)bndl__system->closedir(stream);
 	if (error)
 		dirents->count = 0;
-	bndl__list_sort(dirents, compare_dirents);
+	bndl__sort_dirents(dirents);
 	return error;
 }
 

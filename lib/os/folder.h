@@ -20,6 +20,7 @@ typedef struct bndl__dirent {
 int bndl__open_folder(int dir, const char *path, int *fd);
 /* Sets dirents to a bndl__dirent for each name but "." and "..", in byte order. */
 int bndl__list_folder(bndl__arena *arena, int dir, const char *path, bndl__list *dirents);
+void bndl__sort_dirents(bndl__list *dirents);
 
 /* The absolute path of something that exists, free of links. "." gives the working folder. */
 int bndl__real_path(bndl__arena *arena, const char *path, const char **real);

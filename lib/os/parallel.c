@@ -60,6 +60,13 @@ static void *run_thread(void *data)
 	return NULL;
 }
 
+static void enlist(bndl__worker_pool *pool, worker *added)
+{
+	added->pool = pool;
+	added->report.overlay = pool->report->overlay;
+	added->report.recording = pool->report->recording;
+}
+
 /* Starts as many threads as the call's limit leaves. Another pool may be using them for now, so
  * this is tried again later. */
 static void start_threads(bndl__worker_pool *pool)
@@ -67,7 +74,7 @@ static void start_threads(bndl__worker_pool *pool)
 	while (pool->size < pool->wanted && pool->report->workers + 1 < pool->allowed) {
 		worker *added = &pool->workers[pool->size];
 
-		added->pool = pool;
+		enlist(pool, added);
 		pool->report->workers++;
 		if (bndl__start_thread(&added->thread, run_thread, added)) {
 			pool->size++;
@@ -89,8 +96,8 @@ static void start(bndl__worker_pool *pool, bndl_report *report,
 {
 	uint64_t useful = batch.count / JOBS_PER_THREAD + batch.bytes / BYTES_PER_THREAD;
 
-	*pool = (bndl__worker_pool){ report, run_options, batch, .size = 1,
-				     .workers = { { pool } } };
+	*pool = (bndl__worker_pool){ report, run_options, batch, .size = 1 };
+	enlist(pool, pool->workers);
 	pool->wanted = least(useful, least(most, BNDL__MOST_THREADS));
 	pool->allowed = run_options->threads;
 	if (pool->wanted > 1 && !pool->allowed)
@@ -136,8 +143,10 @@ void bndl__pool_finish(bndl__worker_pool *pool)
 		start_threads(pool);
 	for (size_t i = 1; i < pool->size; i++)
 		(void)pthread_join(pool->workers[i].thread, NULL);
-	for (size_t i = 0; i < pool->size; i++)
+	for (size_t i = 0; i < pool->size; i++) {
 		bndl__arena_adopt(&report->arena, &pool->workers[i].report.arena);
+		bndl__list_extend(&report->arena, &report->inputs, &pool->workers[i].report.inputs);
+	}
 	merge_diagnostics(report, pool->workers, pool->size);
 }
 

@@ -43,7 +43,12 @@ static void read_file(bndl_report *worker, size_t index, void *data)
 	bndl__target_file *target = step->target;
 	bndl__file_stat stat;
 	bndl__cache_key key = bndl__file_key(&target->node->stat, session->workspace.opened);
+	const bndl__overlaid *overlaid = bndl__node_overlaid(&session->workspace, target->node);
 
+	if (overlaid) {
+		step->version = bndl__version_of(overlaid->text, (size_t)overlaid->stat.size);
+		return;
+	}
 	if (!session->rehashes && bndl__cache_find(&session->state.cache, key, &step->version))
 		return;
 

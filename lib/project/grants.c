@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "txn/rows.h"
 
 #include <string.h>
@@ -65,12 +65,12 @@ bool bndl__grants_read(bndl__grants *grants, bndl_report *report, const bndl_con
 	bndl__buffer text = bndl__buffer_new(arena);
 	bndl__file_stat stat;
 	const char *real;
-	int error = bndl__real_path(arena, grants->file, &real);
+	int error = bndl__input_real_path(report, grants->file, &real);
 	bool is_believed = !error && !bndl__path_below(project, real) &&
 			   !bndl__path_below(project, grants->file);
 
 	if (is_believed)
-		error = bndl__read_file(BNDL__NO_DIR, real, BNDL__MAX_JSON_SIZE, &text, NULL);
+		error = bndl__input_read(report, real, BNDL__MAX_JSON_SIZE, &text, NULL);
 	if (is_believed && !error) {
 		grants->version = bndl__version_of(text.data, text.length);
 		if (text.length)
@@ -78,7 +78,7 @@ bool bndl__grants_read(bndl__grants *grants, bndl_report *report, const bndl_con
 	}
 	bndl__buffer_free(&text);
 	grants->is_closed = error == BNDL__OS_DENIED && !is_believed &&
-			    bndl__stat_target(BNDL__NO_DIR, grants->file, &stat) == BNDL__OS_DENIED;
+			    bndl__input_stat_target(report, grants->file, &stat) == BNDL__OS_DENIED;
 	if (!error || bndl__is_absent(error) || grants->is_closed)
 		return !arena->failed;
 	bndl__fail_os(report, error, grants->file, "cannot read the allowed folders");

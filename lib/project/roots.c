@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "model/bundle.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "project/git/repository.h"
 
 #include <string.h>
@@ -16,7 +16,7 @@ static bool has_name(bndl_report *report, const char *folder, const char *name)
 {
 	const char *location = bndl__path_join(&report->arena, folder, name);
 	bndl__file_stat stat;
-	int error = bndl__stat(BNDL__NO_DIR, location, &stat);
+	int error = bndl__input_stat(report, location, &stat);
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(report, error, location, "cannot look for the project");
@@ -27,8 +27,8 @@ static const char *real_home(bndl_report *report, const bndl_context *context)
 {
 	const char *home = bndl__getenv(&report->arena, context, "HOME");
 	const char *real = NULL;
-	int error = home && *home == '/' ? bndl__real_path(&report->arena, home, &real) :
-					   BNDL__OS_ABSENT;
+	int error =
+		home && *home == '/' ? bndl__input_real_path(report, home, &real) : BNDL__OS_ABSENT;
 
 	if (error && !bndl__is_absent(error) && error != BNDL__OS_DENIED)
 		bndl__fail_os(report, error, home, "cannot find the home folder");
@@ -59,10 +59,10 @@ const char *bndl__project_find(bndl_report *report, const bndl_context *context)
 	size_t mark = report->diagnostics.count;
 	const char *folder;
 	bndl__file_stat stat = { 0 };
-	int error = bndl__real_path(&report->arena, context->folder, &folder);
+	int error = bndl__input_real_path(report, context->folder, &folder);
 
 	if (!error)
-		error = bndl__stat(BNDL__NO_DIR, folder, &stat);
+		error = bndl__input_stat(report, folder, &stat);
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(report, error, context->folder, "cannot open the project");
 	else if (!bndl__is_folder(&stat))
@@ -169,7 +169,7 @@ void bndl__find_artifact_root(bndl_report *report, bndl__project *project)
 const char *bndl__existing_path(bndl_report *report, const char *project, const char *path)
 {
 	const char *real;
-	int error = bndl__real_path(&report->arena, path, &real);
+	int error = bndl__input_real_path(report, path, &real);
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(report, error, bndl__display_path(project, path), "cannot read");

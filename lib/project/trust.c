@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "txn/workspace.h"
 
 /* Whether the error comes from the path itself, and not from a system that is failing. */
@@ -15,7 +15,7 @@ static bool is_dead_end(int error)
 const char *bndl__destination_of(bndl_report *report, const bndl__trust *trust, const char *path)
 {
 	const char *destination;
-	int error = bndl__real_path(&report->arena, path, &destination);
+	int error = bndl__input_real_path(report, path, &destination);
 
 	if (!error)
 		return destination;
@@ -139,7 +139,7 @@ bool bndl__may_read(bndl_report *report, const bndl__trust *trust, const char *p
 		    const char *what)
 {
 	const char *real;
-	int error = bndl__real_path(&report->arena, path, &real);
+	int error = bndl__input_real_path(report, path, &real);
 
 	if (!error)
 		return bndl__may_use(report, trust, path, real, what);

@@ -2,6 +2,7 @@
  * the frontmatter's values from the root down. */
 #include "source/artifact_cache.h"
 
+#include "os/input.h"
 #include "source/artifact.h"
 
 #include <string.h>
@@ -144,14 +145,14 @@ static void take_value(reader *in, bndl__yaml *yaml, unsigned depth)
 	}
 }
 
-bool bndl__load_cached_artifact(bndl__arena *arena, const bndl__cache *cache,
+bool bndl__load_cached_artifact(bndl_report *report, const bndl__cache *cache,
 				bndl_artifact *artifact, bndl__file *file)
 {
-	reader in = { arena };
+	reader in = { &report->arena };
 	facts known = { 0 };
 	bndl__yaml root;
 
-	if (cache->capacity && bndl__stat(BNDL__NO_DIR, file->location, &file->stat) == 0)
+	if (cache->capacity && bndl__input_stat(report, file->location, &file->stat) == 0)
 		in.at = bndl__cache_get(cache, key_of(cache, artifact, file), &in.left);
 	if (!in.at)
 		return false;

@@ -17,7 +17,7 @@ void bndl__cache_artifact(bndl__arena *arena, bndl__cache *cache, const bndl_art
 			  const bndl__file *file);
 /* Fills in artifact as reading file would, down to its bundle's depth, and sets the file's stat.
  * False if it must be read. */
-bool bndl__load_cached_artifact(bndl__arena *arena, const bndl__cache *cache,
+bool bndl__load_cached_artifact(bndl_report *report, const bndl__cache *cache,
 				bndl_artifact *artifact, bndl__file *file);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/findings.h"
 #include "source/manifest.h"
 #include "source/misnamed.h"
@@ -34,7 +34,7 @@ static bndl__list find_type_folders(bndl_report *report, const bndl__project *pr
 			type_folder each = { root, type,
 					     bndl__path_join(arena, root->folder,
 							     bndl__type_plural(type)) };
-			int error = bndl__real_path(arena, each.path, &each.real);
+			int error = bndl__input_real_path(report, each.path, &each.real);
 
 			if (error && !bndl__is_absent(error))
 				bndl__fail_os(report, error,
@@ -94,7 +94,7 @@ static void warn_if_meant_as_bundle(bndl_report *report, const bndl_bundle *bund
 		BNDL__MANIFEST_NAME, "agents", "commands", "skills", "rules", NULL
 	};
 	bndl__list dirents;
-	int error = bndl__list_folder(&report->arena, BNDL__NO_DIR, bundle->folder, &dirents);
+	int error = bndl__input_list(report, &report->arena, bundle->folder, &dirents);
 
 	if (error && error != BNDL__OS_DENIED)
 		bndl__fail_os(report, error, bundle->identity.display_path, "cannot read");
@@ -144,7 +144,7 @@ static bool scan_type_folder(bndl_report *report, const bndl__project *project,
 			     const type_folder *within, bndl__list *bundles)
 {
 	bndl__list dirents;
-	int error = bndl__list_folder(&report->arena, BNDL__NO_DIR, within->real, &dirents);
+	int error = bndl__input_list(report, &report->arena, within->real, &dirents);
 
 	if (error && error != BNDL__OS_NOT_FOLDER)
 		bndl__fail_os(report, error, bndl__display_path(project->folder, within->path),

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/findings.h"
 #include "source/hooks.h"
 #include "source/load.h"
@@ -567,11 +567,8 @@ static void list_top(bndl_report *report, bndl__loader *loader)
 	const char *display_path =
 		bndl__walk_display_path(arena, &loader->walk, loader->content.location);
 	bndl__list dirents;
-	int error = bndl__list_folder(arena, BNDL__NO_DIR, loader->content.location, &dirents);
+	int error = bndl__input_list(report, arena, loader->content.location, &dirents);
 
-	if (bndl__overlay_list(arena, loader->walk.overlay, loader->content.location, &dirents) &&
-	    bndl__is_absent(error))
-		error = 0;
 	if (error)
 		bndl__fail_os(report, error, display_path, "cannot read");
 	BNDL__EACH (const bndl__dirent, dirent, &dirents) {

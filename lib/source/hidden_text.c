@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/str.h"
+#include "os/input.h"
 #include "source/findings.h"
 #include "source/manifest.h"
 
@@ -97,7 +98,7 @@ static void check_job(bndl_report *worker, size_t index, void *data)
 	const char *location = bndl__list_at(&check->locations, index);
 	const char *display_path = bndl__walk_display_path(&worker->arena, &check->walk, location);
 	bndl__buffer text = bndl__buffer_new(&worker->arena);
-	int error = bndl__read_file(BNDL__NO_DIR, location, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
+	int error = bndl__input_read(worker, location, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
 
 	if (!error)
 		bndl__check_hidden_text(worker, display_path, text.data, text.length);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "os/input.h"
 #include "source/discover.h"
 #include "source/findings.h"
 #include "source/hooks.h"
@@ -32,7 +33,7 @@ static bool start_probe(probe *self, bndl_report *report, const bndl__project *p
 {
 	const char *real = bndl__existing_path(report, project->folder, folder);
 	bndl__file_stat stat = { 0 };
-	int error = real ? bndl__stat(BNDL__NO_DIR, real, &stat) : 0;
+	int error = real ? bndl__input_stat(report, real, &stat) : 0;
 	bndl_bundle *blank = bndl__is_folder(&stat) ?
 				     bndl__new_bundle(&report->arena, project, real, real) :
 				     NULL;

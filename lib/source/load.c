@@ -82,7 +82,7 @@ static void read_markdown(bndl_report *report, bndl__found_artifact *candidate,
 	if (bndl__walk_overflowed(&loader->walk)) {
 		artifact->safety_critical = true;
 	} else if (found->type == BNDL__FOUND_FILE && !bndl__needs_translation(artifact) &&
-		   bndl__load_cached_artifact(&report->arena, loader->cache, artifact, file)) {
+		   bndl__load_cached_artifact(report, loader->cache, artifact, file)) {
 		bndl__walk_count_text(report, &loader->walk, found, (size_t)file->stat.size);
 		if (artifact->body_traits & BNDL__BODY_REFERENCES)
 			bndl__scan_file(report, loader, &referrer);
@@ -350,7 +350,6 @@ static void start_loader(bndl__arena *arena, bndl__loader *loader, bndl_bundle *
 	loader->bundle = bundle;
 	loader->walk.fence = bundle->folder;
 	loader->walk.display_path = bundle->identity.display_path;
-	loader->walk.overlay = &bundle->overlay;
 	loader->walk.hidden = &bundle->generated;
 	loader->content = bndl__walk_start(bundle->content);
 	loader->is_first = bundle->depth == BNDL__MANIFEST_ONLY;
@@ -365,7 +364,6 @@ void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 	bndl__list loaders = { 0 };
 	bndl__list candidates = { 0 };
 	bndl__git *git = NULL;
-	bndl__cache no_cache = { 0 };
 	const char *project = NULL;
 
 	BNDL__EACH (bndl_bundle, bundle, bundles) {
@@ -377,8 +375,7 @@ void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 			continue;
 		if (bundle->components && !project)
 			project = bndl__project_find(report, context);
-		/* The cache knows files by what is on disk. */
-		loader->cache = bundle->overlay.count ? &no_cache : cache;
+		loader->cache = cache;
 		loader->project = project;
 		start_loader(arena, loader, bundle, depth);
 		if (!is_filtered(bundle))

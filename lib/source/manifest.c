@@ -220,9 +220,7 @@ bool bndl__read_manifest(bndl_report *report, bndl_bundle *bundle, bool type_is_
 	reader self = { report,
 			&report->arena,
 			bundle,
-			{ .fence = bundle->folder,
-			  .display_path = bundle->identity.display_path,
-			  .overlay = &bundle->overlay },
+			{ .fence = bundle->folder, .display_path = bundle->identity.display_path },
 			bndl__is_upstream(&bundle->identity) };
 	const bndl__found top = bndl__walk_start(bundle->folder);
 	size_t mark = report->diagnostics.count;

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/file.h"
-#include "os/folder.h"
+#include "os/input.h"
 
 static void check_name(bndl_report *report, const char *location, const char *display_path,
 		       const char *found, const char *name)
@@ -14,7 +14,7 @@ static void check_name(bndl_report *report, const char *location, const char *di
 	if (!bndl__equal_nocase(found, name) || bndl__equal(found, name))
 		return;
 
-	int error = bndl__stat(BNDL__NO_DIR, bndl__path_join(arena, location, name), &stat);
+	int error = bndl__input_stat(report, bndl__path_join(arena, location, name), &stat);
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(report, error, display_path, "cannot read");
@@ -28,7 +28,7 @@ void bndl__warn_of_letter_case(bndl_report *report, const char *location, const 
 			       const char *const *names)
 {
 	bndl__list dirents = { 0 };
-	int error = bndl__list_folder(&report->arena, BNDL__NO_DIR, location, &dirents);
+	int error = bndl__input_list(report, &report->arena, location, &dirents);
 
 	if (error && !bndl__is_absent(error) && error != BNDL__OS_DENIED &&
 	    error != BNDL__OS_NOT_FOLDER && error != BNDL__OS_LINK_LOOP)

@@ -7,6 +7,7 @@
 #include "source/artifact_cache.h"
 #include "source/load.h"
 #include "source/loader.h"
+#include "source/walk.h"
 
 #include <string.h>
 
@@ -158,7 +159,7 @@ void bndl__scan_file(bndl_report *report, const bndl__loader *loader, bndl__refe
 
 	bndl__buffer text = bndl__buffer_new(&report->arena);
 	bndl__file_stat stat;
-	int error = bndl__read_source_file(file, limit, &text, &stat);
+	int error = bndl__read_source_file(report, file, limit, &text, &stat);
 
 	/* A file that has changed or gone is reported when it is to be deployed. */
 	if (!error && bndl__stat_equal(&stat, &file->stat))

@@ -3,13 +3,13 @@
 #include "base/limits.h"
 #include "base/str.h"
 #include "model/skill_policy.h"
-#include "source/overlay.h"
+#include "source/walk.h"
 
 static void read_policy(bndl_report *report, bndl_artifact *skill, const bndl__file *file)
 {
 	bndl__arena *arena = &report->arena;
 	bndl__buffer text = bndl__buffer_new(arena);
-	int error = bndl__read_source_file(file, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
+	int error = bndl__read_source_file(report, file, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
 	const bndl__yaml root = bndl__read_skill_policy(arena, text.data, error ? 0 : text.length);
 	const bndl__yaml *policy = bndl__yaml_get(&root, BNDL__POLICY_KEY);
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "os/input.h"
 #include "source/manifest.h"
 #include "txn/workspace.h"
 
@@ -71,7 +72,7 @@ static bool list_all(bndl__snapshot *snapshot, bndl_report *report, bndl__walk *
 	if (bndl__failed_since(report, mark))
 		return false;
 	BNDL__EACH (bndl__item, item, &snapshot->files) {
-		int error = bndl__stat(BNDL__NO_DIR, item->file.location, &item->file.stat);
+		int error = bndl__input_stat(report, item->file.location, &item->file.stat);
 
 		if (error)
 			fail(report, snapshot, item, error);
@@ -165,9 +166,12 @@ static int read_item(bndl__item *item, bndl__handle handle)
 		size_t wanted =
 			size - offset < sizeof(chunk) ? (size_t)(size - offset) : sizeof(chunk);
 		size_t own = wanted < CHUNK_SIZE ? wanted : CHUNK_SIZE;
-		size_t got;
-		int error = bndl__read_at(handle, offset, chunk, wanted, &got);
+		const char *text = item->file.text;
+		size_t got = wanted;
+		int error = text ? 0 : bndl__read_at(handle, offset, chunk, wanted, &got);
 
+		if (text)
+			memcpy(chunk, text + offset, wanted);
 		if (error || got < wanted)
 			return error ? error : BNDL__OS_ABSENT;
 		bndl__hasher_add(&hasher, chunk, own);
@@ -194,9 +198,11 @@ static void hash_item(bndl_report *worker, size_t index, void *data)
 {
 	const bndl__snapshot *snapshot = data;
 	bndl__item *item = snapshot->files.items[index];
-	bndl__file_stat stat;
-	bndl__handle handle;
-	int error = bndl__open_file(BNDL__NO_DIR, item->file.location, &handle, &stat);
+	bndl__file_stat stat = item->file.stat;
+	bndl__handle handle = BNDL__NO_HANDLE;
+	int error = item->file.text ?
+			    0 :
+			    bndl__open_file(BNDL__NO_DIR, item->file.location, &handle, &stat);
 	bool is_as_listed = !error && bndl__stat_equal(&stat, &item->file.stat);
 
 	if (is_as_listed)

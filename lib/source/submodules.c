@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 
 /* Whether artifacts or hook files are read at, below or above that path in the content folder. */
 static bool holds_content(const bndl_bundle *bundle, const char *path)
@@ -21,7 +21,7 @@ static bool holds_content(const bndl_bundle *bundle, const char *path)
 static bool is_empty_folder(bndl_report *report, const bndl__loader *loader, const char *location)
 {
 	bndl__list dirents = { 0 };
-	int error = bndl__list_folder(&report->arena, BNDL__NO_DIR, location, &dirents);
+	int error = bndl__input_list(report, &report->arena, location, &dirents);
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(report, error,

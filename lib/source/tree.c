@@ -158,7 +158,6 @@ static void start_tree(bndl_report *report, bndl__tree *tree)
 	tree->walk.fence = loader->walk.fence;
 	tree->walk.display_path = loader->walk.display_path;
 	tree->walk.hidden = loader->walk.hidden;
-	tree->walk.overlay = loader->walk.overlay;
 	tree->walk.filter = loader->walk.filter;
 	BNDL__EACH (const bndl__file, file, &bundle->tree)
 		bndl__note_path(&report->arena, &tree->paths, file->path, file);

@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/discover.h"
 #include "source/manifest.h"
 
@@ -37,10 +37,10 @@ static void fail(scan *self, int error, const char *path)
 static bool resolve_folder(scan *self, const char *path, subfolder *folder)
 {
 	bndl__file_stat stat = { 0 };
-	int error = bndl__real_path(self->arena, path, &folder->real);
+	int error = bndl__input_real_path(self->report, path, &folder->real);
 
 	if (!error)
-		error = bndl__stat(BNDL__NO_DIR, folder->real, &stat);
+		error = bndl__input_stat(self->report, folder->real, &stat);
 	if (error && !bndl__is_absent(error) && error != BNDL__OS_LINK_LOOP)
 		fail(self, error, path);
 	folder->modified = stat.modified;
@@ -66,7 +66,7 @@ static bndl__list subfolders_of(scan *self, const char *path)
 	bndl__list folders = { 0 };
 	bndl__list dirents = { 0 };
 	int error = may_read(self, path, "a link") ?
-			    bndl__list_folder(self->arena, BNDL__NO_DIR, path, &dirents) :
+			    bndl__input_list(self->report, self->arena, path, &dirents) :
 			    0;
 
 	if (error && !bndl__is_absent(error))
@@ -194,10 +194,11 @@ static const char *find_program(scan *self)
 		const char *program = bndl__path_join(self->arena, folder, "aiwg");
 		const char *real = NULL;
 		bndl__file_stat stat = { 0 };
-		int error = *folder == '/' ? bndl__stat_target(BNDL__NO_DIR, program, &stat) : 0;
+		int error =
+			*folder == '/' ? bndl__input_stat_target(self->report, program, &stat) : 0;
 
 		if (bndl__is_file(&stat) && bndl__is_executable(&stat))
-			error = bndl__real_path(self->arena, program, &real);
+			error = bndl__input_real_path(self->report, program, &real);
 		if (!error && real)
 			return real;
 		if (error && !bndl__is_absent(error) && error != BNDL__OS_DENIED &&

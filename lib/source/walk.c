@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/text_file.h"
-#include "os/folder.h"
+#include "os/input.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ const char *bndl__folder_summary(bndl_report *report, const char *folder)
 	bndl__arena *arena = &report->arena;
 	bndl__list dirents = { 0 };
 	bndl__list names = { 0 };
-	int error = bndl__list_folder(arena, BNDL__NO_DIR, folder, &dirents);
+	int error = bndl__input_list(report, arena, folder, &dirents);
 
 	if (error)
 		bndl__fail_os(report, error, folder, "cannot read");
@@ -124,12 +124,12 @@ static bndl__file_type follow(bndl_report *report, const bndl__walk *walk, bndl_
 {
 	const char *target;
 	bndl__file_stat stat = { 0 };
-	int error = bndl__real_path(&report->arena, link->location, &target);
+	int error = bndl__input_real_path(report, link->location, &target);
 	const char *inside = error ? NULL : bndl__path_below(walk->fence, target);
 
 	link->linked = true;
 	if (inside)
-		error = bndl__stat(BNDL__NO_DIR, target, &stat);
+		error = bndl__input_stat(report, target, &stat);
 	if (bndl__is_absent(error) || error == BNDL__OS_NAME_TOO_LONG) {
 		refuse(report, walk, link, "link-broken", "the link leads nowhere")->hint =
 			"remove the link, or restore what it points to";
@@ -153,7 +153,7 @@ static void classify(bndl_report *report, const bndl__walk *walk, bndl__found *f
 {
 	if (type == BNDL__LINK)
 		type = follow(report, walk, found);
-	found->overlaid = bndl__overlay_find(walk->overlay, found->location);
+	found->overlaid = bndl__overlay_find(report->overlay, found->location);
 	if (type == BNDL__SPECIAL_FILE) {
 		refuse(report, walk, found, "special-file", "not a regular file or a folder")
 			->hint = "move it out of the bundle";
@@ -230,8 +230,7 @@ static bndl__found *find_child(bndl_report *report, const bndl__walk *walk,
 	if (!found || bndl__index_of(never_content, name) >= 0)
 		return NULL;
 
-	const bndl__overlaid *overlaid = bndl__overlay_find(walk->overlay, found->location);
-	int error = overlaid ? 0 : bndl__stat(BNDL__NO_DIR, found->location, &stat);
+	int error = bndl__input_stat(report, found->location, &stat);
 
 	if (bndl__is_absent(error) ||
 	    (error == BNDL__OS_NAME_TOO_LONG && strlen(name) > LONGEST_NAME))
@@ -241,7 +240,7 @@ static bndl__found *find_child(bndl_report *report, const bndl__walk *walk,
 		return found;
 	}
 
-	bndl__file_type type = overlaid ? bndl__overlaid_type(overlaid) : type_of(&stat);
+	bndl__file_type type = type_of(&stat);
 
 	if (!is_hidden(walk, found) &&
 	    !passes(report, walk, scope_in(report, folder, NULL), found, type))
@@ -316,11 +315,8 @@ bndl__list bndl__walk_list(bndl_report *report, bndl__walk *walk, const bndl__fo
 	if (report->arena.failed || bndl__walk_overflowed(walk))
 		return children;
 
-	int error = bndl__list_folder(&scratch, BNDL__NO_DIR, folder->location, &dirents);
+	int error = bndl__input_list(report, &scratch, folder->location, &dirents);
 
-	if (bndl__overlay_list(&scratch, walk->overlay, folder->location, &dirents) &&
-	    bndl__is_absent(error))
-		error = 0;
 	if (error)
 		fail(report, walk, error, folder->location);
 	else if (folder->scope && bndl__is_bare_folder(&dirents))
@@ -375,11 +371,8 @@ void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *
 		if (leaf->type != BNDL__FOUND_FILE || bndl__walk_overflowed(walk))
 			continue;
 
-		int error =
-			leaf->overlaid ? 0 : bndl__stat(BNDL__NO_DIR, file.location, &file.stat);
+		int error = bndl__input_stat(report, file.location, &file.stat);
 
-		if (leaf->overlaid)
-			file.stat = leaf->overlaid->stat;
 		if (error || !bndl__is_file(&file.stat))
 			fail(report, walk, error ? error : BNDL__OS_SPECIAL_FILE, file.location);
 		else
@@ -393,14 +386,6 @@ bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *
 {
 	if (found->type == BNDL__FOUND_REFUSED)
 		return false;
-	if (found->overlaid && found->overlaid->text) {
-		bndl__buffer_resize(text, 0);
-		bndl__put_bytes(text, found->overlaid->text, (size_t)found->overlaid->stat.size);
-		if (stat)
-			*stat = found->overlaid->stat;
-		return bndl__check_text(report, display_path, text->data, text->length, limit) &&
-		       !text->arena->failed;
-	}
 
 	bndl__reading reading =
 		bndl__read_text(report, found->location, display_path, limit, text, stat);
@@ -408,6 +393,19 @@ bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *
 	if (reading == BNDL__READ_ABSENT)
 		bndl__fail_os(report, BNDL__OS_ABSENT, display_path, "cannot read");
 	return reading == BNDL__READ_OK;
+}
+
+int bndl__read_source_file(bndl_report *report, const bndl__file *file, size_t limit,
+			   bndl__buffer *out, bndl__file_stat *stat)
+{
+	if (!file->text)
+		return bndl__input_read(report, file->location, limit, out, stat);
+	if (stat)
+		*stat = file->stat;
+	if (file->stat.size > limit)
+		return BNDL__OS_TOO_LARGE;
+	bndl__put_bytes(out, file->text, (size_t)file->stat.size);
+	return out->arena->failed ? BNDL__OS_NO_MEMORY : 0;
 }
 
 void bndl__walk_count_text(bndl_report *report, bndl__walk *walk, const bndl__found *found,

@@ -9,8 +9,8 @@
 
 #include "base/path.h"
 #include "model/bundle.h"
+#include "os/input.h"
 #include "source/content_filter.h"
-#include "source/overlay.h"
 
 #include <stdatomic.h>
 
@@ -20,7 +20,6 @@ typedef struct bndl__walk {
 	const char *display_path;     /* the fence as users see it */
 	const bndl__map *hidden;      /* locations that no listing has; or NULL */
 	bndl__content_filter *filter; /* for what is found below a folder that has a scope */
-	const bndl__map *overlay;     /* a bundle's; or NULL */
 	atomic_size_t files;
 	atomic_size_t folders;
 	atomic_size_t linked_bytes;
@@ -40,7 +39,7 @@ typedef struct bndl__found {
 	unsigned depth;                  /* how many names path has */
 	bndl__found_type type;
 	bool linked;                    /* its own name is a link */
-	const bndl__overlaid *overlaid; /* if the walk's overlay has its location */
+	const bndl__overlaid *overlaid; /* if the report's overlay has its location */
 } bndl__found;
 
 /* Where a walk starts: a folder that is free of links, at or below the fence. */
@@ -77,6 +76,9 @@ void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *
  * a refused or vanished file gives. */
 bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *display_path,
 		     size_t limit, bndl__buffer *text, bndl__file_stat *stat);
+/* bndl__input_read() for a file of a bundle, whose bytes may be in memory. */
+int bndl__read_source_file(bndl_report *report, const bndl__file *file, size_t limit,
+			   bndl__buffer *out, bndl__file_stat *stat);
 /* Counts the length of a text that was read, if it was reached through a link. Links take no room,
  * so a small tree could otherwise have one large file read without end. */
 void bndl__walk_count_text(bndl_report *report, bndl__walk *walk, const bndl__found *found,

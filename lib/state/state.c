@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 
 #include <string.h>
 
@@ -30,9 +30,11 @@ static void find_receipts(bndl__state_reader *in, const char *folder, bndl__map 
 	bndl__arena *arena = &workspace->report->arena;
 	const bndl__path_node *node = bndl__workspace_reach(workspace, folder);
 	bndl__list dirents = { 0 };
-	int error = node && bndl__exists(&node->stat) ?
-			    bndl__list_folder(arena, workspace->handle, node->path, &dirents) :
-			    0;
+	int error =
+		node && bndl__exists(&node->stat) ?
+			bndl__input_list(workspace->report, arena,
+					 bndl__node_location(arena, workspace, node), &dirents) :
+			0;
 
 	if (error)
 		bndl__fail_os(workspace->report, error, folder, "cannot list");

@@ -9,6 +9,7 @@
 #include "txn/journal.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_LINKS = 40, DEEPEST_PATH = 128, LOCK_WAIT_MS = 5000 };
@@ -45,6 +46,17 @@ static bndl__path_node *child_of(bndl__workspace *workspace, bndl__path_node *pa
 	return known ? known : add_node(workspace, parent, path);
 }
 
+const bndl__overlaid *bndl__node_overlaid(const bndl__workspace *workspace,
+					  const bndl__path_node *node)
+{
+	char location[2 * PATH_MAX];
+
+	if (!workspace->overlay || *node->path == '/')
+		return bndl__overlay_find(workspace->overlay, node->path);
+	(void)snprintf(location, sizeof(location), "%s/%s", workspace->folder, node->path);
+	return bndl__overlay_find(workspace->overlay, location);
+}
+
 void bndl__workspace_examine(const bndl__workspace *workspace, bndl__path_node *node)
 {
 	const bndl__path_node *parent = node->parent;
@@ -56,7 +68,13 @@ void bndl__workspace_examine(const bndl__workspace *workspace, bndl__path_node *
 		node->error = parent->error;
 		return;
 	}
-	node->error = bndl__stat(workspace->handle, node->path, &node->stat);
+
+	const bndl__overlaid *overlaid = bndl__node_overlaid(workspace, node);
+
+	if (overlaid)
+		node->stat = overlaid->stat;
+	else
+		node->error = bndl__stat(workspace->handle, node->path, &node->stat);
 	if (bndl__is_absent(node->error))
 		node->error = 0;
 }
@@ -66,7 +84,8 @@ void bndl__workspace_learn(bndl__workspace *workspace, const char *path,
 {
 	bndl__path_node *node = stat->mode ? bndl__map_get(&workspace->nodes, path) : NULL;
 
-	if (node && !node->examined && bndl__is_folder(&node->parent->stat)) {
+	if (node && !node->examined && !workspace->overlay &&
+	    bndl__is_folder(&node->parent->stat)) {
 		node->examined = true;
 		node->stat = *stat;
 	}
@@ -287,8 +306,10 @@ const char *bndl__node_location(bndl__arena *arena, const bndl__workspace *works
 
 bndl__file *bndl__node_file(const bndl__workspace *workspace, const bndl__path_node *node)
 {
+	const bndl__overlaid *overlaid = bndl__node_overlaid(workspace, node);
 	const bndl__file file = {
 		.path = node->path,
+		.text = overlaid ? overlaid->text : NULL,
 		.location = bndl__node_location(&workspace->report->arena, workspace, node),
 		.stat = node->stat,
 	};
@@ -310,8 +331,9 @@ bool bndl__workspace_open(bndl__workspace *workspace, bndl_report *report,
 			  const bndl_context *context, const char *folder, const char *local,
 			  bool (*trusts)(const char *path, bndl__entry_form form))
 {
-	*workspace = (bndl__workspace){ report, context, .handle = -1, .local = local,
-					.trusts = trusts };
+	*workspace =
+		(bndl__workspace){ report,         context,          .handle = -1,
+				   .local = local, .trusts = trusts, .overlay = report->overlay };
 	workspace->opened = bndl__now();
 
 	bndl__path_node *top = bndl__workspace_follow(workspace, add_node(workspace, NULL, "/"));
@@ -389,8 +411,7 @@ static void recheck(bndl_report *worker, size_t index, void *data)
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(worker, error, node->path, "cannot examine");
-	else if (bndl__is_folder(&now) ? !bndl__is_folder(&node->stat) :
-					 !bndl__stat_equal(&now, &node->stat))
+	else if (!bndl__is_same_entry(&now, &node->stat))
 		bndl__fail_stale(worker, node->path);
 }
 

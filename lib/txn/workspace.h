@@ -9,7 +9,7 @@
 #include "base/map.h"
 #include "format/splice/document.h"
 #include "model/context.h"
-#include "os/file.h"
+#include "os/overlay.h"
 
 #define BNDL__LOCAL_FOLDER ".aiwg/.local"
 #define BNDL__RECEIPTS_FOLDER ".aiwg/receipts"
@@ -48,7 +48,8 @@ typedef struct bndl__workspace {
 	/* Whether state, which may come from a clone, is believed about a relative path. */
 	bool (*trusts)(const char *path, bndl__entry_form form);
 
-	int64_t opened; /* a time before any node was looked at */
+	const bndl__overlay *overlay; /* the report's when it was opened: the host's; or NULL */
+	int64_t opened;               /* a time before any node was looked at */
 	bndl__path_node *root;
 	bndl__map nodes;
 	bndl__list all;
@@ -103,6 +104,9 @@ static inline bool bndl__node_lies_in(const bndl__path_node *node, const bndl__p
 /* Forbids outputs at and below the path. */
 void bndl__workspace_guard(bndl__workspace *workspace, const char *path);
 bndl__zone bndl__zone_of(const bndl__path_node *node);
+/* What the host has put in place of the node, or NULL. It may run on any thread. */
+const bndl__overlaid *bndl__node_overlaid(const bndl__workspace *workspace,
+					  const bndl__path_node *node);
 /* The absolute path, and a file to copy the node's bytes from (or NULL). */
 const char *bndl__node_location(bndl__arena *arena, const bndl__workspace *workspace,
 				const bndl__path_node *node);

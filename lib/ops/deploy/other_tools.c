@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/mentions.h"
+#include "os/input.h"
 
 #include <string.h>
 
@@ -38,8 +39,9 @@ static const char *lock_file(bndl__other_tools *tools, const char *path)
 
 	const bndl__path_node *node = bndl__project_file(workspace, path);
 	bndl__buffer text = bndl__buffer_new(&report->arena);
-	int error = node ? bndl__read_file(workspace->handle, node->path, BNDL__MAX_JSON_SIZE,
-					   &text, NULL) :
+	int error = node ? bndl__input_read(report,
+					    bndl__node_location(&report->arena, workspace, node),
+					    BNDL__MAX_JSON_SIZE, &text, NULL) :
 			   0;
 
 	if (error && error != BNDL__OS_TOO_LARGE)

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/deploy/deployment.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "provider/names.h"
 #include "source/load.h"
 
@@ -41,8 +41,8 @@ static const bndl_artifact *read_if_protected(folder_scan *scan, bndl_kind kind,
 	bndl__buffer text = bndl__buffer_new(&report->arena);
 	size_t mark = report->diagnostics.count;
 	bndl__list unwanted = { 0 };
-	int error = bndl__read_file(workspace->handle, node->path, BNDL__MAX_MARKDOWN_SIZE, &text,
-				    NULL);
+	int error = bndl__input_read(report, bndl__node_location(&scan->scratch, workspace, node),
+				     BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
 
 	if (error && error != BNDL__OS_TOO_LARGE && error != BNDL__OS_DENIED)
 		bndl__fail_os(report, error, node->path, "cannot read");
@@ -64,7 +64,9 @@ static void scan_folder(folder_scan *scan, const bndl__kind_spec *spec, bndl_kin
 	const char *folder =
 		*below ? bndl__path_join(&scan->scratch, spec->folder, below) : spec->folder;
 	bndl__list dirents = { 0 };
-	int error = bndl__list_folder(&scan->scratch, workspace->handle, folder, &dirents);
+	int error = bndl__input_list(workspace->report, &scan->scratch,
+				     bndl__path_resolve(&scan->scratch, workspace->folder, folder),
+				     &dirents);
 
 	if (error && error != BNDL__OS_DENIED && !bndl__is_absent(error))
 		bndl__fail_os(workspace->report, error, folder, "cannot list");

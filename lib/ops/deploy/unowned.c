@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "format/splice/json_entry.h"
 #include "ops/deploy/other_tools.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "plan/privacy.h"
 #include "project/git/ignore.h"
 #include "provider/forms.h"
@@ -190,9 +190,11 @@ static void scan_folder(project_scan *scan, bndl__unowned item, const char *path
 		return;
 
 	const char *why = why_out_of_bounds(scan, item.node);
-	int error = why ? 0 :
-			  bndl__list_folder(scan->arena, scan->workspace->handle, item.node->path,
-					    &dirents);
+	int error =
+		why ? 0 :
+		      bndl__input_list(report, scan->arena,
+				       bndl__node_location(scan->arena, scan->workspace, item.node),
+				       &dirents);
 
 	if (error)
 		bndl__fail_os(report, error, path, "cannot list");

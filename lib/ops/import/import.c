@@ -10,6 +10,7 @@
 #include "ops/import/layout.h"
 #include "ops/import/leftovers.h"
 #include "ops/scaffold/scaffold.h"
+#include "os/input.h"
 #include "plan/privacy.h"
 #include "plan/step.h"
 #include "project/git/ignore.h"
@@ -17,7 +18,6 @@
 #include "source/discover.h"
 #include "source/load.h"
 #include "source/manifest.h"
-#include "source/overlay.h"
 
 #include <bundlelife/import.h>
 #include <string.h>
@@ -108,8 +108,9 @@ static bndl_bundle *load_bundle(import *self)
 	bundle->identity.recorded_path =
 		bndl__format(self->arena, ".aiwg/%s/%s/", bndl__type_plural(self->blueprint.type),
 			     self->blueprint.id);
+	bndl__start_overlay(self->session->report, self->session->project.context);
 	BNDL__FOR (file, &self->files)
-		bndl__overlay_put(self->arena, bundle,
+		bndl__overlay_put(self->session->report,
 				  bndl__path_join(self->arena, folder, file->path), file->bytes,
 				  file->length, file->original);
 	bndl__read_manifest(self->session->report, bundle, false);

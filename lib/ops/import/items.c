@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "format/json/rewrite.h"
 #include "ops/import/secrets.h"
+#include "os/input.h"
 #include "plan/privacy.h"
 #include "provider/server_reader.h"
 #include "render/imported_hooks.h"
@@ -55,8 +56,8 @@ static void add_file(bndl__session *session, bndl__import_item *item, const char
 	bndl_report *report = session->report;
 	bndl__arena *arena = &report->arena;
 	bndl__buffer content = bndl__buffer_new(arena);
-	int error = bndl__read_file(BNDL__NO_DIR, file->location, BNDL__MAX_JSON_SIZE, &content,
-				    &file->stat);
+	int error = bndl__input_read(report, file->location, BNDL__MAX_JSON_SIZE, &content,
+				     &file->stat);
 	size_t length = content.length;
 	const char *bytes = bndl__buffer_keep(&content);
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/arguments.h"
+#include "os/input.h"
 #include "resolve/precedence.h"
 #include "source/load.h"
 
@@ -202,7 +203,7 @@ static void applied(bndl_plan *plan, bool succeeded)
 	bndl__file_stat stat;
 
 	if (succeeded && promotion->copy.deletes_source &&
-	    bndl__stat(BNDL__NO_DIR, bundle->folder, &stat) == 0)
+	    bndl__input_stat(&plan->report, bundle->folder, &stat) == 0)
 		bndl__warn_os(&plan->report, BNDL__OS_NOT_EMPTY, bundle->identity.display_path,
 			      "kept for what was not copied, such as .git or a new file");
 	if (succeeded)

@@ -4,10 +4,10 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/arguments.h"
+#include "os/input.h"
 #include "plan/privacy.h"
 #include "plan/step.h"
 #include "source/load.h"
-#include "source/overlay.h"
 
 #include <bundlelife/save.h>
 #include <string.h>
@@ -299,11 +299,15 @@ static void plan_save(bndl_plan *plan)
 			bndl__changeset_seal(&plan->changeset);
 		return;
 	}
-	BNDL__FOR (source, &saver->sources)
+	BNDL__FOR (source, &saver->sources) {
 		bndl__overlay_put(
-			arena, source->bundle,
+			&plan->report,
 			bndl__node_location(arena, &saver->session->workspace, source->node),
 			source->text, source->length, source->original);
+		/* Its artifacts are then read anew. */
+		if (source->bundle->depth == BNDL__CONTENT)
+			source->bundle->depth = BNDL__HEADS;
+	}
 	if (bndl__deployment_judge(&saver->deployment))
 		plan_changes(plan);
 }
@@ -323,6 +327,7 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 
 	size_t mark = report->diagnostics.count;
 
+	bndl__start_overlay(report, context);
 	saver->operands = bndl__read_operands(saver->session, options->paths, options->path_count);
 	if (bndl__failed_since(report, mark) ||
 	    (options->into &&

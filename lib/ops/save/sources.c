@@ -5,13 +5,13 @@
 #include "base/str.h"
 #include "ops/save/save.h"
 #include "ops/scaffold/files.h"
+#include "os/input.h"
 #include "plan/privacy.h"
 #include "plan/step.h"
 #include "project/git/ignore.h"
 #include "provider/forms.h"
 #include "source/load.h"
 #include "source/manifest.h"
-#include "source/overlay.h"
 
 #include <string.h>
 
@@ -261,7 +261,7 @@ static bndl_bundle *make_bundle(bndl__saver *saver, const char *id)
 
 	if (!file || !bndl__set_source(saver, file, NULL, manifest->value, strlen(manifest->value)))
 		return NULL;
-	bndl__overlay_put(arena, bundle, location_of(saver, file->node), file->text, file->length,
+	bndl__overlay_put(saver->report, location_of(saver, file->node), file->text, file->length,
 			  NULL);
 	bndl__read_manifest(saver->report, bundle, false);
 	bndl__list_add(arena, &saver->deployment.sources.local, bundle);

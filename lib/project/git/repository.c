@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "model/bundle.h"
 #include "os/file.h"
+#include "os/input.h"
 #include "project/git/config.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ bndl__file_stat bndl__git_stat(const bndl__repository *repository, const char *p
 {
 	bndl__file_stat stat;
 
-	check(repository, bndl__stat(BNDL__NO_DIR, path, &stat), path);
+	check(repository, bndl__input_stat(repository->report, path, &stat), path);
 	return stat;
 }
 
@@ -41,7 +42,7 @@ bool bndl__git_exists(const bndl__repository *repository, const char *path)
 int bndl__git_read(const bndl__repository *repository, const char *path, size_t limit,
 		   bndl__buffer *bytes)
 {
-	int error = bndl__read_file(BNDL__NO_DIR, path, limit, bytes, NULL);
+	int error = bndl__input_read(repository->report, path, limit, bytes, NULL);
 
 	check(repository, error, path);
 	return error;

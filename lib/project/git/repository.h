@@ -26,7 +26,7 @@ const char *bndl__repository_origin(const bndl__repository *repository);
 bndl__file_stat bndl__git_stat(const bndl__repository *repository, const char *path);
 /* Whether anything, even a broken link, is at the absolute path. */
 bool bndl__git_exists(const bndl__repository *repository, const char *path);
-/* As bndl__read_file(), for an absolute path. */
+/* As bndl__input_read(), for an absolute path. */
 int bndl__git_read(const bndl__repository *repository, const char *path, size_t limit,
 		   bndl__buffer *bytes);
 /* The text of a regular file, through links; "" for anything else, and past the limit. */

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/pattern.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/catalog/index.h"
 
 #include <string.h>
@@ -78,7 +78,7 @@ static bool find_json_files(walk *state, const char *folder, int depth)
 	const char *location = bndl__path_join(state->scratch, state->top->location, folder);
 	size_t mark = catalog->report->diagnostics.count;
 	bndl__list dirents;
-	int error = bndl__list_folder(state->scratch, BNDL__NO_DIR, location, &dirents);
+	int error = bndl__input_list(catalog->report, state->scratch, location, &dirents);
 
 	if (error && !bndl__is_absent(error)) {
 		bndl__fail_os(catalog->report, error, bndl__catalog_display_path(catalog, location),

@@ -7,6 +7,7 @@
 #include "format/json/js_value.h"
 #include "format/shell.h"
 #include "os/file.h"
+#include "os/input.h"
 #include "project/git/repository.h"
 #include "project/project.h"
 #include "source/catalog/validate.h"
@@ -116,7 +117,7 @@ static bool is_index_trusted(bundle_packer *packer, const bndl_catalog_entry *en
 static bool is_of_type(bundle_packer *packer, const char *real, bndl__found_type type)
 {
 	bndl__file_stat stat;
-	int error = bndl__stat(BNDL__NO_DIR, real, &stat);
+	int error = bndl__input_stat(packer->report, real, &stat);
 
 	if (error)
 		bndl__fail_os(packer->report, error,
@@ -381,7 +382,7 @@ static bool pack_server(bundle_packer *packer, const bndl_catalog_entry *entry,
 
 	/* The entries that are made of it are as private as the index. */
 	bndl__file_stat stat;
-	int error = bndl__stat_target(BNDL__NO_DIR, index->location, &stat);
+	int error = bndl__input_stat_target(packer->report, index->location, &stat);
 
 	if (error)
 		bndl__fail_os(packer->report, error,

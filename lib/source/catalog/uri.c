@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "os/input.h"
 #include "source/forms.h"
 
 #include <string.h>
@@ -94,7 +95,7 @@ static const bndl__locate_error *check_exists(bndl__catalog *catalog, const char
 {
 	bndl_report *report = catalog->report;
 	bndl__file_stat stat;
-	int error = bndl__stat_target(BNDL__NO_DIR, location, &stat);
+	int error = bndl__input_stat_target(report, location, &stat);
 
 	*found = !error;
 	if (!error || bndl__is_absent(error))

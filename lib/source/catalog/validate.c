@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/json/schema.h"
+#include "os/input.h"
 #include "source/load.h"
 
 #include <string.h>
@@ -235,7 +236,7 @@ static void check_path(const bndl_catalog_entry *entry)
 
 	const char *location = bndl__path_join(&catalog->report->arena, entry->path, name);
 	const char *display_path = bndl__catalog_display_path(catalog, location);
-	int error = bndl__stat_target(BNDL__NO_DIR, location, &stat);
+	int error = bndl__input_stat_target(catalog->report, location, &stat);
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(catalog->report, error, display_path, "cannot read");

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "os/input.h"
 
 #include <string.h>
 
@@ -20,8 +21,8 @@ bndl__file_stat bndl__inspected_stat(const bndl__inspection *plugin, const char 
 {
 	const char *location = bndl__inspected_location(plugin, path);
 	bndl__file_stat stat;
-	int error = follow ? bndl__stat_target(BNDL__NO_DIR, location, &stat) :
-			     bndl__stat(BNDL__NO_DIR, location, &stat);
+	int error = follow ? bndl__input_stat_target(plugin->report, location, &stat) :
+			     bndl__input_stat(plugin->report, location, &stat);
 
 	if (error && !bndl__is_absent(error) && error != BNDL__OS_NAME_TOO_LONG &&
 	    error != BNDL__OS_LINK_LOOP)

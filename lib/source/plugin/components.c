@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/load.h"
 #include "source/plugin/check.h"
 
@@ -162,8 +162,8 @@ static void check_folder(bndl__inspection *plugin, bndl_kind kind, const char *f
 			    "nested past the limit of %d folders", BNDL__MAX_FOLDER_DEPTH)
 			->hint = "move the files up";
 	else if (bndl__first_visit(plugin, folder))
-		error = bndl__list_folder(&report->arena, BNDL__NO_DIR,
-					  bndl__inspected_location(plugin, folder), &dirents);
+		error = bndl__input_list(report, &report->arena,
+					 bndl__inspected_location(plugin, folder), &dirents);
 	if (error)
 		bndl__fail_os(report, error, bndl__inspected_display_path(plugin, folder),
 			      "cannot list");

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "model/bundle.h"
-#include "os/folder.h"
+#include "os/input.h"
 #include "source/hooks.h"
 #include "source/plugin/check.h"
 #include "source/servers.h"
@@ -11,7 +11,8 @@
 static void warn_of_context_files(const bndl__inspection *plugin)
 {
 	bndl__list dirents = { 0 };
-	int error = bndl__list_folder(&plugin->report->arena, BNDL__NO_DIR, plugin->root, &dirents);
+	int error =
+		bndl__input_list(plugin->report, &plugin->report->arena, plugin->root, &dirents);
 
 	if (error)
 		bndl__fail_os(plugin->report, error, bndl__inspected_display_path(plugin, "."),
@@ -95,8 +96,8 @@ static void check_bare(bndl__inspection *folder)
 	bndl__list skills = { 0 };
 	bool has_skill = false;
 	bndl__file_stat project = bndl__inspected_stat(folder, ".claude", true);
-	int error = bndl__list_folder(&folder->report->arena, BNDL__NO_DIR,
-				      bndl__inspected_location(folder, "skills"), &skills);
+	int error = bndl__input_list(folder->report, &folder->report->arena,
+				     bndl__inspected_location(folder, "skills"), &skills);
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(folder->report, error, bndl__inspected_display_path(folder, "skills"),

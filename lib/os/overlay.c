@@ -1,0 +1,119 @@
+#include "os/overlay.h"
+
+#include "base/path.h"
+#include "base/str.h"
+
+/* Where a file would be that is saved at the absolute path: links are followed as far as the path
+ * exists. */
+static int locate(bndl__arena *arena, const char *path, const char **location)
+{
+	const char *existing = path;
+	int error;
+
+	while (bndl__is_absent(error = bndl__real_path(arena, existing, location)) &&
+	       *existing == '/' && existing[1])
+		existing = bndl__path_parent(arena, existing);
+	if (!error && existing != path)
+		*location = bndl__path_resolve(
+			arena, *location, bndl__concat(arena, "./", path + strlen(existing), ""));
+	return arena->failed ? ENOMEM : error;
+}
+
+static int obtain(bndl_report *report, const char *location, bndl__overlaid **entry)
+{
+	bndl__arena *arena = &report->arena;
+	bndl__overlaid added = { location };
+
+	*entry = bndl__map_get(&report->overlay->by_location, location);
+	if (*entry)
+		return 0;
+
+	int error = bndl__stat(BNDL__NO_DIR, location, &added.on_disk);
+
+	if (error && error != ENOENT)
+		return error;
+	added.stat = bndl__exists(&added.on_disk) ? added.on_disk :
+						    (bndl__file_stat){ .mode = S_IFDIR | S_IRWXU };
+	*entry = bndl__list_add_copy(arena, &report->overlay->entries.any, &added, sizeof(added));
+	bndl__map_put(arena, &report->overlay->by_location, location, *entry);
+	return *entry ? 0 : ENOMEM;
+}
+
+/* Enters a name that the disk lacks in its folder, which the disk may lack too. */
+static int add_to_folders(bndl_report *report, const bndl__overlaid *entry)
+{
+	while (!bndl__exists(&entry->on_disk) && !report->arena.failed) {
+		const char *name = bndl__path_name(entry->location);
+		bndl__overlaid *folder;
+		int error =
+			obtain(report, bndl__path_parent(&report->arena, entry->location), &folder);
+
+		if (error || !bndl__is_folder(&folder->stat))
+			return error ? error : ENOTDIR;
+		if (!bndl__list_has_string(&folder->names, name))
+			bndl__list_add(&report->arena, &folder->names, name);
+		entry = folder;
+	}
+	return 0;
+}
+
+static int put(bndl_report *report, const char *path, const char *text, size_t length,
+	       const bndl__file_stat *original)
+{
+	const char *location;
+	bndl__overlaid *entry;
+	int error = locate(&report->arena, path, &location);
+
+	if (error || (error = obtain(report, location, &entry)))
+		return error;
+	if (entry->names.count || bndl__is_folder(&entry->on_disk))
+		return EISDIR;
+	if (!original && bndl__is_file(&entry->on_disk))
+		original = &entry->on_disk;
+	entry->text = text;
+	entry->stat = bndl__stat_of_new_file(length, original);
+	entry->stat.changed = INT64_MAX;
+	return add_to_folders(report, entry);
+}
+
+void bndl__overlay_put(bndl_report *report, const char *path, const char *text, size_t length,
+		       const bndl__file_stat *original)
+{
+	if (!report->overlay)
+		report->overlay = bndl__alloc(&report->arena, sizeof(*report->overlay));
+
+	int error = report->arena.failed ? 0 : put(report, path, text, length, original);
+
+	if (error)
+		bndl__fail_os(report, error, path, "cannot put text in place of the file");
+}
+
+/* Following a path costs a system call for each of its names, so it is done only if the path could
+ * lead to an entry: it leads to the same file, or to nothing under the same name. */
+static bool may_lead_to(const bndl__overlaid *entry, const char *path,
+			const bndl__file_stat *on_disk)
+{
+	if (bndl__exists(on_disk))
+		return on_disk->inode == entry->on_disk.inode &&
+		       on_disk->device == entry->on_disk.device;
+	return !bndl__exists(&entry->on_disk) &&
+	       bndl__equal(bndl__path_name(path), bndl__path_name(entry->location));
+}
+
+int bndl__overlay_resolve(bndl_report *report, const char *path, const bndl__file_stat *on_disk,
+			  const bndl__overlaid **overlaid)
+{
+	*overlaid = bndl__overlay_find(report->overlay, path);
+	if (*overlaid || !report->overlay)
+		return 0;
+	BNDL__FOR (entry, &report->overlay->entries) {
+		if (!may_lead_to(entry, path, on_disk))
+			continue;
+
+		int error = locate(&report->arena, path, &path);
+
+		*overlaid = error ? NULL : bndl__overlay_find(report->overlay, path);
+		return error;
+	}
+	return 0;
+}
