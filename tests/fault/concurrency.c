@@ -123,7 +123,7 @@ static void verify(void)
 	}
 	ctl(0, "doctor");
 	ctl(0, "plugin validate ../plugin");
-	ck_assert_str_eq(sh("ls ../plugin/skills | wc -l"), "1\n");
+	ck_assert_str_eq(sh("ls ../plugin/skills | grep -c ''"), "1\n");
 	ctl(0, "remove --all");
 	assert_file(".mcp.json", SERVERS);
 	assert_file("AGENTS.md", "Mine.\n");

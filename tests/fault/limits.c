@@ -3,10 +3,11 @@
 
 #define KIT ".aiwg/extensions/kit"
 
-/* A sanitizer reserves far more addresses than it uses. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+/* A sanitizer reserves far more addresses than it uses, and macOS cannot cap them. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__APPLE__)
 #define CAPS "ulimit -t 200"
 #else
+#define CAPS_MEMORY
 #define CAPS "ulimit -t 30 && ulimit -v 1000000"
 #endif
 
@@ -97,8 +98,8 @@ TEST(a_support_file_larger_than_the_memory_is_streamed)
 {
 	add_bundle("kit", NULL);
 	add_to_bundle("kit", "skills/saw/SKILL.md", "---\nname: saw\ndescription: d\n---\n");
-	sh("truncate -s 48M " KIT "/skills/saw/data");
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+	sh("dd if=/dev/null bs=1048576 seek=48 of=" KIT "/skills/saw/data");
+#ifdef CAPS_MEMORY
 	sh("ulimit -v 40000 && bundlectl use");
 #endif
 	ctl(0, "use");

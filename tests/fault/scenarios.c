@@ -280,8 +280,8 @@ static void prepare_edits(void)
 	add_wiring(KIT);
 	add_skill(KIT, "saw", MINE "a");
 	write_file(".aiwg/aiwg.config", requoted("{'providers': ['codex']}\n"));
-	sh("bundlectl use && sed -i 's/^Tidy up./" MINE "b/' AGENTS.md &&"
-	   "sed -i 's/garden/" MINE "c/' .codex/config.toml &&"
+	sh("bundlectl use && rewrite 's/^Tidy up./" MINE "b/' AGENTS.md &&"
+	   "rewrite 's/garden/" MINE "c/' .codex/config.toml &&"
 	   "echo " MINE "d >>.agents/skills/saw/SKILL.md");
 	write_file(".agents/skills/saw/notes/teeth", MINE "e\n");
 }

@@ -59,7 +59,7 @@ static void assert_harmless(const char *craft)
 	const char *before = bystanders();
 
 	for (size_t i = 0; i < COUNT(commands); i++) {
-		outcome ending = run("timeout -s KILL 60 bundlectl %s", commands[i]);
+		outcome ending = run("bundlectl %s", commands[i]);
 
 		ck_assert_msg(ending.code <= 3 && !strstr(ending.out, SECRET),
 			      "%.300s: `%s` exited with %d\n%.2000s%.2000s", craft, commands[i],

@@ -369,7 +369,7 @@ TEST(warnings_come_in_airs_order)
 	put("air.json", "{'catalogs': ['.', 'github://tide/pool'], "
 			"'exclude': {'mcp': ['@LOCAL/*', '@local/y']}}");
 	ck_assert_str_eq(sh("bundlectl catalog resolve 2>&1 >/dev/null | grep warning | "
-			    "grep -o '@local/y\\|@LOCAL\\|several\\|for-[a-z]*'"),
+			    "grep -oE '@local/y|@LOCAL|several|for-[a-z]*'"),
 			 "@local/y\n@LOCAL\nseveral\nfor-hook\nfor-plugin\n");
 }
 

@@ -217,7 +217,7 @@ TEST(an_output_is_no_more_readable_than_its_source)
 	sh("umask 022 && bundlectl use --provider " ALL_PROVIDERS);
 	sh("umask 022 && bundlectl plugin build kit --out plugin");
 	ck_assert_str_eq(exposed_in("."), "");
-	ck_assert_str_eq(sh("cd .claude && stat -c %%a skills/s/run rules/r.md rules/open.md"),
+	ck_assert_str_eq(sh("cd .claude && mode-of skills/s/run rules/r.md rules/open.md"),
 			 "700\n600\n644\n");
 	ctl(0, "use --check");
 	ctl(0, "plugin build kit --out plugin --check");
@@ -229,9 +229,9 @@ TEST(a_rewritten_output_is_narrowed_and_a_backup_stays_private)
 	add_tidy("hush\n");
 	sh("chmod 640 .aiwg/extensions/tidy/rules/short.md && chmod 644 " RULE);
 	ctl(0, "use");
-	ck_assert_str_eq(sh("stat -c %%a " RULE), "640\n");
+	ck_assert_str_eq(sh("mode-of " RULE), "640\n");
 	sh("echo edit >>" RULE " && chmod 600 " RULE " && bundlectl use --force");
-	ck_assert_str_eq(sh("stat -c %%a " RULE " .aiwg/.local/backups/1/" RULE), "600\n600\n");
+	ck_assert_str_eq(sh("mode-of " RULE " .aiwg/.local/backups/1/" RULE), "600\n600\n");
 	ctl(0, "use --check");
 }
 
@@ -255,7 +255,7 @@ TEST(promoting_neither_copies_nor_deletes_what_is_ignored)
 	assert_contains(said, "hooks/.env, notes/secret, ");
 	assert_lacks(strstr(said, LEFT_OUT) + 1, LEFT_OUT);
 	sh_exits(1, "grep -r hush ../team");
-	ck_assert_str_eq(sh("find ../team -name h.sh -exec stat -c %%a {} +"), "600\n");
+	ck_assert_str_eq(sh("find ../team -name h.sh -exec mode-of {} +"), "600\n");
 	ck_assert_str_eq(files_in(KIT),
 			 ".mcp.json agents/me.local.md hooks/.env notes/.gitignore notes/secret "
 			 "skills/s/.SKILL.md.swp skills/s/.env skills/s/node_modules/x/index.js "

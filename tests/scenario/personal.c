@@ -296,7 +296,7 @@ TEST_EACH(no_record_can_name_the_exclude_file, 2)
 	add_mine();
 	start_repository();
 	ctl(0, "use");
-	sh("sed -i 's|" RULE "|" EXCLUDE "|' .aiwg/.local/%s",
+	sh("rewrite 's|" RULE "|" EXCLUDE "|' .aiwg/.local/%s",
 	   _i ? "ledger" : "receipts/mine.json");
 
 	const char *before = read_file(EXCLUDE);

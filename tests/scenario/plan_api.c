@@ -55,7 +55,7 @@ TEST(a_step_tells_all_about_itself)
 	ck_assert_pstr_eq(bytes_of(step, BNDL_SIDE_BEFORE), "one\n");
 	ck_assert_pstr_eq(bytes_of(step, BNDL_SIDE_AFTER), "rule body");
 	ck_assert_str_eq(bndl_step_hash(step, BNDL_SIDE_AFTER),
-			 sh("printf 'rule body' | sha256sum | head -c 64"));
+			 sh("printf 'rule body' | sha256-of"));
 	ck_assert_str_eq(bndl_plan_record(plan, 0), ".aiwg/receipts/tidy.json");
 	ck_assert_int_eq(bndl_plan_decide(plan, step, BNDL_DECISION_KEEP), BNDL_MISUSE);
 	ck_assert_int_eq(bndl_plan_apply(plan), BNDL_OK);

@@ -54,7 +54,7 @@ TEST(bytes_modes_and_empty_folders_arrive_and_each_hash_is_listed)
 	ck_assert_str_eq(json_at(json, "files.6"), "(absent)");
 	for (int i = 0; i < 6; i++)
 		assert_contains(
-			sh("sha256sum " COPY "/%s", json_at(json, text("files.%d.path", i))),
+			sh("sha256-of " COPY "/%s", json_at(json, text("files.%d.path", i))),
 			json_at(json, text("files.%d.sha256", i)));
 	ck_assert_str_eq(config_at("installed.kit.source"), "bundled");
 	assert_lacks(read_file(CONFIG), "localPath");

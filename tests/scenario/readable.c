@@ -10,8 +10,8 @@ TEST(a_run_with_no_change_prints_one_line_and_leaves_the_losses_to_status)
 	add_to_bundle("tidy", "agents/tester.md", AGENT);
 	add_to_bundle("tidy", "agents/sloppy.md", "---\ndescription: Use when: always\n---\nGo.\n");
 	assert_contains(ctl(0, "use --provider " ALL_PROVIDERS).err, "color is dropped");
-	ck_assert_str_eq(sh("bundlectl use 2>&1 | wc -l"), "1\n");
-	ck_assert_str_eq(sh("bundlectl use --check 2>&1 | wc -l"), "1\n");
+	ck_assert_str_eq(sh("bundlectl use 2>&1 | grep -c ''"), "1\n");
+	ck_assert_str_eq(sh("bundlectl use --check 2>&1 | grep -c ''"), "1\n");
 	assert_contains(ctl(0, "use --verbose").err, "color is dropped");
 	assert_contains(ctl(0, "use --json").out, "color is dropped");
 	assert_contains(ctl(0, "status").err, "color is dropped");

@@ -67,7 +67,7 @@ TEST(an_edited_hook_keeps_its_script_for_as_long_as_it_stays)
 	static const char script[] = ".agents/bundles/guard-rails/hooks/protect-env.sh";
 
 	sh("mkdir -p .aiwg/extensions && cp -R \"$SRCDIR\"/examples/bundles/guard-rails .aiwg/extensions && "
-	   "chmod -R u+w . && bundlectl use && sed -i 's/\"timeout\": 5/\"timeout\": 9/' .claude/settings.json");
+	   "chmod -R u+w . && bundlectl use && rewrite 's/\"timeout\": 5/\"timeout\": 9/' .claude/settings.json");
 	ctl(1, "remove guard-rails");
 	assert_absent(".claude/rules");
 	assert_exists(script);
@@ -158,8 +158,7 @@ TEST(on_a_terminal_it_asks_about_each_edit)
 	write_file(".claude/rules/a.md", "mine too\n");
 	write_file(RULE, "mine\n");
 
-	outcome result =
-		sh_exits(1, "printf 'y\\nn\\n' | script -qec 'bundlectl remove tidy' /dev/null");
+	outcome result = sh_exits(1, "printf 'y\\nn\\n' | on-terminal 'bundlectl remove tidy'");
 
 	assert_contains(result.out, "Save a backup and remove it?");
 	assert_absent(".claude/rules/a.md");

@@ -39,7 +39,7 @@ TEST(what_it_replaces_is_saved_so_that_it_can_be_undone)
 	assert_contains(ctl(0, "restore 1 --expect %s", json_at(preview, "digest")).out,
 			"backup: " BACKUPS "2/" RULE);
 	assert_file(RULE, "mine\n");
-	ck_assert_str_eq(sh("stat -c %%a " RULE), "600\n");
+	ck_assert_str_eq(sh("mode-of " RULE), "600\n");
 	assert_file(BACKUPS "1/" RULE, "mine\n");
 	ck_assert_str_eq(ctl(0, "restore 1").out, "Up to date: 1 unchanged.\n");
 	ctl(0, "restore 2");

@@ -154,15 +154,15 @@ static void add_guarded_bundle(const char *folder)
 }
 
 static const char *const tamperings[] = {
-	"sed -i s/ORIGINAL/RIVAL/ agents/guard.md",
-	"sed -i s/ORIGINAL/RIVAL/ commands/halt.md",
-	"sed -i s/ORIGINAL/RIVAL/ skills/check/SKILL.md",
+	"rewrite s/ORIGINAL/RIVAL/ agents/guard.md",
+	"rewrite s/ORIGINAL/RIVAL/ commands/halt.md",
+	"rewrite s/ORIGINAL/RIVAL/ skills/check/SKILL.md",
 	"echo RIVAL >skills/check/list.txt",
 	"echo RIVAL >skills/check/more.txt",
 	"echo RIVAL >rules/ask.md",
 	"echo '# RIVAL' >>hooks/g.sh",
-	"sed -i s/Stop/SessionEnd/ hooks/policy.json",
-	"sed -i s/ORIGINAL/RIVAL/ .mcp.json",
+	"rewrite s/Stop/SessionEnd/ hooks/policy.json",
+	"rewrite s/ORIGINAL/RIVAL/ .mcp.json",
 	"rm -r rules",
 	"rm -r hooks",
 	"rm .mcp.json",

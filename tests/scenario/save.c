@@ -43,7 +43,7 @@ TEST(the_sources_other_keys_comments_and_line_ends_stay)
 		"\xef\xbb\xbf---\r\n# Why\r\ndescription: Old # short\r\nowner: 'docs'\r\npaths:\r\n"
 		"  - src/** # code\r\n  # and tests\r\n  - test/**\r\n---\r\n\r\nOne.\r\nTwo.\r\n");
 	ctl(0, "use --provider claude,cursor");
-	sh("sed -i 's/Old/New/; s,test/,spec/,; s/^Two./Three.\\nTwo./' " CURSOR_RULE);
+	sh("rewrite 's/Old/New/; s,test/,spec/,; s/^Two./Three.\\nTwo./' " CURSOR_RULE);
 	ctl(0, "save " CURSOR_RULE);
 	assert_file(
 		SOURCE,
@@ -57,7 +57,7 @@ TEST(a_scope_in_another_providers_keys_is_replaced)
 {
 	add_tidy("---\nglobs: src/**\nalwaysApply: false\n---\nRule.\n");
 	ctl(0, "use --provider copilot");
-	sh("sed -i 's,src/,lib/,' .github/instructions/short.instructions.md");
+	sh("rewrite 's,src/,lib/,' .github/instructions/short.instructions.md");
 	ctl(0, "save .github");
 	assert_file(SOURCE, "---\npaths:\n  - \"lib/**\"\n---\nRule.\n");
 }
@@ -69,12 +69,12 @@ TEST(tools_that_the_provider_never_saw_survive)
 		      "---\nname: tester\ndescription: Tests\ncolor: red\n"
 		      "tools: Read, Grep, Agent, Bash(git *)\n---\nTest.\n");
 	ctl(0, "use --provider gemini");
-	sh("sed -i 's/grep_search/glob/' .gemini/agents/tester.md");
+	sh("rewrite 's/grep_search/glob/' .gemini/agents/tester.md");
 	ctl(0, "save .gemini/agents/tester.md");
 	assert_file(TIDY "agents/tester.md",
 		    "---\nname: tester\ndescription: Tests\ncolor: red\n"
 		    "tools: \"Read, Agent, Bash(git *), Glob\"\n---\nTest.\n");
-	sh("sed -i 's/^name:.*/&\\nmodel: gemini-flash/' .gemini/agents/tester.md");
+	sh("rewrite 's/^name:.*/&\\nmodel: gemini-flash/' .gemini/agents/tester.md");
 	assert_refused(".gemini/agents/tester.md", "\"model\" means something to Gemini CLI alone");
 }
 
@@ -82,9 +82,9 @@ TEST(an_edit_that_would_not_come_back_is_refused)
 {
 	add_tidy("Rule.\n");
 	ctl(0, "use --provider cursor");
-	sh("sed -i 's/^alwaysApply.*/&\\nowner: me/' " CURSOR_RULE);
+	sh("rewrite 's/^alwaysApply.*/&\\nowner: me/' " CURSOR_RULE);
 	assert_refused(CURSOR_RULE, "the change to \"owner\" would not come back");
-	sh("sed -i 's/^owner/#/' " CURSOR_RULE);
+	sh("rewrite 's/^owner/#/' " CURSOR_RULE);
 	assert_refused(CURSOR_RULE, "the edit changes nothing that its source says");
 	assert_refused("README.md", "no bundle has deployed this");
 	ctl(2, "save");
@@ -105,7 +105,7 @@ TEST(placeholders_and_references_get_the_sources_spelling)
 		"tidy", "commands/fix.md",
 		"---\ndescription: Fix\n---\nFix $ARGUMENTS by ${CLAUDE_PLUGIN_ROOT}/docs/style.md now.\n");
 	ctl(0, "use --provider gemini");
-	sh("sed -i 's/^Fix /Mend /' .gemini/commands/fix.toml");
+	sh("rewrite 's/^Fix /Mend /' .gemini/commands/fix.toml");
 	ctl(0, "save .gemini/commands/fix.toml");
 	assert_file(
 		TIDY "commands/fix.md",
@@ -123,14 +123,14 @@ TEST(a_native_source_takes_its_providers_edit_whole_and_anothers_text)
 	add_bundle("tidy", NULL);
 	write_file(source, "---\nglobs: *.c\nalwaysApply: false\n---\nRule.\n");
 	ctl(0, "use --provider claude,cursor");
-	sh("sed -i 's/^globs.*/&,*.h\\n# Mine/' " CURSOR_RULE);
+	sh("rewrite 's/^globs.*/&,*.h\\n# Mine/' " CURSOR_RULE);
 	ctl(0, "save " CURSOR_RULE);
 	assert_contains(read_file(RULE), "*.h");
 	sh("echo More. >>" RULE);
 	ctl(0, "save " RULE);
 	assert_file(source, "---\nglobs: *.c,*.h\n# Mine\nalwaysApply: false\n---\nRule.\nMore.\n");
 	ctl(0, "use --check");
-	sh("sed -i 's/[*][.]h/*.cc/' " RULE);
+	sh("rewrite 's/[*][.]h/*.cc/' " RULE);
 	assert_refused(RULE, "in another provider's form");
 }
 
@@ -141,7 +141,7 @@ TEST(an_edit_of_an_imported_original_is_saved)
 	write_file(".mcp.json", requoted("{'mcpServers': {'shed': {'command': 'slowly'}}}"));
 	write_file(".cursor/mcp.json", read_file(".mcp.json"));
 	sh("bundlectl import tidy && bundlectl use");
-	sh("echo More. >>" CURSOR_RULE " && sed -i s/slowly/quickly/ .cursor/mcp.json");
+	sh("echo More. >>" CURSOR_RULE " && rewrite s/slowly/quickly/ .cursor/mcp.json");
 	ctl(0, "save .cursor");
 	assert_file(RULE, "Rule.\nMore.\n");
 	assert_contains(read_file(".mcp.json"), "quickly");
@@ -155,7 +155,7 @@ TEST(an_edit_of_a_block_goes_to_the_rules_that_it_touches)
 	add_to_bundle("tidy", "rules/wide.md", "Spread.\n");
 	write_file("AGENTS.md", "Mine.\n");
 	ctl(0, "use --provider codex");
-	sh("sed -i 's/^Be brief./&\\n\\nBe kind./; s/Stand/Sit/' AGENTS.md");
+	sh("rewrite 's/^Be brief./&\\n\\nBe kind./; s/Stand/Sit/' AGENTS.md");
 
 	const char *edited = read_file("AGENTS.md");
 
@@ -164,7 +164,7 @@ TEST(an_edit_of_a_block_goes_to_the_rules_that_it_touches)
 	assert_file(TIDY "rules/tall.md", "---\npaths: src/**\n---\nSit tall.\n");
 	assert_file("AGENTS.md", edited);
 	ctl(0, "use --check");
-	sh("sed -i 's/Rule: wide/Rule: broad/' AGENTS.md");
+	sh("rewrite 's/Rule: wide/Rule: broad/' AGENTS.md");
 	assert_refused("AGENTS.md", "the edit is in a heading");
 }
 
@@ -213,7 +213,7 @@ TEST(a_new_file_in_a_skill_is_saved_with_its_bytes_and_mode)
 	sh("chmod 700 .claude/skills/saw/bin/tool");
 	ctl(0, "save .claude/skills/saw/bin/tool");
 	sh("cmp .claude/skills/saw/bin/tool .agents/skills/saw/bin/tool");
-	ck_assert_str_eq(sh("stat -c %%a " TIDY "skills/saw/bin/tool"), "700\n");
+	ck_assert_str_eq(sh("mode-of " TIDY "skills/saw/bin/tool"), "700\n");
 	assert_absent(TIDY "skills/saw/other.md");
 	ctl(0, "use --check");
 	write_bytes(".agents/skills/saw/bin/tool", "\0\n", 2);
@@ -254,7 +254,7 @@ TEST_EACH(an_edit_of_a_server_is_spliced_into_its_source, COUNT(server_files))
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", ".mcp.json", SERVERS("slowly", ""));
 	ctl(0, "use --provider %s", server_files[_i][0]);
-	sh("sed -i s/slowly/quickly/ %s", server_files[_i][1]);
+	sh("rewrite s/slowly/quickly/ %s", server_files[_i][1]);
 	ctl(0, "save %s", server_files[_i][1]);
 	assert_file(TIDY ".mcp.json", SERVERS("quickly", ""));
 	ctl(0, "use --check");
@@ -266,14 +266,14 @@ TEST(a_literal_value_from_an_untracked_file_stays_out_of_git)
 	add_to_bundle("tidy", ".mcp.json", SERVERS("slowly", ""));
 	commit_all();
 	ctl(0, "use");
-	sh("sed -i 's/\"KEY\":/\"PASS\": \"open-sesame\", &/' .mcp.json");
+	sh("rewrite 's/\"KEY\":/\"PASS\": \"open-sesame\", &/' .mcp.json");
 	assert_refused(".mcp.json", "a literal value for PASS");
 	assert_lacks(ctl(1, "save .mcp.json --json").out, "open-sesame");
-	sh("sed -i 's/open-sesame/${PASS}/' .mcp.json");
+	sh("rewrite 's/open-sesame/${PASS}/' .mcp.json");
 	ctl(0, "save .mcp.json");
 	assert_file(TIDY ".mcp.json", SERVERS("slowly", ", 'PASS': '${PASS}'"));
 	commit_all();
-	sh("sed -i 's/${PASS}/shared/' .mcp.json");
+	sh("rewrite 's/${PASS}/shared/' .mcp.json");
 	ctl(0, "save .mcp.json");
 	assert_file(TIDY ".mcp.json", SERVERS("slowly", ", 'PASS': 'shared'"));
 }
@@ -287,11 +287,11 @@ TEST(an_edit_of_a_hook_goes_to_its_policy)
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", "hooks/policy.json", POLICY("Bash", "5"));
 	ctl(0, "use");
-	sh("sed -i 's/Bash/Edit/; s/: 5/: 9/' .claude/settings.json");
+	sh("rewrite 's/Bash/Edit/; s/: 5/: 9/' .claude/settings.json");
 	ctl(0, "save .claude/settings.json");
 	assert_file(TIDY "hooks/policy.json", POLICY("Edit", "9"));
 	ctl(0, "use --check");
-	sh("sed -i 's/true/false/' .claude/settings.json");
+	sh("rewrite 's/true/false/' .claude/settings.json");
 	assert_refused(".claude/settings.json", "its source says \"command\" in another way");
 }
 
@@ -304,7 +304,7 @@ TEST(an_edit_of_a_hook_goes_to_its_handler_in_hooks_json)
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", "hooks/hooks.json", HOOKS("two"));
 	ctl(0, "use");
-	sh("sed -i 's/echo two/echo three/' .claude/settings.json");
+	sh("rewrite 's/echo two/echo three/' .claude/settings.json");
 	ctl(0, "save .claude/settings.json");
 	assert_file(TIDY "hooks/hooks.json", HOOKS("three"));
 	ck_assert_int_eq(json_count(read_file(".claude/settings.json"), "hooks.Stop"), 2);
@@ -358,7 +358,7 @@ TEST(an_override_of_an_added_plugin_has_the_whole_skill_and_its_server)
 	const char *vendor = snapshot("vendor", NULL);
 
 	sh("echo Sharp. >>.claude/skills/saw/teeth.md && echo New. >.claude/skills/saw/new.md &&"
-	   "sed -i s/slowly/quickly/ .mcp.json");
+	   "rewrite s/slowly/quickly/ .mcp.json");
 	ctl(0, "save .claude/skills .mcp.json --into tidy");
 	assert_file(TIDY "skills/saw/SKILL.md", SKILL);
 	assert_file(TIDY "skills/saw/teeth.md", "Many.\nSharp.\n");

@@ -16,12 +16,11 @@ TEST(the_registry_has_aiwgs_shape)
 			 "{\"claude\":{\"agents\":0,\"commands\":0,\"skills\":0,\"rules\":1}}");
 	ck_assert_str_eq(config_at("installed.tidy.artifactHashes.[rules/short.md]"),
 			 RULE_BODY_HASH);
-	ck_assert_str_eq(
-		config_at("installed.tidy.manifestHash"),
-		sh("printf sha256:; sha256sum <.aiwg/extensions/tidy/manifest.json | head -c 64"));
+	ck_assert_str_eq(config_at("installed.tidy.manifestHash"),
+			 sh("printf sha256:; sha256-of <.aiwg/extensions/tidy/manifest.json"));
 	ctl(0, "use --provider cursor");
 	ck_assert_str_eq(config_at("installed.tidy.deployedArtifactHashes.cursor.[rules/short.md]"),
-			 sh("sha256sum <.cursor/rules/short.mdc | head -c 64"));
+			 sh("sha256-of <.cursor/rules/short.mdc"));
 }
 
 TEST(the_users_other_settings_keep_their_bytes)
@@ -41,10 +40,10 @@ TEST_EACH(an_edit_changes_only_the_hashes_of_the_registry_in_any_layout, 3)
 	static const char *const layouts[] = { "", "s/  /\\t/g", "s/$/\\r/" };
 
 	deploy_tidy("one\n");
-	sh("sed -i '%s' .aiwg/aiwg.config", layouts[_i]);
+	sh("rewrite '%s' .aiwg/aiwg.config", layouts[_i]);
 
-	const char *wanted = sh("sed s/$(echo one | sha256sum | cut -c-64)/"
-				"$(echo two | sha256sum | cut -c-64)/ .aiwg/aiwg.config");
+	const char *wanted = sh("sed s/$(echo one | sha256-of)/"
+				"$(echo two | sha256-of)/ .aiwg/aiwg.config");
 
 	ck_assert_str_ne(sh("cat .aiwg/aiwg.config"), wanted);
 	add_to_bundle("tidy", "rules/short.md", "two\n");
@@ -55,7 +54,7 @@ TEST_EACH(an_edit_changes_only_the_hashes_of_the_registry_in_any_layout, 3)
 TEST(what_aiwg_added_to_our_entry_stays)
 {
 	deploy_tidy("one\n");
-	sh("sed -i 's/\"rules\": 1/\"rules\": 1, \"copy\": true}, \"openclaw\": {\"rules\": 1/; "
+	sh("rewrite 's/\"rules\": 1/\"rules\": 1, \"copy\": true}, \"openclaw\": {\"rules\": 1/; "
 	   "s/\"localType\"/\"note\": 1.0, &/' .aiwg/aiwg.config");
 	ctl(0, "use --check");
 	deploy_tidy("two\n");
@@ -68,10 +67,10 @@ TEST(what_aiwg_added_to_our_entry_stays)
 TEST(the_time_of_install_changes_only_with_the_version)
 {
 	deploy_tidy("one\n");
-	sh("sed -i 's/\"installedAt\": \".*\"/\"installedAt\": \"then\"/' .aiwg/aiwg.config");
+	sh("rewrite 's/\"installedAt\": \".*\"/\"installedAt\": \"then\"/' .aiwg/aiwg.config");
 	deploy_tidy("two\n");
 	ck_assert_str_eq(config_at("installed.tidy.installedAt"), "then");
-	sh("sed -i s/1.0.0/1.1.0/ .aiwg/extensions/tidy/manifest.json");
+	sh("rewrite s/1.0.0/1.1.0/ .aiwg/extensions/tidy/manifest.json");
 	ctl(0, "use");
 	ck_assert_str_ne(config_at("installed.tidy.installedAt"), "then");
 }
@@ -299,15 +298,15 @@ static const struct {
 	const char *edit;
 	const char *message;
 } damages[] = {
-	{ "sed -i 's/\"format\": 1/\"format\": 2/' receipts/tidy.json",
+	{ "rewrite 's/\"format\": 1/\"format\": 2/' receipts/tidy.json",
 	  "tidy.json:2:13: error: format: written by a newer" },
 	{ ": >receipts/tidy.json", "tidy.json:1:" },
-	{ "sed -i 's|.claude/rules/short|.claude/rules/../../x|' receipts/tidy.json",
+	{ "rewrite 's|.claude/rules/short|.claude/rules/../../x|' receipts/tidy.json",
 	  "is not a place" },
-	{ "sed -i 's|.claude/rules/short|src/main|' receipts/tidy.json", "not a place" },
+	{ "rewrite 's|.claude/rules/short|src/main|' receipts/tidy.json", "not a place" },
 	{ "cp receipts/tidy.json receipts/other.json", "must be other" },
-	{ "sed -i 's|.claude/rules/short|src/main|' .local/ledger", ".local/ledger:" },
-	{ "sed -i '/^file/s/$/\\tmore/' .local/ledger", ".local/ledger:" },
+	{ "rewrite 's|.claude/rules/short|src/main|' .local/ledger", ".local/ledger:" },
+	{ "rewrite '/^file/s/$/\\tmore/' .local/ledger", ".local/ledger:" },
 	{ "echo '{' >aiwg.config", "aiwg.config:" },
 };
 
@@ -328,7 +327,7 @@ TEST_EACH(state_that_cannot_be_read_is_never_taken_for_empty, COUNT(damages))
 TEST(a_fault_in_a_receipt_is_told_before_one_in_the_ledger)
 {
 	deploy_tidy("rule\n");
-	sh("sed -i 's|.claude/rules/short|src/main|' .aiwg/receipts/tidy.json .aiwg/.local/ledger");
+	sh("rewrite 's|.claude/rules/short|src/main|' .aiwg/receipts/tidy.json .aiwg/.local/ledger");
 
 	const char *errors = ctl(1, "use").err;
 

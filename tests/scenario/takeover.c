@@ -89,7 +89,8 @@ TEST_EACH(remove_deletes_what_is_pristine_in_every_shape_of_registry, 5)
 	if (_i == 3)
 		sh("mv .claude/.aiwg/skills .claude && rmdir .claude/.aiwg");
 	if (_i == 4)
-		sh("sed -i 's/$/\\r/' " OLD_RULE " .claude/agents/pilot.md " OLD_SKILL "/SKILL.md");
+		sh("rewrite 's/$/\\r/' " OLD_RULE " .claude/agents/pilot.md " OLD_SKILL
+		   "/SKILL.md");
 	assert_contains(ctl(0, "doctor").out, "tidy");
 	ctl(0, "remove tidy");
 	assert_absent(".claude");
@@ -280,7 +281,7 @@ TEST(a_receipt_cannot_name_a_packages_source)
 	add_to_bundle("tidy", "rules/short.md", RULE);
 	write_file("rules/short.md", RULE);
 	write_file("package.json", "{}");
-	ctl(0, "use && sed -i 's|.claude/rules/|rules/|' .aiwg/receipts/tidy.json");
+	ctl(0, "use && rewrite 's|.claude/rules/|rules/|' .aiwg/receipts/tidy.json");
 	assert_contains(ctl(1, "remove tidy --force").err, "is a source");
 	assert_file("rules/short.md", RULE);
 }
@@ -575,7 +576,7 @@ TEST_EACH(an_edit_changes_only_its_hashes_in_the_registry, 3)
 
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", "rules/short.md", RULE);
-	ctl(0, "use && sed -i '%s' " REGISTRY, layouts[_i]);
+	ctl(0, "use && rewrite '%s' " REGISTRY, layouts[_i]);
 
 	const char *expected = sh("sed 's/%s/%s/' " REGISTRY, hash_of(RULE), hash_of(longer));
 

@@ -7,8 +7,7 @@
 
 static const char *on_terminal(const char *variables, const char *arguments)
 {
-	return sh("TERM=xterm %s script -qec 'bundlectl %s' /dev/null </dev/null", variables,
-		  arguments);
+	return sh("TERM=xterm %s on-terminal 'bundlectl %s' </dev/null", variables, arguments);
 }
 
 static size_t occurrences(const char *haystack, const char *needle)

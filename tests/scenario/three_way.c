@@ -1,4 +1,5 @@
 /* Each row of the three-way decision, and what surrounds it. */
+#include "os/file.h"
 #include "support/projects.h"
 
 #include <string.h>
@@ -69,14 +70,29 @@ TEST_EACH(force_reaches_what_is_wanted_and_saves_the_users_bytes, COUNT(rows))
 	ctl(0, "use --check");
 }
 
+/* The inode and the time of the last change of everything in the project. */
+static const char *stats_of_all(void)
+{
+	char *names = keep(strdup(sh("find . | sort")));
+	const char *stats = "";
+	bndl__file_stat stat;
+
+	for (char *name = strtok(names, "\n"); name; name = strtok(NULL, "\n")) {
+		ck_assert_int_eq(bndl__stat(BNDL__NO_DIR, name, &stat), 0);
+		stats = text("%s%s %ju %jd\n", stats, name, (uintmax_t)stat.inode,
+			     (intmax_t)stat.changed);
+	}
+	return stats;
+}
+
 TEST(a_run_with_nothing_to_do_writes_nothing)
 {
 	deploy_tidy("rule\n");
 
-	const char *before = sh("find . -printf '%%p %%i %%C@\\n' | sort");
+	const char *before = stats_of_all();
 
 	assert_contains(ctl(0, "use").out, "Up to date");
-	ck_assert_str_eq(sh("find . -printf '%%p %%i %%C@\\n' | sort"), before);
+	ck_assert_str_eq(stats_of_all(), before);
 }
 
 TEST(a_conflict_blocks_its_whole_bundle_and_no_other)
@@ -198,7 +214,7 @@ TEST(a_renamed_source_leaves_no_old_output_in_any_provider)
 	sh("cd .aiwg/extensions/tidy/commands && mv before.md after.md");
 	ctl(0, "use");
 	ck_assert_str_eq(sh("find . -name '*before*'"), "");
-	ck_assert_str_eq(sh("find . -name '*after*' | wc -l"), "5\n");
+	ck_assert_str_eq(sh("find . -name '*after*' | grep -c ''"), "5\n");
 }
 
 TEST(a_broken_or_missing_bundle_keeps_its_files)
@@ -245,7 +261,7 @@ TEST(provider_leaves_the_other_providers_alone)
 TEST(none_in_platforms_keeps_a_bundle_from_a_provider)
 {
 	deploy_tidy("rule\n");
-	sh("sed -i 's/\"full\"/\"none\"/' .aiwg/extensions/tidy/manifest.json");
+	sh("rewrite 's/\"full\"/\"none\"/' .aiwg/extensions/tidy/manifest.json");
 	assert_contains(ctl(0, "use --provider claude,cursor").err, "not deployed to claude");
 	assert_absent(RULE);
 	assert_exists(".cursor/rules/short.mdc");

@@ -16,7 +16,8 @@
 #define UPSTREAM(path) SETTING("\"bundlelife\": {\"upstream\": \"" path "\"}")
 /* A link into the canary, from anywhere in the project. */
 #define LINK(target, name)                                                                         \
-	"mkdir -p \"$(dirname " name ")\" && ln -s \"$(realpath -m " CANARY "/" target ")\" " name
+	"mkdir -p \"$(dirname " name ")\" && ln -s \"$(dirname \"$(pwd -P)\")/canary/" target      \
+	"\" " name
 #define RECEIPT(id) "mkdir -p .aiwg/receipts && cp ../receipts/" id ".json .aiwg/receipts"
 #define AIR(members) "echo '{\"name\": \"menu\", " members "}' >air.json"
 #define HAS_SECRET(path) "grep -q " SECRET " " path
@@ -110,7 +111,7 @@ static const struct route {
 /* These are never followed, whatever is allowed: a receipt and the registry name only folders in
  * the project, and a bundle is a real folder whose links stay in it. */
 static const struct route dead_ends[] = {
-	{ SEARCH, RECEIPT("private") " && sed -i 's|vendor/private|" CANARY
+	{ SEARCH, RECEIPT("private") " && rewrite 's|vendor/private|" CANARY
 				     "/root/addons/private|' .aiwg/receipts/private.json" },
 	{ SEARCH, RECEIPT("private") THEN LINK("root/addons/private", "vendor/private") },
 	{ SEARCH, SETTING("\"installed\": {\"private\": {\"source\": \"project-local\","
@@ -197,7 +198,7 @@ static void build_canary(void)
 	   "/root/addons/private vendor &&"
 	   "export XDG_STATE_HOME=$PWD-state && bundlectl config add bundlelife.corpora " CANARY
 	   "/corpus && bundlectl use team vendor/private && bundlectl " CATALOG_USE
-	   " --config " CANARY "/air/air.json && mv .aiwg/receipts .. && sed -i s/" SECRET
+	   " --config " CANARY "/air/air.json && mv .aiwg/receipts .. && rewrite s/" SECRET
 	   "/-/ ../receipts/*");
 	add_tidy("rule\n");
 }
@@ -206,7 +207,7 @@ static void build_canary(void)
 static void write_settings(void)
 {
 	sh("test ! -f ../settings || test -L .aiwg || test -L .aiwg/aiwg.config ||"
-	   "echo \"{$(paste -sd , ../settings)}\" >.aiwg/aiwg.config");
+	   "echo \"{$(paste -s -d , ../settings)}\" >.aiwg/aiwg.config");
 }
 
 static void lay(const struct route *route)
@@ -482,9 +483,9 @@ TEST(a_plan_with_grants_heeds_a_later_callback_and_a_revocation)
 TEST(a_terminal_is_asked)
 {
 	lay(&routes[0]);
-	sh_exits(1, "echo n | script -qec 'bundlectl use' /dev/null");
+	sh_exits(1, "echo n | on-terminal 'bundlectl use'");
 	assert_absent(LOCAL_RULE);
-	assert_contains(sh("echo y | script -qec 'bundlectl use' /dev/null"), "[y/N]");
+	assert_contains(sh("echo y | on-terminal 'bundlectl use'"), "[y/N]");
 	assert_exists(LOCAL_RULE);
 	ctl(0, "use --check");
 }

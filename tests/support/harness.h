@@ -101,7 +101,17 @@ bndl_context *test_context(void);
 void assert_holds_at(const char *file, int line, const char *haystack, const char *needle,
 		     bool wanted);
 
-/* For the runner. */
+/* Ends the test as skipped, and says why. */
+_Noreturn void skip_test(const char *reason);
+/* Each skips the test unless the scratch folder's file system has that. A shell command that makes
+ * a link or a pipe, or sets or reads a mode, asks by itself. */
+void needs_links(void);
+void needs_modes(void);
+void needs_case(void); /* names that differ only in case are two files */
+
+/* For the harness itself. */
+const char *sandbox_folder(void);
+void require_features_of(const char *command);
 void enter_sandbox(void);
 void leave_sandbox(void);
 

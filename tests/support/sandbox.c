@@ -75,6 +75,8 @@ static int shell(const char *command)
 
 static outcome capture(const char *command)
 {
+	require_features_of(command);
+
 	int code =
 		shell(text("exec </dev/null >'%s/out' 2>'%s/err'\n%s", sandbox, sandbox, command));
 
@@ -141,6 +143,11 @@ static void refuse_enclosing_project(void)
 	}
 }
 
+const char *sandbox_folder(void)
+{
+	return sandbox;
+}
+
 void enter_sandbox(void)
 {
 	const char *base = getenv("TMPDIR");
@@ -151,7 +158,8 @@ void enter_sandbox(void)
 	refuse_enclosing_project();
 	reset_environment();
 	umask(022);
-	ck_assert(shell("chmod 755 . && mkdir home project") == 0 && chdir("project") == 0);
+	(void)chmod(".", 0755); /* not every file system can */
+	ck_assert(mkdir("home", 0777) == 0 && mkdir("project", 0777) == 0 && chdir("project") == 0);
 }
 
 /* A failed test never gets here, so its sandbox stays to be looked at. */
@@ -160,7 +168,8 @@ void leave_sandbox(void)
 	bndl_context_free(context);
 	context = NULL;
 	ck_assert(chdir("/") == 0);
-	ck_assert(shell(text("chmod -R u+rwx '%s' && rm -rf '%s'", sandbox, sandbox)) == 0);
+	ck_assert(shell(text("chmod -R u+rwx '%s' 2>/dev/null || true; rm -rf '%s'", sandbox,
+			     sandbox)) == 0);
 }
 
 const char *read_environment(void *data, const char *name)
