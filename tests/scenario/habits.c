@@ -168,7 +168,7 @@ TEST(the_users_hook_in_our_group_outlasts_force_and_remove)
 {
 	merge_hooks(", {\"type\": \"command\", \"command\": \"mine\"}");
 	ctl(0, "use --check");
-	sh("sed -i.old 's/one #/edited #/; s/two #/altered #/' " SETTINGS);
+	sh("rewrite 's/one #/edited #/; s/two #/altered #/' " SETTINGS);
 	ctl(1, "use --check");
 	sh("bundlectl use --force && bundlectl use --check");
 	ck_assert(times_wired("one #") == 1 && times_wired("two #") == 1 &&
@@ -182,7 +182,7 @@ TEST(the_users_hook_in_our_group_outlasts_force_and_remove)
 TEST(an_edit_of_a_merged_hook_is_saved)
 {
 	merge_hooks("");
-	sh("sed -i.old 's/\"Bash\"/\"Edit\"/' " SETTINGS);
+	sh("rewrite 's/\"Bash\"/\"Edit\"/' " SETTINGS);
 	sh("bundlectl save " SETTINGS " && bundlectl use --check");
 	assert_lacks(read_file(KIT "hooks/policy.json"), "Bash");
 }
@@ -224,7 +224,7 @@ TEST(what_replaces_an_imported_hook_stays_on_remove)
 			"{'type': 'command', 'command': 'echo two'}]}]}}"));
 	sh("bundlectl import kit && bundlectl use");
 	for (int change = 0; change < 2; change++)
-		sh("sed 's/one/one more/' " KIT "hooks/hooks.json >../changed && mv ../changed " KIT
+		sh("rewrite 's/one/one more/' " KIT
 		   "hooks/hooks.json && bundlectl use && bundlectl use --check");
 	commit_all();
 	sh("git clone -q . ../clone && cd ../clone && bundlectl use && bundlectl remove kit");

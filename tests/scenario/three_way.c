@@ -164,7 +164,7 @@ TEST(scripts_keep_their_mode_and_binaries_their_bytes)
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", "skills/sweep/SKILL.md",
 		      "\xef\xbb\xbf---\nname: sweep\ndescription: Set up: hooks\n---\nbody\n");
-	add_to_bundle("tidy", "skills/sweep/run.sh", "#!/bin/sh\r\n");
+	add_to_bundle("tidy", "skills/sweep/run.sh", "#!/bin/sh\n");
 	write_bytes(".aiwg/extensions/tidy/skills/sweep/a.png", "\x89PNG\r\n\0\xff", 8);
 	sh("chmod 755 .aiwg/extensions/tidy/skills/sweep/run.sh");
 	assert_contains(ctl(0, "use").err, "repaired");
