@@ -12,6 +12,7 @@
 #include "txn/staging.h"
 #include "txn/undo.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* Far more than the journal of the largest plan within the limits. */
@@ -178,7 +179,23 @@ static void add_found_area(bndl__staging *staging, const char *path)
 		area->path = path;
 }
 
-/* A side area is named after the seal, so a link that came with a clone names none. */
+/* The path in a note, or "" if it has none. Release 1.0.0 made its notes as links. */
+static int read_note(const bndl__staging *staging, const bndl__dirent *dirent, const char **path)
+{
+	bndl__arena *arena = &staging->workspace->report->arena;
+	const char *note = bndl__path_join(arena, staging->folder, dirent->name);
+	bndl__buffer text = bndl__buffer_new(arena);
+	int error = 0;
+
+	if (dirent->type == BNDL__LINK)
+		return bndl__read_link(arena, staging->workspace->handle, note, path);
+	if (dirent->type == BNDL__REGULAR_FILE)
+		error = bndl__read_file(staging->workspace->handle, note, PATH_MAX, &text, NULL);
+	*path = bndl__buffer_keep(&text);
+	return error == EFBIG ? 0 : error;
+}
+
+/* A side area is named after the seal, so a note that came with a clone names none. */
 static int find_side_areas(bndl__staging *staging)
 {
 	bndl__arena *arena = &staging->workspace->report->arena;
@@ -189,11 +206,9 @@ static int find_side_areas(bndl__staging *staging)
 	BNDL__EACH (const bndl__dirent, dirent, &dirents) {
 		const char *target;
 
-		if (error || dirent->type != BNDL__LINK)
+		if (error || !bndl__starts_with(dirent->name, BNDL__AREA_NOTE))
 			continue;
-		error = bndl__read_link(arena, staging->workspace->handle,
-					bndl__path_join(arena, staging->folder, dirent->name),
-					&target);
+		error = read_note(staging, dirent, &target);
 		if (!error && staging->seal.mode && bndl__equal(bndl__path_name(target), name))
 			add_found_area(staging, target);
 	}

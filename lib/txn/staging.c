@@ -177,17 +177,33 @@ const char *bndl__side_area_name(const bndl__staging *staging)
 			    (uint64_t)staging->seal.changed);
 }
 
+/* The note is a file, as not every file system has links. */
+static int write_note(int dir, const char *note, const char *path)
+{
+	int fd;
+	int error = bndl__create_file(dir, note, 0600, &fd);
+
+	if (error)
+		return error;
+	error = bndl__write(fd, path, strlen(path));
+
+	int closing = bndl__close_written(fd);
+
+	error = error ? error : closing;
+	return error ? error : bndl__sync(dir, note);
+}
+
 static int add_side_area(bndl__staging *staging, const bndl__path_node *folder, uint64_t mount)
 {
 	bndl__workspace *workspace = staging->workspace;
 	bndl__arena *arena = &workspace->report->arena;
 	int error = top_of_mount(workspace, &folder, mount);
 	const char *path = bndl__path_join(arena, folder->path, bndl__side_area_name(staging));
-	const char *link =
-		bndl__format(arena, "%s/area-%zu", staging->folder, staging->areas.count);
+	const char *note = bndl__format(arena, "%s/" BNDL__AREA_NOTE "%zu", staging->folder,
+					staging->areas.count);
 
 	if (!error)
-		error = arena->failed ? ENOMEM : bndl__make_link(workspace->handle, link, path);
+		error = arena->failed ? ENOMEM : write_note(workspace->handle, note, path);
 	return error ? error : add_area(staging, path, mount);
 }
 

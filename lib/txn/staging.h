@@ -1,13 +1,16 @@
 /* The folders in which a transaction keeps its journal and its files.
  *
  * The main one is in the workspace's local folder. A rename cannot cross a mount, so a destination
- * on another one gets a folder there, which the main one links to so that it is found after a
- * crash.
+ * on another one gets a folder there, whose path is noted in the main one so that it is found
+ * after a crash.
  */
 #ifndef BNDL_TXN_STAGING_H
 #define BNDL_TXN_STAGING_H
 
 #include "txn/workspace.h"
+
+/* How the name of such a note begins. */
+#define BNDL__AREA_NOTE "area-"
 
 /* A staging folder, and the mount on which it lies. */
 typedef struct bndl__area {
