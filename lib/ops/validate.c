@@ -14,6 +14,7 @@
 #include "source/manifest.h"
 #include "source/plugin_hooks.h"
 #include "source/servers.h"
+#include "source/windows_names.h"
 
 typedef enum format { MANIFEST, POLICY, HOOKS, SERVERS, AIR_MANIFEST, MARKDOWN, UNKNOWN } format;
 
@@ -145,6 +146,7 @@ static void check_bundles(bndl_report *report, const bndl_context *context,
 	BNDL__EACH (bndl_bundle, bundle, bundles) {
 		bndl__lint_bundle(report, bundle);
 		bndl__check_bundle_text(report, context, bundle);
+		bndl__check_windows_names(report, bundle);
 	}
 	BNDL__EACH (const bndl_bundle, bundle, bundles)
 		bndl__report_include(report, &bundle->findings, false);

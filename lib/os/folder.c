@@ -148,6 +148,16 @@ int bndl__mount_of(int dir, const char *path, uint64_t *mount)
 	return error;
 }
 
+int bndl__keeps_modes(int dir, bool *keeps)
+{
+	int answer;
+	int error;
+
+	BNDL__RETRY(error, answer = bndl__system->keeps_modes(dir));
+	*keeps = answer != 0;
+	return error;
+}
+
 int bndl__check_writable(int dir, const char *path)
 {
 	int error;

@@ -27,6 +27,8 @@ int bndl__real_path(bndl__arena *arena, const char *path, const char **real);
 int bndl__read_link(bndl__arena *arena, int dir, const char *path, const char **target);
 /* A number that two folders share only if a rename between them can work. */
 int bndl__mount_of(int dir, const char *path, uint64_t *mount);
+/* Sets *keeps to false if the open folder lies on a type of file system that has no modes. */
+int bndl__keeps_modes(int dir, bool *keeps);
 /* 0 if this user may add and remove names in the folder. */
 int bndl__check_writable(int dir, const char *path);
 

@@ -10,8 +10,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#ifdef __linux__
+#if defined(__linux__)
+#include <sys/statfs.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#elif defined(__APPLE__)
+#include <string.h>
+#include <sys/mount.h>
 #endif
 
 static int fail_with(int error)
@@ -43,6 +48,19 @@ static int sync_file_system(int fd)
 	return syncfs(fd) == 0 ? 0 : fail_with(errno == ENOSYS ? ENOTSUP : errno);
 }
 
+static int keeps_modes(int fd)
+{
+	enum { TYPE_FAT = 0x4d44, TYPE_EXFAT = 0x2011bab0, TYPE_FUSE = 0x65735546 };
+	struct statfs volume;
+	struct stat status;
+
+	if (fstatfs(fd, &volume) < 0 || fstat(fd, &status) < 0)
+		return -1;
+	/* FUSE serves a real disk for exFAT and NTFS. Its other file systems have no device. */
+	return volume.f_type != TYPE_FAT && volume.f_type != TYPE_EXFAT &&
+	       (volume.f_type != TYPE_FUSE || major(status.st_dev) == 0);
+}
+
 #elif defined(__APPLE__)
 
 static int rename_guarded(int dir, const char *from, const char *to, bndl__rename_mode mode)
@@ -61,7 +79,23 @@ static int sync_file_system(int fd)
 	return error > 0 ? fail_with(error) : error;
 }
 
+static int keeps_modes(int fd)
+{
+	struct statfs volume;
+
+	if (fstatfs(fd, &volume) < 0)
+		return -1;
+	return strcmp(volume.f_fstypename, "msdos") != 0 &&
+	       strcmp(volume.f_fstypename, "exfat") != 0;
+}
+
 #else
+
+static int keeps_modes(int fd)
+{
+	(void)fd;
+	return 1;
+}
 
 static int rename_guarded(int dir, const char *from, const char *to, bndl__rename_mode mode)
 {
@@ -141,6 +175,7 @@ const bndl__system_calls bndl__native_calls = {
 	.clock_gettime = clock_gettime,
 	.rename = rename_as,
 	.mount_id = mount_id,
+	.keeps_modes = keeps_modes,
 	.sync_file = sync_file,
 	.sync_file_system = sync_file_system,
 };

@@ -49,6 +49,7 @@ typedef struct bndl__system_calls {
 	 * ENOTSUP where the system or the file system lacks the call. */
 	int (*rename)(int dir, const char *from, const char *to, bndl__rename_mode mode);
 	int (*mount_id)(int dir, const char *path, uint64_t *mount);
+	int (*keeps_modes)(int fd);      /* 1, or 0 if the file system is of a type without modes */
 	int (*sync_file)(int fd);        /* through the disk's own cache */
 	int (*sync_file_system)(int fd); /* likewise, all that is on the file's file system */
 } bndl__system_calls;

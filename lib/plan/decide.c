@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
+#include "plan/modes.h"
 #include "plan/step.h"
 #include "resolve/precedence.h"
 
@@ -94,9 +95,10 @@ static bool is_exposed(const bndl_step *step)
 static bool needs_mode(const bndl_step *step, const history *past)
 {
 	bool wanted = step->outcome.winner->output->executable;
+	bool has_wrong_bit = wanted != is_executable(step) && (wanted || past->was_executable);
 
-	return !bndl__is_entry(step) && (is_exposed(step) || (wanted != is_executable(step) &&
-							      (wanted || past->was_executable)));
+	return !bndl__is_entry(step) && (is_exposed(step) || has_wrong_bit) &&
+	       bndl__step_has_modes(step);
 }
 
 static bool is_on_record(const bndl_step *step)
@@ -213,7 +215,7 @@ static void decide_kept(bndl_step *step, const history *past)
 	else if (!bndl__digest_equal(&recorded->version.digest, &step->version.digest))
 		conclude(step, BNDL_ACTION_KEEP,
 			 past->as_recorded ? BNDL_REASON_UNAVAILABLE : BNDL_REASON_EDITED);
-	else if (recorded->executable && !is_executable(step))
+	else if (recorded->executable && !is_executable(step) && bndl__step_has_modes(step))
 		conclude(step, BNDL_ACTION_KEEP, BNDL_REASON_MODE);
 }
 

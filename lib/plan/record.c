@@ -1,6 +1,7 @@
 /* What the receipts and the ledger say once the steps are carried out. */
 #include "base/path.h"
 #include "base/str.h"
+#include "plan/modes.h"
 #include "plan/step.h"
 
 /* What the records of all its owners say about how an output came to be ours. */
@@ -112,6 +113,7 @@ static void record_wanted(bndl__arena *arena, const bndl_step *step, const bndl_
 
 	bndl__output_record here = shared;
 
+	shared.executable = bndl__is_executable_for_all(step, claim);
 	if (past->known && past->adopted)
 		here.adopted = step->seen == BNDL__SEEN_CONTENT && bndl__is_adopted(step);
 	if (bndl__is_entry(step))

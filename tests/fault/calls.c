@@ -212,6 +212,11 @@ static int watch_mount_id(int dir, const char *path, uint64_t *mount)
 	return 0;
 }
 
+static int watch_keeps_modes(int fd)
+{
+	return PASS(ON_FILE(0, fd), native->keeps_modes(fd));
+}
+
 static int watch_faccessat(int dir, const char *path, int mode, int flags)
 {
 	return PASS(ON_PATH(0, dir, path), native->faccessat(dir, path, mode, flags));
@@ -299,6 +304,7 @@ static const bndl__system_calls watched_calls = {
 	.fstat = watch_fstat,
 	.fstatat = watch_fstatat,
 	.mount_id = watch_mount_id,
+	.keeps_modes = watch_keeps_modes,
 	.faccessat = watch_faccessat,
 	.flock = watch_flock,
 	.fchmod = watch_fchmod,

@@ -1,4 +1,5 @@
 /* Files and entries that must not be deleted, although a record says that they are ours. */
+#include "support/exfat.h"
 #include "support/projects.h"
 #include "txn/undo.h"
 
@@ -6,30 +7,6 @@
 
 #define TIDY ".aiwg/extensions/tidy/"
 #define SKILL(name) "---\nname: " name "\ndescription: d\n---\n"
-
-enum { CANNOT_MOUNT = 77 };
-
-/* Runs a script in a copy of the project on a file system that ignores case, and compares what it
- * prints. There, `respell OLD NEW` renames, and `deployed` lists the files as the disk spells them.
- */
-static void check_without_case(const char *script, const char *expected)
-{
-	write_file("../script",
-		   text("respell() { mv \"$1\" moving && sleep 1.1 && mv moving \"$2\"; }\n"
-			"deployed() { find .[cC]laude -type f ! -path '*quickref*' | sort; }\n"
-			"quietly() { bundlectl \"$@\" >&2; }\n%s\n",
-			script));
-
-	outcome result = run("without-case \"$(cat ../script)\"");
-
-	if (result.code == CANNOT_MOUNT) {
-		printf("skipped a test of scenario/deletions: exFAT cannot be mounted here\n");
-		(void)fflush(stdout);
-		return;
-	}
-	ck_assert_msg(result.code == 0, "exit %d\n%s%s", result.code, result.out, result.err);
-	ck_assert_str_eq(result.out, expected);
-}
 
 static const struct {
 	const char *source; /* a file of the bundle */
@@ -53,21 +30,23 @@ TEST_EACH(a_change_of_case_alone_is_a_rename, COUNT(renames))
 {
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", renames[_i].source, SKILL("saw"));
-	check_without_case(text("quietly use; (cd " TIDY "; %s); quietly use; deployed\n"
-				"quietly use --check; quietly doctor; quietly remove tidy; ls -A",
-				renames[_i].change),
-			   text("%s.aiwg\n", renames[_i].deployed));
+	check_on_exfat("",
+		       text("quietly use; (cd " TIDY "; %s); quietly use; deployed\n"
+			    "quietly use --check; quietly doctor; quietly remove tidy; ls -A",
+			    renames[_i].change),
+		       text("%s.aiwg\n", renames[_i].deployed));
 }
 
 TEST(a_renamed_folder_takes_the_users_files_and_edits_along)
 {
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", "rules/web/a.md", "rule\n");
-	check_without_case("quietly use; echo own >.claude/rules/web/own.md\n"
-			   "echo edit >.claude/rules/web/a.md; respell " TIDY "rules/web " TIDY
-			   "rules/Web\n"
-			   "quietly use || echo $?; deployed; cat .claude/rules/Web/*",
-			   "1\n.claude/rules/Web/a.md\n.claude/rules/Web/own.md\nedit\nown\n");
+	check_on_exfat("",
+		       "quietly use; echo own >.claude/rules/web/own.md\n"
+		       "echo edit >.claude/rules/web/a.md; respell " TIDY "rules/web " TIDY
+		       "rules/Web\n"
+		       "quietly use || echo $?; deployed; cat .claude/rules/Web/*",
+		       "1\n.claude/rules/Web/a.md\n.claude/rules/Web/own.md\nedit\nown\n");
 }
 
 TEST(the_users_files_in_another_case_keep_their_names_and_bytes)
@@ -77,7 +56,8 @@ TEST(the_users_files_in_another_case_keep_their_names_and_bytes)
 	write_file(".Claude/Rules/SHORT.md", "own\n");
 	write_file(".Claude/Rules/SAME.md", "same\n");
 	write_file("agents.md", "text\n");
-	check_without_case(
+	check_on_exfat(
+		"",
 		"quietly use || echo $?; quietly use --force --provider claude,codex\n"
 		"deployed; ls; grep -c 'Rule: short' agents.md; quietly remove tidy\n"
 		"deployed; ls; cat .Claude/Rules/* agents.md",
@@ -91,9 +71,9 @@ TEST(two_bundles_that_spell_a_new_folder_differently_share_it)
 	add_to_bundle("one", "rules/web/a.md", "a\n");
 	add_bundle("two", NULL);
 	add_to_bundle("two", "rules/Web/b.md", "b\n");
-	check_without_case(
-		"quietly use; quietly use --check; deployed; quietly remove --all; ls -A",
-		".claude/rules/web/a.md\n.claude/rules/web/b.md\n.aiwg\n");
+	check_on_exfat("",
+		       "quietly use; quietly use --check; deployed; quietly remove --all; ls -A",
+		       ".claude/rules/web/a.md\n.claude/rules/web/b.md\n.aiwg\n");
 }
 
 /* Where the folder is when the change stops, and where its file must be after the undoing. */

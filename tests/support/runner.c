@@ -44,6 +44,14 @@ static bool in_shard(size_t index)
 	return index % strtoul(slash + 1, NULL, 10) == wanted;
 }
 
+/* TEST_FOLDER=scenario keeps the suites of that folder. */
+static bool in_folder(const TTest *test)
+{
+	const char *folder = getenv("TEST_FOLDER");
+
+	return !folder || strncmp(suite_name(test->file), folder, strlen(folder)) == 0;
+}
+
 static void add_tests(SRunner *runner)
 {
 	Suite *suite = NULL;
@@ -61,7 +69,7 @@ static void add_tests(SRunner *runner)
 		tcase_add_checked_fixture(test_case, enter_sandbox, leave_sandbox);
 		tcase_set_timeout(test_case, TIMEOUT_SECONDS);
 		for (int round = 0; round < tests[i].count; round++)
-			if (in_shard(i + (size_t)round))
+			if (in_folder(test) && in_shard(i + (size_t)round))
 				tcase_add_loop_test(test_case, test, round, round + 1);
 		suite_add_tcase(suite, test_case);
 	}

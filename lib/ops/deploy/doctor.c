@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "ops/deploy/takeover.h"
 #include "ops/deploy/unowned.h"
+#include "plan/modes.h"
 #include "plan/step.h"
 #include "project/git/ignore.h"
 #include "source/manifest.h"
@@ -19,7 +20,7 @@ static bool has_lost_mode(const bndl_step *step)
 	const bndl__output_record *record = bndl__local_record(step->outcome.primary);
 
 	return record && record->executable && step->seen == BNDL__SEEN_CONTENT &&
-	       !bndl__is_executable(&step->target->node->stat);
+	       !bndl__is_executable(&step->target->node->stat) && bndl__step_has_modes(step);
 }
 
 static void add_drift(const bndl_step *step, const char *code, const char *what)
