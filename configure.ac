@@ -8,6 +8,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AM_PROG_AR
+AC_PROG_LN_S
 AC_SYS_LARGEFILE
 LT_INIT([pic-only])
 AM_CONDITIONAL([VERSION_SCRIPT], [test "$with_gnu_ld" = yes])
@@ -22,8 +23,17 @@ CFLAGS=$given_cflags
 AC_MSG_RESULT([${SAFE_CFLAGS:-no}])
 AC_SUBST([SAFE_CFLAGS])
 
-PKG_CHECK_MODULES([DEPS], [jansson >= 2.14 libsodium libutf8proc nettle yaml-0.1])
-AC_DEFINE([HAVE_NETTLE], [1], [Define to 1 to have Nettle compute SHA-256.])
+PKG_PROG_PKG_CONFIG
+AC_ARG_WITH([nettle],
+	[AS_HELP_STRING([--without-nettle],
+		[have libsodium compute SHA-256, which is slower, but keeps LGPL code out
+		 @<:@default: use Nettle if it is installed@:>@])],
+	[], [PKG_CHECK_EXISTS([nettle], [with_nettle=yes], [with_nettle=no])])
+AC_SUBST([DEPS_MODULES], ['jansson >= 2.14 libsodium libutf8proc yaml-0.1'])
+AS_IF([test "$with_nettle" != no], [
+	DEPS_MODULES="$DEPS_MODULES nettle"
+	AC_DEFINE([HAVE_NETTLE], [1], [Define to 1 to have Nettle compute SHA-256.])])
+PKG_CHECK_MODULES([DEPS], [$DEPS_MODULES])
 # Asked for when the tests are built, so that Check may be installed after configure has run.
 AC_SUBST([CHECK_CFLAGS], ['$(shell $(PKG_CONFIG) --cflags check)'])
 AC_SUBST([CHECK_LIBS], ['$(shell $(PKG_CONFIG) --libs check)'])
@@ -31,8 +41,13 @@ PKG_INSTALLDIR
 
 AC_CHECK_FUNCS([pthread_attr_setaffinity_np statx sync_file_range])
 
-dnl The fault tests replace one object of the static library.
-AM_CONDITIONAL([FAULT_TESTS], [test "$enable_static" = yes])
+AC_ARG_ENABLE([shared-bundlectl],
+	[AS_HELP_STRING([--enable-shared-bundlectl],
+		[link the installed bundlectl to the shared library, as distributions want
+		 @<:@default: it holds the library, and starts sooner@:>@])])
+AS_IF([test "$enable_shared_bundlectl$enable_shared" = yesno],
+	[AC_MSG_ERROR([--enable-shared-bundlectl needs the shared library])])
+AM_CONDITIONAL([SHARED_BUNDLECTL], [test "$enable_shared_bundlectl" = yes])
 
 AC_CONFIG_FILES([GNUmakefile])
 AC_OUTPUT

@@ -192,7 +192,7 @@ TEST(a_failed_sync_in_the_middle_of_staging_stops_the_change)
 
 TEST(the_library_makes_no_call_past_its_table)
 {
-	sh("nm -A -u $BUILDDIR/.libs/libbundlelife.a >symbols; grep -q 'native.o:.*unlinkat' symbols");
+	sh("nm -A -u $BUILDDIR/.libs/libcore.a >symbols; grep -q 'native.o:.*unlinkat' symbols");
 	ck_assert_str_eq(sh("grep -v '[-:]native.o:' symbols | sed -E 's/.* _*//' | sort -u | "
 			    "sed -E -e '/dup$/b' -e '/^(" HARMLESS ")$/d'"),
 			 "");
