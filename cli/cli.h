@@ -36,6 +36,7 @@ typedef struct command {
 	const option_spec *options;
 	size_t least_operands;
 	size_t most_operands;
+	bool needs_no_project; /* so the call has no context, and signals keep their usual effect */
 	int (*run)(const invocation *call); /* returns the exit code */
 } command;
 

@@ -14,6 +14,7 @@ extern const command config_get_command, config_set_command, config_add_command,
 extern const command quickref_generate_command, quickref_deploy_command;
 extern const command plugin_build_command, plugin_validate_command;
 extern const command catalog_resolve_command, catalog_validate_command, catalog_use_command;
+extern const command hook_command;
 
 /* A row for the options of list and doctor. */
 /* clang-format off */

@@ -38,6 +38,7 @@ static const command *const commands[] = {
 	&catalog_resolve_command,
 	&catalog_validate_command,
 	&catalog_use_command,
+	&hook_command,
 	NULL,
 };
 
@@ -83,7 +84,8 @@ static int dispatch(invocation *call)
 	if (call->wants_help || has_option(call, "version"))
 		return print_about(call, commands);
 	if (call->command)
-		return run_command(call);
+		return call->command->needs_no_project ? call->command->run(call) :
+							 run_command(call);
 	if (call->json)
 		return fail_usage(call, NULL, "no command was given");
 	print_overview(stderr, commands, NULL);

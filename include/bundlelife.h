@@ -47,6 +47,7 @@
 #include <bundlelife/save.h>
 #include <bundlelife/scaffold.h>
 #include <bundlelife/search.h>
+#include <bundlelife/translate.h>
 #include <bundlelife/validate.h>
 #include <bundlelife/verdict.h>
 
