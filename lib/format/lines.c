@@ -37,6 +37,16 @@ bool bndl__line_is_blank(const bndl__line *line)
 	return strspn(line->start, " \t") >= line->length;
 }
 
+size_t bndl__blank_lines_length(const char *text, size_t length)
+{
+	size_t end = 0;
+
+	for (size_t i = 0; i < length && bndl__is_space(text[i]); i++)
+		if (text[i] == '\n')
+			end = i + 1;
+	return end;
+}
+
 bndl__lines bndl__trim_lines(const bndl__lines *lines, size_t first, size_t end)
 {
 	while (first < end && bndl__line_is_blank(&lines->items[first]))

@@ -23,6 +23,8 @@ typedef struct bndl__lines {
 /* The lines point into the text. There are none if memory has run out. */
 bndl__lines bndl__split_lines(bndl__arena *arena, const char *text);
 bool bndl__line_is_blank(const bndl__line *line);
+/* How many bytes the whole blank lines at the start of a text have. */
+size_t bndl__blank_lines_length(const char *text, size_t length);
 /* Those from `first` up to `end`, without blank lines at either side. */
 bndl__lines bndl__trim_lines(const bndl__lines *lines, size_t first, size_t end);
 /* The lines as one string, with their line ends. */

@@ -87,13 +87,16 @@ typedef struct bndl__server {
 enum {
 	BNDL__BODY_ARGUMENTS = 1 << 0,  /* $ARGUMENTS */
 	BNDL__BODY_POSITIONAL = 1 << 1, /* $0 to $9, or $ARGUMENTS[n] */
-	BNDL__BODY_INJECTION = 1 << 2,  /* !{ or @{ */
+	BNDL__BODY_INJECTION = 1 << 2,  /* !{, @{ or {{args}} */
 	BNDL__BODY_BLANK = 1 << 3,
 	BNDL__BODY_SHELL = 1 << 4, /* !`command`, whose output Claude Code puts in its place */
 	BNDL__BODY_REFERENCES =
 		1 << 5,               /* its file has_references, in the body or the frontmatter */
 	BNDL__BODY_TEMPLATE = 1 << 6, /* ${ */
-	BNDL__BODY_ESCAPED_NUMBER = 1 << 7 /* \$1, which is no placeholder */
+	BNDL__BODY_ESCAPED_NUMBER = 1 << 7, /* \$1, which is no placeholder */
+	BNDL__BODY_SHELL_BLOCK = 1
+				 << 8, /* a block that opens with ```!, which counts as SHELL too */
+	BNDL__BODY_STRAY_SHELL = 1 << 9 /* !` after a word, which is text to Claude Code */
 };
 
 /* What an artifact has whose file is in one provider's own form. That provider gets the file as it

@@ -65,11 +65,13 @@ typedef struct bndl__kind_spec {
 	bndl__placeholders placeholders;
 	bool runs_shell;      /* !`command` in the body */
 	bool fills_templates; /* ${name} in the body must be one of the provider's inputs */
+	bool imports_files;   /* any @word in the body names a file to put in its place */
 	bool bare_values;     /* its frontmatter is not read as YAML, so quotes would stay */
-	const char *const *reserved_names; /* of its own artifacts, which ours would alter */
-	size_t description_limit;          /* in characters; 0 for none */
-	size_t body_limit;                 /* in bytes; for a block, of the whole file */
-	const char *file;                  /* that holds the blocks */
+	const char *const
+		*reserved_names;  /* of its own artifacts, which ours would alter or be hidden by */
+	size_t description_limit; /* in characters; 0 for none */
+	size_t body_limit;        /* in bytes; for a block, of the whole file */
+	const char *file;         /* that holds the blocks */
 } bndl__kind_spec;
 
 /* The tools of Claude Code that others have a counterpart for. */

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/str.h"
+#include "format/lines.h"
 #include "format/text_file.h"
 #include "format/toml/decode.h"
 #include "format/yaml/edit.h"
@@ -222,6 +223,7 @@ static bool read_toml(bndl_report *report, const bndl__form *form, const char *d
 	json_decref(root);
 	if (form->kind == BNDL_KIND_COMMAND) {
 		replace_in_body(arena, neutral, "{{args}}", "$ARGUMENTS");
+		replace_in_body(arena, neutral, "{\\{args}}", "{{args}}");
 		replace_in_body(arena, neutral, "!\\{", "!{");
 		replace_in_body(arena, neutral, "@\\{", "@{");
 	}
@@ -233,10 +235,39 @@ static bool is_plain_text(const bndl__kind_spec *spec)
 	return spec->layout == BNDL__AS_TEXT || spec->layout == BNDL__AS_BLOCK;
 }
 
+/* YAML would make a list of "[draft]", and end a text at " #". What is quoted, or goes on in
+ * further lines, was written for YAML and is left to it. */
+static void read_bare_value(bndl__arena *arena, const char *head, bndl__yaml *map, const char *key)
+{
+	const bndl__yaml *member = bndl__yaml_get(map, key);
+	const char *label = bndl__concat(arena, "\n", key, ": ");
+	const char *start =
+		member && member->type != BNDL__YAML_BOOLEAN ? strstr(head, label) : NULL;
+
+	if (!start)
+		return;
+	start += strlen(label);
+
+	size_t length = strcspn(start, "\n");
+	const char *text = bndl__trim(arena, bndl__copy_bytes(arena, start, length));
+
+	if (!strchr("\"'|>", *text) && start[length] && start[length + 1] != ' ' &&
+	    !(member->type == BNDL__YAML_STRING && bndl__equal(member->text, text)))
+		bndl__yaml_set_string(arena, map, key, text);
+}
+
+void bndl__read_bare_values(bndl__arena *arena, const char *text, bndl__frontmatter *head)
+{
+	const char *lines = bndl__copy_bytes(arena, text, head->body_offset);
+
+	read_bare_value(arena, lines, &head->root, "name");
+	read_bare_value(arena, lines, &head->root, "description");
+}
+
 static bool read_markdown(bndl_report *report, const bndl__form *form, const char *display_path,
 			  const char *text, size_t length, bndl__neutral *neutral)
 {
-	const bndl__frontmatter head =
+	bndl__frontmatter head =
 		bndl__frontmatter_read(&report->arena, text, length, BNDL__READ_LENIENTLY);
 	size_t offset = head.body_offset;
 
@@ -250,6 +281,8 @@ static bool read_markdown(bndl_report *report, const bndl__form *form, const cha
 			->position = head.position;
 		return false;
 	}
+	if (form->spec->bare_values)
+		bndl__read_bare_values(&report->arena, text, &head);
 	neutral->frontmatter = head.root;
 	set_body(neutral, bndl__copy_bytes(&report->arena, text + offset, length - offset));
 	return true;
@@ -339,16 +372,19 @@ bool bndl__read_form(bndl_report *report, const bndl__form *form, const char *di
 void bndl__put_neutral(bndl__buffer *out, const bndl__neutral *neutral)
 {
 	const bndl__list *members = &neutral->frontmatter.children;
+	const char *text =
+		neutral->body + bndl__blank_lines_length(neutral->body, neutral->body_length);
 
 	/* Without fences of its own, the start of such a body would be read as part of the head. */
-	if (members->count || bndl__starts_with(neutral->body, "---") ||
-	    bndl__bom_length(neutral->body, neutral->body_length)) {
+	if (members->count || bndl__starts_with(text, "---") ||
+	    bndl__bom_length(text, strlen(text))) {
 		bndl__put(out, "---\n");
 		BNDL__EACH (const bndl__yaml, member, members)
 			bndl__put_yaml_member(out, member);
 		bndl__put(out, "---\n");
+		text = neutral->body;
 	}
-	bndl__put_bytes(out, neutral->body, neutral->body_length);
+	bndl__put(out, text);
 }
 
 static bool agent_carries(const bndl__form *form, const char *key)

@@ -44,4 +44,8 @@ void bndl__put_neutral(bndl__buffer *out, const bndl__neutral *neutral);
  * (`globs` as well as `paths`). If not, the key's absence from what was read means nothing. */
 bool bndl__form_carries(const bndl__form *form, const char *key);
 
+/* Takes the name and the description in the frontmatter of that text as Cursor does: each is all
+ * that follows the colon in its line. */
+void bndl__read_bare_values(bndl__arena *arena, const char *text, bndl__frontmatter *head);
+
 #endif

@@ -73,6 +73,8 @@ static const char *text_of(entry_reader *reader, const char *key, const json_t *
 		 bndl__utf8_valid_length(text, strlen(text)) < strlen(text))
 		reader->problem = bndl__concat(reader->arena, "has something other than text in \"",
 					       key, "\"");
+	else if (reader->spec->shape == BNDL__SERVER_OPENCODE && strstr(text, "{file:"))
+		reader->problem = "has a value from a file, which only opencode can read";
 	while (text && *text) {
 		size_t length = own_variable(reader->spec, text, &name);
 

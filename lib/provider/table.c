@@ -45,6 +45,18 @@ const char *const bndl__editor_variables[] = { FOLDER_VARIABLES, "${workspaceFol
 					       "${config:",      "${command:",         NULL };
 
 /* clang-format off */
+/* Factory runs its own command where a custom one has the same name. */
+static const char *const factory_commands[] = {
+	"account", "agent-effectiveness-report", "archive", "automations", "billing", "btw", "bug",
+	"cd", "clear", "commands", "compress", "connectors", "context", "copy", "cost",
+	"create-skill", "cwd", "diagnostics", "droids", "exit", "fast", "favorite", "fork",
+	"git-ai", "help", "hooks", "ide", "install-slack-app", "language", "limits", "link-work",
+	"login", "logout", "loop", "mcp", "missions", "model", "new", "pin", "plugins", "quit",
+	"readiness-fix", "readiness-report", "rename", "review", "rewind-conversation", "sessions",
+	"settings", "setup-incident-response", "share", "skills", "stats", "status", "statusline",
+	"terminal-setup", "themes", "tree", NULL
+};
+
 const bndl__provider bndl__providers[] = {
 	{
 		.id = "claude",
@@ -332,6 +344,8 @@ const bndl__provider bndl__providers[] = {
 			AGENTS = {
 				.layout = BNDL__AS_MARKDOWN, .folder = ".gemini/agents",
 				.suffix = ".md", .naming = BNDL__SLUG, .fills_templates = true,
+				.reserved_names = NAMES("browser_agent", "cli_help",
+					"codebase_investigator", "generalist"),
 				.limits = {
 					TURNS = { .key = "max_turns" },
 					MINUTES = { .key = "timeout_mins" },
@@ -346,7 +360,7 @@ const bndl__provider bndl__providers[] = {
 			SKILLS = { SHARED_SKILLS },
 			RULES = {
 				.layout = BNDL__AS_BLOCK, .folder = ".gemini/rules",
-				.suffix = ".md", .file = "GEMINI.md",
+				.suffix = ".md", .file = "GEMINI.md", .imports_files = true,
 			},
 		},
 		.tools = {
@@ -394,7 +408,7 @@ const bndl__provider bndl__providers[] = {
 				.layout = BNDL__AS_MARKDOWN, .folder = ".factory/commands",
 				.suffix = ".md", .naming = BNDL__FLAT,
 				.keys = NAMES("argument-hint"), .placeholders = BNDL__ALL_ARGUMENTS,
-				.user_only = true,
+				.user_only = true, .reserved_names = factory_commands,
 			},
 			SKILLS = { SHARED_SKILLS, .limits = { NO_MODEL, NO_MENU } },
 			RULES = { AGENTS_MD },

@@ -60,6 +60,7 @@ static bndl__recipe with_body(bndl__writer *writer, const bndl_artifact *agent)
 	bool escapes = writer->provider->kinds[BNDL_KIND_AGENT].fills_templates;
 	const char *stand_in = agent->description;
 
+	bndl__put(&writer->head, is_blank(agent) ? "\n" : "");
 	if (is_blank(agent) && escapes)
 		escape_templates(&writer->head, stand_in, strlen(stand_in), NULL);
 	else if (is_blank(agent))
@@ -107,19 +108,6 @@ static bndl__recipe as_written(bndl__writer *writer, const bndl_artifact *agent,
 	return bndl__as_written(writer, &copy, name, agent->description);
 }
 
-/* The agent's name, or one after its bundle if the provider has an agent of its own by that name.
- */
-static const char *unreserved(bndl__writer *writer, const bndl_artifact *agent, const char *name)
-{
-	const char *const *reserved = writer->provider->kinds[BNDL_KIND_AGENT].reserved_names;
-
-	if (!reserved || bndl__index_of(reserved, name) < 0)
-		return name;
-	bndl__lose(writer, agent, "named after its bundle, as a built-in agent has its name");
-	return bndl__concat(writer->scratch, bndl__safe_slug(writer->scratch, agent->owner->id),
-			    "-", name);
-}
-
 void bndl__render_agent(bndl__writer *writer, const bndl_artifact *agent)
 {
 	const bndl__kind_spec *spec = &writer->provider->kinds[BNDL_KIND_AGENT];
@@ -140,7 +128,7 @@ void bndl__render_agent(bndl__writer *writer, const bndl_artifact *agent)
 
 	if (declared && !bndl__equal(declared, name))
 		bndl__lose(writer, agent, "renamed, as the name is taken or would not load");
-	name = unreserved(writer, agent, name);
+	name = bndl__unreserved_name(writer, agent, name);
 	bndl__emit_file(writer, agent,
 			spec->layout == BNDL__AS_WRITTEN ?
 				as_written(writer, agent, name, &limits) :

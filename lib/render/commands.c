@@ -3,6 +3,7 @@
 
 #include "base/str.h"
 #include "format/toml/toml.h"
+#include "render/inert.h"
 
 #include <string.h>
 
@@ -30,12 +31,11 @@ static size_t numbered_length(const char *at, const char *end, unsigned *number)
 	return (size_t)(past - at) + bracketed;
 }
 
-static void count_from_one(bndl__buffer *out, const char *body, size_t length, const void *unused)
+static void count_from_one(bndl__buffer *out, const char *body, size_t length)
 {
 	const char *end = body + length;
 	unsigned number;
 
-	(void)unused;
 	for (const char *at; (at = memchr(body, '$', (size_t)(end - body)));) {
 		bool is_escaped = at > body && at[-1] == '\\';
 		size_t taken = is_escaped ? 0 : numbered_length(at, end, &number);
@@ -48,8 +48,18 @@ static void count_from_one(bndl__buffer *out, const char *body, size_t length, c
 	bndl__put_bytes(out, body, (size_t)(end - body));
 }
 
-/* Gemini runs what follows "!{" and reads the file after "@{". A backslash before the brace stops
- * that, and means nothing to Markdown or a shell. */
+static void put_for_opencode(bndl__buffer *out, const char *body, size_t length, const void *unused)
+{
+	bndl__buffer renumbered = bndl__buffer_new(out->arena);
+
+	(void)unused;
+	count_from_one(&renumbered, body, length);
+	bndl__put_without_stray_shell(out, renumbered.data, renumbered.length);
+	bndl__buffer_free(&renumbered);
+}
+
+/* Gemini runs what follows "!{", reads the file after "@{", and fills in "{{args}}". A backslash
+ * before the brace stops that, and means nothing to Markdown or a shell. */
 static void put_prompt(bndl__buffer *out, const char *body, size_t length, const void *unused)
 {
 	bndl__buffer prompt = bndl__buffer_new(out->arena);
@@ -59,7 +69,8 @@ static void put_prompt(bndl__buffer *out, const char *body, size_t length, const
 
 	(void)unused;
 	for (const char *at = body; at < end; at++) {
-		if (*at == '{' && at > body && (at[-1] == '!' || at[-1] == '@')) {
+		if (*at == '{' && at > body &&
+		    (at[-1] == '!' || at[-1] == '@' || looks_at(at - 1, end, "{{args}}"))) {
 			bndl__put_folded(&prompt, start, (size_t)(at - start));
 			bndl__put_char(&prompt, '\\');
 			start = at;
@@ -80,7 +91,8 @@ static void put_prompt(bndl__buffer *out, const char *body, size_t length, const
 static bndl__recipe as_toml(bndl__writer *writer, const bndl_artifact *command)
 {
 	if (command->body_traits & BNDL__BODY_INJECTION)
-		bndl__lose(writer, command, "!{ and @{ are escaped, so that they stay text");
+		bndl__lose(writer, command,
+			   "!{, @{ and {{args}} are escaped, so that they stay text");
 	bndl__put(&writer->head, "description = ");
 	bndl__put_toml_string(&writer->head, command->description);
 	bndl__put(&writer->head, "\nprompt = ");
@@ -100,8 +112,10 @@ static bndl__recipe as_markdown(bndl__writer *writer, const bndl_artifact *comma
 	bndl__recipe recipe = bndl__head_and_body(writer, command);
 
 	if (spec->placeholders == BNDL__COUNTED_FROM_ONE &&
-	    (command->body_traits & BNDL__BODY_POSITIONAL))
-		recipe.filter = count_from_one;
+	    (command->body_traits & (BNDL__BODY_POSITIONAL | BNDL__BODY_STRAY_SHELL)))
+		recipe.filter = put_for_opencode;
+	if (spec->runs_shell && (command->body_traits & BNDL__BODY_STRAY_SHELL))
+		bndl__lose(writer, command, "!` after a word gets a space, so that it stays text");
 	return recipe;
 }
 
@@ -135,11 +149,11 @@ void bndl__render_command(bndl__writer *writer, const bndl_artifact *command)
 
 	if (!bndl__admit(writer, command, BNDL_KIND_COMMAND, &limits))
 		return;
-	bndl__emit_file(writer, command,
-			layout == BNDL__AS_WRITTEN  ? as_written(writer, command, &limits) :
-			layout == BNDL__AS_TOML     ? as_toml(writer, command) :
-			layout == BNDL__AS_MARKDOWN ? as_markdown(writer, command) :
-						      as_text(writer, command));
+	bndl__emit_file_as(writer, command, bndl__unreserved_name(writer, command, command->name),
+			   layout == BNDL__AS_WRITTEN  ? as_written(writer, command, &limits) :
+			   layout == BNDL__AS_TOML     ? as_toml(writer, command) :
+			   layout == BNDL__AS_MARKDOWN ? as_markdown(writer, command) :
+							 as_text(writer, command));
 	bndl__hide_manual_skill(writer, command, &limits);
 	bndl__lose_keys(writer, command, NULL);
 	if (layout != BNDL__AS_WRITTEN)

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/yaml/edit.h"
 #include "format/yaml/words.h"
+#include "provider/reader.h"
 
 #include <string.h>
 
@@ -146,8 +147,11 @@ static const char *on_one_line(bndl__arena *arena, const char *text)
 static bool reads_back(bndl__arena *arena, const char *member, const char *key, const char *text)
 {
 	const char *file = bndl__concat(arena, "---\n", member, "---\n");
-	const bndl__frontmatter head =
+	bndl__frontmatter head =
 		bndl__frontmatter_read(arena, file, strlen(file), BNDL__READ_LENIENTLY);
+
+	bndl__read_bare_values(arena, file, &head);
+
 	const bndl__yaml *value = bndl__yaml_get(&head.root, key);
 
 	return value && value->type == BNDL__YAML_STRING && bndl__equal(value->text, text);

@@ -128,6 +128,8 @@ void bndl__lose_body(bndl__writer *writer, const bndl_artifact *artifact)
 			   "the text is longer than the provider is sure to read");
 	if ((traits & BNDL__BODY_SHELL) && !spec->runs_shell)
 		bndl__lose(writer, artifact, "!`command` is not run, and stays text");
+	else if (traits & BNDL__BODY_SHELL_BLOCK)
+		bndl__lose(writer, artifact, "a ```! block is not run, and stays text");
 	if ((traits & BNDL__BODY_ARGUMENTS) && spec->placeholders == BNDL__NO_PLACEHOLDERS)
 		bndl__lose(writer, artifact, "$ARGUMENTS is not filled in");
 	if ((traits & BNDL__BODY_ESCAPED_NUMBER) && spec->placeholders == BNDL__COUNTED_FROM_ONE)

@@ -136,3 +136,18 @@ bndl__deployed_name *bndl__deployed_name_of(bndl__writer *writer, const bndl_art
 	}
 	return bndl__map_get(names, artifact->name);
 }
+
+const char *bndl__unreserved_name(bndl__writer *writer, const bndl_artifact *artifact,
+				  const char *name)
+{
+	bndl__arena *scratch = writer->scratch;
+	const char *const *reserved = writer->provider->kinds[artifact->kind].reserved_names;
+	bool is_agent = artifact->kind == BNDL_KIND_AGENT;
+
+	if (!reserved || bndl__index_of(reserved, is_agent ? name : bndl__lower(scratch, name)) < 0)
+		return name;
+	bndl__lose(writer, artifact,
+		   is_agent ? "named after its bundle, as a built-in agent has its name" :
+			      "named after its bundle, as a built-in command has its name");
+	return bndl__concat(scratch, bndl__safe_slug(scratch, artifact->owner->id), "-", name);
+}

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "format/json/rewrite.h"
 #include "render/natives.h"
 #include "render/plugin_hooks.h"
 #include "render/plugin_manifest.h"
@@ -32,8 +33,10 @@ static const bndl__provider plugin_layout = {
  * than; or NULL. */
 static void emit_head(bndl__writer *writer, const char *path, const bndl_artifact *from)
 {
+	const char *text = bndl__json_formatted(writer->arena, bndl__take_head(writer));
+
 	bndl__emit(writer, &(bndl__output){ .path = path,
-					    .content.text = bndl__take_head(writer),
+					    .content.text = text,
 					    .original = from ? from->file : NULL });
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "format/json/js_value.h"
+#include "format/json/rewrite.h"
 #include "format/json/schema.h"
 #include "format/json/writer.h"
 #include "source/plugin/identity.h"
@@ -216,7 +217,7 @@ const char *bndl__marketplace_text(bndl__arena *arena, const char *name,
 		write_entry(&json, plugin);
 	bndl__json_close_array(&json);
 	bndl__json_close_object(&json);
-	return bndl__buffer_keep(&text);
+	return bndl__json_formatted(arena, bndl__buffer_keep(&text));
 }
 
 bool bndl__compare_plugin_manifest(bndl__json_file *file, const bndl_bundle *bundle)

@@ -5,11 +5,13 @@
 
 #include "base/limits.h"
 #include "base/str.h"
+#include "format/lines.h"
+#include "render/inert.h"
 #include "render/scope.h"
 
 #include <string.h>
 
-#define POINTER "Further rules are in `%s/`. Read them before you start, and follow them.\n"
+#define POINTER "\nFurther rules are in `%s/`. Read them before you start, and follow them.\n"
 
 /* Room for a checkout with CRLF, if lines have at least 15 bytes on average. */
 #define MARGIN (2 * BNDL__KIB)
@@ -47,6 +49,15 @@ static int by_name(const void *left, const void *right)
 	return strcmp(first->artifact->name, second->artifact->name);
 }
 
+/* The name as it stands in a heading: as code, if Markdown could take some of it for emphasis. */
+static const char *heading_name(bndl__arena *arena, const char *name)
+{
+	for (const char *at = name; (at = strpbrk(at, "*_")); at++)
+		if (*at == '*' || at == name || !bndl__is_alnum(at[-1]) || !bndl__is_alnum(at[1]))
+			return bndl__concat(arena, "`", name, "`");
+	return name;
+}
+
 static void add_rule(rule_file *file, rule_block *block, const bndl_artifact *artifact)
 {
 	bndl__arena *scratch = file->writer->scratch;
@@ -59,8 +70,10 @@ static void add_rule(rule_file *file, rule_block *block, const bndl_artifact *ar
 		bndl__artifact_destination(scratch, file->provider, BNDL_KIND_RULE, artifact->name);
 	const block_rule added = {
 		artifact,
-		bndl__format(file->writer->arena, "\n## Rule: %s\n\n%s%s", artifact->name, scope,
-			     *scope ? "\n\n" : ""),
+		bndl__format(file->writer->arena, "\n## Rule: %s\n%s%s%s%s",
+			     heading_name(scratch, artifact->name), *scope ? "\n" : "", scope,
+			     *scope ? "\n" : "",
+			     artifact->body_traits & BNDL__BODY_BLANK ? "" : "\n"),
 		bndl__format(scratch, "- `%s`%s%s\n", path, *scope ? ": " : "", scope),
 		*scope != '\0',
 	};
@@ -127,7 +140,8 @@ static bool reserve_markers(rule_file *file, size_t pointer_size)
 	size_t size = 0;
 
 	BNDL__EACH (const rule_block, each, &file->blocks)
-		size += bndl__block_overhead(each->bundle->identity.id) + pointer_size;
+		size += bndl__block_overhead(each->bundle->identity.id) + strlen("\n") +
+			pointer_size;
 	if (reserve(&file->room, size))
 		return true;
 	file->room = 0;
@@ -177,7 +191,7 @@ static void divide_room(rule_file *file, size_t room)
 		BNDL__EACH (block_rule, candidate, &each->rules)
 			candidate->inlined = false;
 	file->room = room;
-	if (!reserve_markers(file, sizeof(POINTER) + strlen(file->spec->folder)))
+	if (!reserve_markers(file, sizeof(POINTER "\n") + strlen(file->spec->folder)))
 		bndl__warn(file->writer->report, "instructions-too-long", file->spec->file,
 			   "no room is left for rules: Codex drops the text past 32 KiB")
 			->hint = "shorten the text that is outside the bundles' blocks";
@@ -193,49 +207,59 @@ static void divide_room(rule_file *file, size_t room)
 		inline_rules(file, next);
 }
 
-/* The body without blank lines around it, with LF whatever the source has. */
-static void put_body(bndl__buffer *out, const char *body, size_t length, const void *unused)
-{
-	bndl__buffer folded = bndl__buffer_new(out->arena);
-	size_t start = 0;
+typedef struct body_style {
+	bool ends_block;
+	bool escapes_imports;
+} body_style;
 
-	(void)unused;
+/* The body without blank lines around it, with LF whatever the source has. */
+static void put_body(bndl__buffer *out, const char *body, size_t length, const void *data)
+{
+	const body_style style = data ? *(const body_style *)data : (body_style){ 0 };
+	bndl__buffer folded = bndl__buffer_new(out->arena);
+	bndl__buffer escaped = bndl__buffer_new(out->arena);
+	const bndl__buffer *text = style.escapes_imports ? &escaped : &folded;
+
 	while (length && bndl__is_space(body[length - 1]))
 		length--;
-	for (size_t i = 0; i < length && bndl__is_space(body[i]); i++)
-		if (body[i] == '\n')
-			start = i + 1;
+
+	size_t start = bndl__blank_lines_length(body, length);
+
 	bndl__put_folded(&folded, body + start, length - start);
-	bndl__put_without_markers(out, folded.data, folded.length);
+	if (style.escapes_imports)
+		bndl__put_without_imports(&escaped, folded.data, folded.length);
+	bndl__put_without_markers(out, text->data, text->length);
 	bndl__buffer_free(&folded);
+	bndl__buffer_free(&escaped);
 	bndl__put(out, length ? "\n" : "");
+	bndl__put(out, style.ends_block ? "\n" : "");
 }
 
 /* What the block says of the rules that are not in it, or NULL. */
 static const char *ending_of(rule_file *file, const rule_block *block)
 {
 	bndl__buffer *text = &file->writer->head;
-	bool any_inlined = false;
 
-	BNDL__EACH (const block_rule, each, &block->rules)
-		any_inlined = any_inlined || each->inlined;
 	BNDL__EACH (const block_rule, each, &block->rules) {
 		if (!each->inlined && !text->length) {
-			bndl__put(text, any_inlined ? "\n" : "");
 			bndl__put_format(text, POINTER, file->spec->folder);
+			bndl__put(text, block->lists ? "\n" : "");
 		}
 		if (!each->inlined && block->lists)
 			bndl__put(text, each->line);
 	}
+	bndl__put(text, text->length ? "\n" : "");
 	return bndl__take_head(file->writer);
 }
 
+/* A blank line stands next to each marker, as formatters such as Prettier would put one there. */
 static bndl__recipe content_of(rule_file *file, const rule_block *block)
 {
 	bndl__recipe content = { .text = ending_of(file, block) };
 
 	for (size_t i = block->rules.count; i; i--) {
 		const block_rule *each = block->rules.items[i - 1];
+		const body_style style = { !content.text, file->spec->imports_files };
 
 		if (each->inlined)
 			content = (bndl__recipe){
@@ -243,14 +267,13 @@ static bndl__recipe content_of(rule_file *file, const rule_block *block)
 				.file = each->artifact->file,
 				.offset = each->artifact->frontmatter.body_offset,
 				.filter = put_body,
+				.filter_data =
+					bndl__clone(file->writer->arena, &style, sizeof(style)),
 				.next = content.text ? bndl__clone(file->writer->arena, &content,
 								   sizeof(content)) :
 						       NULL,
 			};
 	}
-	/* The blank line before a heading only parts it from the rule above. */
-	if (content.file && *content.text)
-		content.text++;
 	return content;
 }
 

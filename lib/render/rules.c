@@ -13,7 +13,8 @@ static void put_scope_in_words(bndl__writer *writer, const bndl_artifact *rule,
 {
 	if (scope->mode == BNDL__ALWAYS)
 		return;
-	bndl__put_format(&writer->head, "%s\n\n", bndl__scope_in_words(writer->scratch, rule));
+	bndl__put_format(&writer->head, "%s%s\n\n", writer->head.length ? "\n" : "",
+			 bndl__scope_in_words(writer->scratch, rule));
 	if (scope->mode == BNDL__BY_GLOBS)
 		bndl__lose(writer, rule, "the scope is only stated in words");
 	else

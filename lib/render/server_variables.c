@@ -45,6 +45,9 @@ static bool loses_default(const bndl__server_spec *spec, bndl__variable variable
 
 static const char *misfit_in(const bndl__server_spec *spec, const char *text, bool is_in_map)
 {
+	if (spec->shape == BNDL__SERVER_OPENCODE &&
+	    (strstr(text, "{file:") || strstr(text, "{env:")))
+		return "the text {file: or {env: would be filled in";
 	for (const char *const *variable = bndl__editor_variables; *variable; variable++)
 		if (strstr(text, *variable) &&
 		    !(spec->editor_variables &&
@@ -76,4 +79,12 @@ const char *bndl__variable_misfit(bndl__arena *arena, const bndl__server_spec *s
 	BNDL__EACH (const bndl__pair, pair, &pairs)
 		misfit = misfit ? misfit : misfit_in(spec, pair->value, true);
 	return misfit;
+}
+
+bool bndl__fills_in_text(const bndl__server_spec *spec, const char *text)
+{
+	for (; spec->shape == BNDL__SERVER_GEMINI && (text = strchr(text, '$')); text++)
+		if ((bndl__is_alnum(text[1]) && !bndl__is_digit(text[1])) || text[1] == '_')
+			return true;
+	return false;
 }

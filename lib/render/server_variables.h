@@ -19,5 +19,7 @@ bndl__variable bndl__find_variable(const char *text);
 /* Why the server would get other values from that file than its source means; or NULL. */
 const char *bndl__variable_misfit(bndl__arena *arena, const bndl__server_spec *spec,
 				  const bndl__server *server);
+/* Whether the text has a $NAME without braces, and the file's reader takes that for a variable. */
+bool bndl__fills_in_text(const bndl__server_spec *spec, const char *text);
 
 #endif

@@ -196,6 +196,8 @@ static bool put_entry(bndl__writer *writer, const bndl_artifact *artifact, const
 		bndl__lose(
 			writer, artifact,
 			"an env value is not built from variables: set the key itself in the environment");
+	if (bndl__fills_in_text(spec, text_of(writer, artifact->server)))
+		bndl__lose(writer, artifact, "the text $NAME is taken for a variable");
 	if (access->key_count)
 		lose_filters(writer, artifact, spec, access);
 	if (server->extras.count > access->key_count && !keeps_extras(spec))

@@ -6,25 +6,10 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "model/skill_policy.h"
+#include "render/inert.h"
 #include "render/scope.h"
 
 #define MANUAL_KEY "disable-model-invocation"
-
-/* Puts a space after the "!" of each !`command`, which is text in a rule but runs in a skill. */
-static void put_as_text(bndl__buffer *out, const char *body, size_t length, const void *unused)
-{
-	size_t start = 0;
-
-	(void)unused;
-	for (size_t i = 1; i < length; i++)
-		if (body[i] == '`' && body[i - 1] == '!' &&
-		    (i == 1 || bndl__is_space(body[i - 2]))) {
-			bndl__put_bytes(out, body + start, i - start);
-			bndl__put_char(out, ' ');
-			start = i;
-		}
-	bndl__put_bytes(out, body + start, length - start);
-}
 
 /* The SKILL.md of a command or a rule. */
 static bndl__recipe made_skill(bndl__writer *writer, const bndl_artifact *artifact,
@@ -43,7 +28,7 @@ static bndl__recipe made_skill(bndl__writer *writer, const bndl_artifact *artifa
 	bndl__recipe recipe = bndl__head_and_body(writer, artifact);
 
 	if (artifact->kind == BNDL_KIND_RULE && (artifact->body_traits & BNDL__BODY_SHELL))
-		recipe.filter = put_as_text;
+		recipe.filter = bndl__put_without_shell;
 	return recipe;
 }
 
@@ -172,4 +157,10 @@ void bndl__render_rule_skill(bndl__writer *writer, const bndl_artifact *rule,
 						 "deployed as a skill, to stay on request");
 	if (rule->body_traits & BNDL__BODY_SHELL)
 		bndl__lose(writer, rule, "!`command` gets a space, so that it stays text");
+
+	const bndl__kind_spec *skills = &writer->provider->kinds[BNDL_KIND_SKILL];
+
+	if ((rule->body_traits & (BNDL__BODY_ARGUMENTS | BNDL__BODY_POSITIONAL)) &&
+	    (skills->layout == BNDL__AS_WRITTEN || skills->placeholders))
+		bndl__lose(writer, rule, "$ARGUMENTS and $1 are placeholders in a skill");
 }

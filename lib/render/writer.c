@@ -1,6 +1,7 @@
 #include "render/writer.h"
 
 #include "base/str.h"
+#include "format/lines.h"
 #include "render/rewrite.h"
 
 #include <string.h>
@@ -35,9 +36,15 @@ const bndl__output *bndl__emit(bndl__writer *writer, const bndl__output *output)
 
 void bndl__emit_file(bndl__writer *writer, const bndl_artifact *artifact, bndl__recipe content)
 {
+	bndl__emit_file_as(writer, artifact, artifact->name, content);
+}
+
+void bndl__emit_file_as(bndl__writer *writer, const bndl_artifact *artifact, const char *name,
+			bndl__recipe content)
+{
 	const bndl__output output = {
 		.path = bndl__artifact_destination(writer->arena, writer->provider, artifact->kind,
-						   artifact->name),
+						   name),
 		.artifact = artifact,
 		.source = artifact->file->path,
 		.content = content,
@@ -56,11 +63,46 @@ const char *bndl__take_head(bndl__writer *writer)
 	return text;
 }
 
-bndl__recipe bndl__head_and_body(bndl__writer *writer, const bndl_artifact *artifact)
+static bndl__recipe join_head(bndl__writer *writer, const bndl_artifact *artifact,
+			      bndl__filter filter)
 {
 	return (bndl__recipe){ .text = bndl__take_head(writer),
 			       .file = artifact->file,
-			       .offset = artifact->frontmatter.body_offset };
+			       .offset = artifact->frontmatter.body_offset,
+			       .filter = filter };
+}
+
+static void put_from_first_line(bndl__buffer *out, const char *body, size_t length,
+				const void *unused)
+{
+	size_t start = bndl__blank_lines_length(body, length);
+
+	(void)unused;
+	bndl__put_bytes(out, body + start, length - start);
+}
+
+/* Formatters such as Prettier want one blank line between frontmatter and text, and none at the
+ * top of a file. So a body gains one with its first frontmatter, and loses its own with that. */
+bndl__recipe bndl__head_and_body(bndl__writer *writer, const bndl_artifact *artifact)
+{
+	bndl__buffer *head = &writer->head;
+	const char *suffix = writer->provider->kinds[artifact->kind].suffix;
+	bool had_frontmatter = artifact->frontmatter.body_offset > sizeof("\xef\xbb\xbf") - 1;
+	bool is_blank = artifact->body_traits & BNDL__BODY_BLANK;
+
+	if (bndl__ends_with(head->data, "---\n")) {
+		if (!had_frontmatter && !is_blank && (!suffix || bndl__ends_with(suffix, ".md")))
+			bndl__put_char(head, '\n');
+		return join_head(writer, artifact, NULL);
+	}
+	if (is_blank && bndl__ends_with(head->data, "\n\n"))
+		bndl__buffer_resize(head, head->length - 1);
+
+	bndl__recipe recipe =
+		join_head(writer, artifact, had_frontmatter ? put_from_first_line : NULL);
+
+	recipe.filter_key = "first line";
+	return recipe;
 }
 
 bndl__recipe bndl__head_and_toml(bndl__writer *writer, const bndl_artifact *artifact,
@@ -70,9 +112,8 @@ bndl__recipe bndl__head_and_toml(bndl__writer *writer, const bndl_artifact *arti
 
 	bndl__put(&writer->head, "\"\"\"\n");
 
-	bndl__recipe recipe = bndl__head_and_body(writer, artifact);
+	bndl__recipe recipe = join_head(writer, artifact, filter);
 
-	recipe.filter = filter;
 	recipe.next = &closing;
 	return recipe;
 }

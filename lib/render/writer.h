@@ -52,9 +52,12 @@ typedef struct bndl__writer {
 const bndl__output *bndl__emit(bndl__writer *writer, const bndl__output *output);
 /* Adds the artifact's one file, at its destination. */
 void bndl__emit_file(bndl__writer *writer, const bndl_artifact *artifact, bndl__recipe content);
+/* The same, at the destination of another name. */
+void bndl__emit_file_as(bndl__writer *writer, const bndl_artifact *artifact, const char *name,
+			bndl__recipe content);
 /* Keeps the writer's head, and empties it for the next artifact. NULL if it was empty. */
 const char *bndl__take_head(bndl__writer *writer);
-/* The head, then the artifact's untouched body. */
+/* The head, then the artifact's body. Only below frontmatter is that free for a filter. */
 bndl__recipe bndl__head_and_body(bndl__writer *writer, const bndl_artifact *artifact);
 /* The head, which ends with a key and "= ", then the filtered body as a TOML string. */
 bndl__recipe bndl__head_and_toml(bndl__writer *writer, const bndl_artifact *artifact,
@@ -133,6 +136,9 @@ void bndl__lose_body(bndl__writer *writer, const bndl_artifact *artifact);
 const char *bndl__declared_name(bndl__arena *arena, const bndl_artifact *artifact);
 /* For an agent, a skill, or a command or rule as a skill. NULL if memory ran out. */
 bndl__deployed_name *bndl__deployed_name_of(bndl__writer *writer, const bndl_artifact *artifact);
+/* The name, or one after the bundle, as a loss, if the provider has such an artifact built in. */
+const char *bndl__unreserved_name(bndl__writer *writer, const bndl_artifact *artifact,
+				  const char *name);
 
 /* The renderers, each in the file of that name. */
 

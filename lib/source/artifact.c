@@ -280,6 +280,17 @@ static unsigned placeholder_trait(line after_dollar, bool is_escaped)
 	return opens_with(after_dollar, "ARGUMENTS") ? BNDL__BODY_ARGUMENTS : 0;
 }
 
+static unsigned shell_trait(line body, const char *mark)
+{
+	size_t at = (size_t)(mark - body.start);
+
+	if (at >= 3 && memcmp(mark - 3, "```", 3) == 0)
+		return BNDL__BODY_SHELL | BNDL__BODY_SHELL_BLOCK;
+	if (at + 1 == body.length || mark[1] != '`')
+		return 0;
+	return !at || bndl__is_space(mark[-1]) ? BNDL__BODY_SHELL : BNDL__BODY_STRAY_SHELL;
+}
+
 static void measure_body(bndl_artifact *artifact, line body)
 {
 	const char *end = body.start + body.length;
@@ -291,11 +302,11 @@ static void measure_body(bndl_artifact *artifact, line body)
 		traits |= placeholder_trait((line){ at + 1, (size_t)(end - at - 1) },
 					    at > body.start && at[-1] == '\\');
 	for (const char *at = NULL; (at = next_byte(body, at, '{'));)
-		if (at > body.start && (at[-1] == '!' || at[-1] == '@'))
+		if ((at > body.start && (at[-1] == '!' || at[-1] == '@')) ||
+		    opens_with((line){ at, (size_t)(end - at) }, "{{args}}"))
 			traits |= BNDL__BODY_INJECTION;
 	for (const char *at = NULL; (at = next_byte(body, at, '!'));)
-		if (at + 1 < end && at[1] == '`' && (at == body.start || bndl__is_space(at[-1])))
-			traits |= BNDL__BODY_SHELL;
+		traits |= shell_trait(body, at);
 	artifact->body_traits = traits;
 	artifact->body_length = body.length;
 	for (const char *at = NULL; (at = next_byte(body, at, '\r'));)

@@ -253,3 +253,72 @@ TEST(thousands_of_patterns_exclude_just_what_they_match)
 	ck_assert_str_eq(sh("bundlectl catalog resolve | grep -c @local/"), "2\n");
 	ck_assert_str_eq(sh("bundlectl catalog resolve 2>&1 | grep -c 'matches nothing'"), "2\n");
 }
+
+/* Each output is as Prettier 3 leaves it. tests/clients/prettier.sh runs the real one. */
+static const struct {
+	const char *provider;
+	const char *source;
+	const char *content;
+	const char *output;
+	const char *formatted;
+} formatted[] = {
+	{ "opencode", "commands/c.md", "Say \"it's\".\n", ".opencode/commands/c.md",
+	  "---\ndescription: 'Say \"it''s\".'\n---\n\nSay \"it's\".\n" },
+	{ "opencode", "rules/r.md", "---\ndescription: d\n---\n\nRule.\n", ".opencode/rules/r.md",
+	  "Rule.\n" },
+	{ "opencode", "rules/r.md", "---\npaths: a\n---\n\nRule.\n", ".opencode/rules/r.md",
+	  "Applies only to files that match `a`.\n\nRule.\n" },
+	{ "claude", "rules/r.instructions.md", "---\napplyTo: \"**\"\n---\n\nRule.\n",
+	  ".claude/rules/r.md", "Rule.\n" },
+	{ "codex", "rules/_r_.md", "- a\n", "AGENTS.md",
+	  "<!-- bundlelife:begin kit -->\n\n## Rule: `_r_`\n\n- a\n\n<!-- bundlelife:end kit -->\n" },
+	{ "gemini", "rules/r.md", "", "GEMINI.md",
+	  "<!-- bundlelife:begin kit -->\n\n## Rule: r\n\n<!-- bundlelife:end kit -->\n" },
+};
+
+TEST_EACH(what_is_generated_is_what_a_formatter_leaves_alone, COUNT(formatted))
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", formatted[_i].source, formatted[_i].content);
+	ctl(0, "use --provider %s", formatted[_i].provider);
+	assert_file(formatted[_i].output, formatted[_i].formatted);
+}
+
+TEST(blank_lines_next_to_a_blocks_markers_are_no_edit)
+{
+	add_tidy("Rule.\n");
+	ctl(0, "use --provider codex");
+	write_file(
+		"AGENTS.md",
+		"<!-- bundlelife:begin tidy -->\n## Rule: short\n\nRule.\n<!-- bundlelife:end tidy -->\n");
+	ctl(0, "use --check --provider codex");
+	add_tidy("Changed.\n");
+	ctl(0, "use --provider codex");
+	assert_contains(read_file("AGENTS.md"), "\nChanged.\n\n");
+}
+
+TEST(a_built_plugins_short_lists_stand_on_one_line)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle(
+		"kit", ".mcp.json",
+		requoted(text(
+			"{'s': {'command': 'x', 'args': ['%062d']}, 't': {'command': 'x', 'args': ['%063d']}}",
+			0, 0)));
+	ctl(0, "plugin build kit --out built");
+	assert_contains(read_file("built/.mcp.json"), text("\"args\": [\"%062d\"]\n", 0));
+	assert_contains(read_file("built/.mcp.json"), text("\"args\": [\n        \"%063d\"\n", 0));
+}
+
+TEST(an_edit_of_an_output_that_gained_frontmatter_is_saved_without_the_gap)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "agents/a.md", "One.\n\nTwo.\n");
+	ctl(0, "use --provider copilot");
+	sh("rewrite 's/^Two/Three/' .github/agents/a.agent.md && bundlectl save .github");
+	assert_file(KIT "agents/a.md", "One.\n\nThree.\n");
+	sh("rewrite 's/^Three/Four/; s/^description.*/description: New/' .github/agents/a.agent.md");
+	sh("bundlectl save .github && bundlectl use --check --provider copilot");
+	assert_contains(read_file(KIT "agents/a.md"), "description: New\n");
+	assert_contains(read_file(KIT "agents/a.md"), "One.\n\nFour.\n");
+}

@@ -97,7 +97,7 @@ TEST(a_command_becomes_a_skill)
 	add_built_package();
 	assert_lacks(read_file("p/skills/tide-log/SKILL.md"), "argument-hint");
 	assert_file("p/" SHOW_SKILL,
-		    "---\nname: tide-show\ndescription: \"Show \\\"the\\\" tide\"\n"
+		    "---\nname: tide-show\ndescription: 'Show \"the\" tide'\n"
 		    "argument-hint: \"[port]\"\nallowed-tools: \"Read, Grep\"\neffort: high\n"
 		    "disable-model-invocation: true\n---\n\n"
 		    "Run /tide-log, not xtide:log, tide:logs or tide:none. a:tide-show");

@@ -21,9 +21,10 @@ TEST_EACH(one_block_serves_every_reader, 2)
 	add_to_bundle("kit", "rules/b.md", "---\npaths: \"*.c\"\n---\n\n  Indented.\n");
 	ctl(0, "use --provider codex,factory,warp,generic,gemini");
 
-	const char *block = "<!-- bundlelife:begin kit -->\n## Rule: a\n\nOne.\nTwo.\n\n"
-			    "## Rule: b\n\nApplies only to files that match `*.c`.\n\n  Indented.\n"
-			    "<!-- bundlelife:end kit -->\n";
+	const char *block =
+		"<!-- bundlelife:begin kit -->\n\n## Rule: a\n\nOne.\nTwo.\n\n"
+		"## Rule: b\n\nApplies only to files that match `*.c`.\n\n  Indented.\n\n"
+		"<!-- bundlelife:end kit -->\n";
 
 	assert_file("AGENTS.md", text("# Mine\n\n%s", block));
 	assert_file("GEMINI.md", block);

@@ -122,7 +122,7 @@ TEST(an_agent_without_text_or_with_a_long_description_still_loads)
 	assert_contains(use("codex,factory"), "the description is shortened");
 	assert_contains(read_file(".codex/agents/mute.toml"), "developer_instructions = \"x000");
 	assert_file(".factory/droids/mute.md",
-		    text("---\nname: mute\ndescription: \"x%0496d...\"\n---\nx%0600d\n", 0, 0));
+		    text("---\nname: mute\ndescription: \"x%0496d...\"\n---\n\nx%0600d\n", 0, 0));
 }
 
 TEST(two_agents_with_one_name_both_load)
@@ -218,7 +218,7 @@ static const struct {
 	{ "\xef\xbb\xbf---\nname: s # kept\ndescription: d\n---\nBody\n",
 	  "---\nname: s # kept\ndescription: d\n---\nBody\n" },
 	{ "# Title\n\nDoes it.\n",
-	  "---\nname: s\ndescription: \"Does it.\"\n---\n# Title\n\nDoes it.\n" },
+	  "---\nname: s\ndescription: \"Does it.\"\n---\n\n# Title\n\nDoes it.\n" },
 	{ "---\nname: s\ndescription: Set up the harness: hooks\n---\nBody\n",
 	  "---\nname: s\ndescription: \"Set up the harness: hooks\"\n---\nBody\n" },
 	{ "---\nname: a/b\ndescription: 7\n---\n", "---\nname: s\ndescription: \"7\"\n---\n" },
@@ -302,7 +302,7 @@ TEST_EACH(braces_expand_only_so_far, 2)
 	assert_contains(use("cursor"), "expand to more than 256");
 	assert_file(
 		".cursor/rules/r.mdc",
-		text("---\nalwaysApply: true\n---\nApplies only to files that match `%s`.\n\nText.\n",
+		text("---\nalwaysApply: true\n---\n\nApplies only to files that match `%s`.\n\nText.\n",
 		     glob));
 }
 
@@ -311,11 +311,12 @@ TEST(a_renamed_or_edited_source_moves_in_every_provider)
 	add("commands/old.md", "Text.\n");
 	add("rules/r.md", "---\nglobs: a\n---\nFirst.\n");
 	use(ALL_PROVIDERS);
-	sh("mv " SOURCE "commands/old.md " SOURCE "commands/new.md");
+	sh("mv " SOURCE "commands/old.md " SOURCE "commands/young.md");
 	add("rules/r.md", "---\nglobs: a\n---\nSecond.\n");
 	ctl(0, "use");
 	ck_assert_str_eq(sh("find . -name .aiwg -prune -o -name 'old*' -print"), "");
-	ck_assert_str_eq(sh("find . -name .aiwg -prune -o -name 'new*' -print | grep -c ."), "6\n");
+	ck_assert_str_eq(sh("find . -name .aiwg -prune -o -name 'young*' -print | grep -c ."),
+			 "6\n");
 	sh_exits(1, "grep -r --exclude-dir=.aiwg First .");
 }
 

@@ -65,7 +65,7 @@ static const struct {
 	{ "agents/a.md", "/kit:git:sync", ".github/agents/a.agent.md", "/git-sync" },
 	{ "agents/a.md",
 	  "---\nhooks:\n  Stop:\n  - hooks:\n    - command: cat " ROOT "/docs/guide.md\n---\nGo.",
-	  ".claude/agents/a.md", "cat \\\"$CLAUDE_PROJECT_DIR/" TREE "\\\"/docs/guide.md" },
+	  ".claude/agents/a.md", "cat \"$CLAUDE_PROJECT_DIR/" TREE "\"/docs/guide.md" },
 };
 
 TEST_EACH(a_reference_follows_its_file, COUNT(cases))

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/str.h"
+#include "format/lines.h"
 #include "format/splice/block.h"
 #include "format/splice/json_entry.h"
 #include "format/text_file.h"
@@ -110,6 +111,15 @@ void bndl__document_explain(bndl__document *document, const bndl__entry_key *key
 	error->hint = span.hint;
 }
 
+static void put_trimmed_lines(bndl__buffer *out, const char *value)
+{
+	const char *start = value + bndl__blank_lines_length(value, strlen(value));
+
+	bndl__put_lines(out, start, strlen(start), "\n");
+	while (out->length > 1 && strcmp(out->data + out->length - 2, "\n\n") == 0)
+		bndl__buffer_resize(out, out->length - 1);
+}
+
 bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const char *value)
 {
 	bndl__arena scratch = { 0 };
@@ -117,6 +127,8 @@ bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const
 
 	if (syntax_of(form) == &bndl__json_syntax)
 		bndl__put_canonical_json(&plain, value, strlen(value));
+	else if (form == BNDL__MARKDOWN_BLOCK)
+		put_trimmed_lines(&plain, value);
 	else
 		bndl__put_lines(&plain, value, strlen(value), "\n");
 

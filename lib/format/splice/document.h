@@ -65,7 +65,7 @@ bndl__presence bndl__document_find(bndl__document *document, const bndl__entry_k
  */
 void bndl__document_explain(bndl__document *document, const bndl__entry_key *key);
 /* What two values share if they mean the same: JSON's spacing, key order and comments do not count,
- * nor do a block's line ends. */
+ * nor do a block's line ends, or the blank lines next to Markdown's markers. */
 bndl__digest bndl__entry_digest(bndl__arena *arena, bndl__entry_form form, const char *value);
 /* Whether two JSON texts mean the same. */
 bool bndl__same_json(bndl__arena *arena, const char *one, const char *other);

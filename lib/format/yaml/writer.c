@@ -46,6 +46,29 @@ static size_t ordinary_length(const char *text)
 	return (size_t)(at - text);
 }
 
+/* Whether double quotes are all that would need an escape. Prettier then wants single quotes. */
+static bool suits_single_quotes(const char *text, size_t length)
+{
+	if (!strchr(text, '"') || strchr(text, '\\') || strstr(text, "---"))
+		return false;
+	for (size_t at = 0, size; at < length; at += size) {
+		uint32_t character = 0;
+
+		size = bndl__utf8_decode(text + at, length - at, &character);
+		if (!size || needs_escape(character))
+			return false;
+	}
+	return true;
+}
+
+static void put_single_quoted(bndl__buffer *out, const char *text)
+{
+	bndl__put_char(out, '\'');
+	for (; *text; text++)
+		bndl__put_bytes(out, *text == '\'' ? "''" : text, *text == '\'' ? 2 : 1);
+	bndl__put_char(out, '\'');
+}
+
 static void put_text(bndl__buffer *out, const char *text)
 {
 	size_t length = strlen(text);
@@ -53,6 +76,10 @@ static void put_text(bndl__buffer *out, const char *text)
 
 	if (is_safe_word(text)) {
 		bndl__put(out, text);
+		return;
+	}
+	if (suits_single_quotes(text, length)) {
+		put_single_quoted(out, text);
 		return;
 	}
 	bndl__put_char(out, '"');

@@ -219,6 +219,12 @@ static const char *find_loss_in_text(bndl_report *report, const bndl__edit *edit
 		       "the text";
 }
 
+/* An output has blank lines above its text or not, as its source has frontmatter or not. */
+static const char *text_of(const bndl__neutral *neutral)
+{
+	return neutral->body + bndl__blank_lines_length(neutral->body, neutral->body_length);
+}
+
 static const char *find_loss_in_artifact(bndl_report *report, const bndl__edit *edit,
 					 const char *now)
 {
@@ -239,7 +245,7 @@ static const char *find_loss_in_artifact(bndl_report *report, const bndl__edit *
 		if (!says_the_same(arena, &edited, &result, key))
 			return bndl__format(arena, "\"%s\"", key);
 	if (bndl__same_lines(arena, written.body, edited.body) ||
-	    bndl__same_lines(arena, edited.body, result.body))
+	    bndl__same_lines(arena, text_of(&edited), text_of(&result)))
 		return NULL;
 	return "the text";
 }
