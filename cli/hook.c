@@ -79,7 +79,7 @@ static int answer_event(const invocation *call, const bndl_event *event)
 		(void)fputs("bundlectl: error: out of memory\n", stderr);
 	}
 
-	int code = bndl_answer_exit_status(answer);
+	int code = answer ? bndl_answer_exit_status(answer) : REFUSAL;
 
 	for (size_t i = 0; done.outputs && done.errors && i < count; i++) {
 		free(done.outputs[i]);

@@ -49,14 +49,15 @@ typedef struct bndl_answer_options {
 	const char *const *errors;  /**< standard error; likewise */
 } bndl_answer_options;
 
-/** Sums the runs up in the client's dialect. One that objects decides for all. */
+/** Sums the runs up in the client's dialect. One that objects decides for all. If this fails
+ *  there is no answer, and the caller should refuse the action. */
 BNDL_API bndl_status bndl_translate_answer(bndl_answer **out, const bndl_event *event,
 					   const bndl_answer_options *options);
 BNDL_API const bndl_report *bndl_answer_report(const bndl_answer *answer);
 BNDL_API void bndl_answer_free(bndl_answer *answer);
 
 /** What the client is to get: an exit status of 0, 1 or 2, and the texts for standard output and
- *  standard error, which may be empty. Without an answer they are 2, NULL and NULL. */
+ *  standard error, which may be empty. */
 BNDL_API int bndl_answer_exit_status(const bndl_answer *answer);
 BNDL_API const char *bndl_answer_output(const bndl_answer *answer);
 BNDL_API const char *bndl_answer_errors(const bndl_answer *answer);

@@ -88,7 +88,7 @@ void bndl_answer_free(bndl_answer *answer)
 
 int bndl_answer_exit_status(const bndl_answer *answer)
 {
-	return answer ? answer->exit_status : 2;
+	return answer ? answer->exit_status : 0;
 }
 
 const char *bndl_answer_output(const bndl_answer *answer)

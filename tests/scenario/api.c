@@ -87,7 +87,9 @@ TEST(every_list_ends)
 {
 	const bndl_promote_options promoting = { sizeof(promoting), "tidy", "../corpus" };
 	const bndl_search_options searching = { sizeof(searching), "tidy" };
+	const bndl_event_options stopping = { sizeof(stopping), "codex", "Stop", NULL, "{}", 2 };
 	bndl_context *context = test_context();
+	bndl_event *event;
 	bndl_activity *activity;
 	bndl_backups *backups;
 	bndl_catalog *catalog;
@@ -123,6 +125,7 @@ TEST(every_list_ends)
 	const bndl_report *report = bndl_checkup_report(checkup);
 	const bndl_step *step = bndl_plan_step(plan, 0);
 
+	bndl_translate_event(&event, &stopping);
 #define SWEEP INDEXES
 #include "public-calls.h"
 	ck_assert_uint_gt(expectations, 0);
