@@ -119,9 +119,12 @@ static void print_totals(const invocation *call, const bndl_plan *plan, const si
  * all of a shared file's. */
 static size_t place_length(const char *path)
 {
-	size_t length = strcspn(path, "/");
+	size_t start = strncmp(path, "~/.config/", strlen("~/.config/")) == 0 ?
+			       strlen("~/.config/") :
+			       strspn(path, "~/");
+	size_t length = start + strcspn(path + start, "/");
 
-	if (*path == '.' && path[length])
+	if ((*path == '.' || start) && path[length])
 		length += 1 + strcspn(path + length + 1, "/");
 	return length + (path[length] == '/');
 }

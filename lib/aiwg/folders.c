@@ -104,7 +104,7 @@ bool bndl__is_unlisted_tier(const bndl__aiwg_folder *location)
 
 bool bndl__is_bare(const char *path)
 {
-	return *path != '.' && strchr(path, '/');
+	return !strchr("./~", *path) && strchr(path, '/');
 }
 
 static bool holds_a_source(bndl__workspace *workspace, const char *folder)

@@ -27,7 +27,7 @@ const bndl__aiwg_folder *bndl__next_aiwg_folder(const bndl__provider *provider,
 						const bndl__aiwg_folder *after);
 /* Whether it is the standard tier of skills, which the provider does not load. */
 bool bndl__is_unlisted_tier(const bndl__aiwg_folder *location);
-/* Whether the path lies in a folder that is not a hidden one of some tool. */
+/* Whether the path lies in a folder of the project that is not a hidden one of some tool. */
 bool bndl__is_bare(const char *path);
 /* Whether AIWG could have put a file, or a sidecar's entry, at this plain, project-relative path.
  */

@@ -36,7 +36,8 @@ bndl_status bndl_recover(bndl_report **out, bndl_context *context)
 	report->overlay = NULL;
 	if (bndl__project_begin(&project, report, context, bndl__project_find(report, context)) &&
 	    bndl__workspace_open(&workspace, report, project.context, project.folder,
-				 bndl__project_layout.local, bndl__project_layout.trusts))
+				 bndl__layout_of(project.context)->local,
+				 bndl__layout_of(project.context)->trusts))
 		bndl__begin_writing(&workspace);
 	bndl__workspace_close(&workspace);
 	return bndl_report_status(report);

@@ -2,6 +2,7 @@
 #ifndef BNDL_MODEL_CONTEXT_H
 #define BNDL_MODEL_CONTEXT_H
 
+#include "model/user_scope.h"
 #include "os/parallel.h"
 
 #include <bundlelife/context.h>
@@ -24,6 +25,8 @@ struct bndl_context {
 	bndl__run_options run_options;
 	uint64_t flags;
 	bndl__unsaved_file *unsaved; /* the oldest first */
+	/* With BNDL_CONTEXT_USER, in the copy that a call works with; else NULL. */
+	const bndl__user_scope *user;
 };
 
 /* Gives the report a new overlay, with copies of the host's unsaved files, or none if there are

@@ -1,6 +1,7 @@
 #include "ops/grants.h"
 
 #include "base/path.h"
+#include "project/user_scope.h"
 
 bool bndl__can_keep_grants(bndl_report *report, const bndl__trust *trust, bndl_severity severity)
 {
@@ -26,6 +27,7 @@ bool bndl__can_keep_grants(bndl_report *report, const bndl__trust *trust, bndl_s
 
 bndl__list bndl__grants_with(bndl_report *report, const bndl__trust *trust, const bndl__list *paths)
 {
+	const char *home = trust->context->user ? bndl__real_home(report, trust->context) : NULL;
 	bndl__list folders = { 0 };
 
 	bndl__list_extend(&report->arena, &folders, &trust->grants.folders);
@@ -33,6 +35,7 @@ bndl__list bndl__grants_with(bndl_report *report, const bndl__trust *trust, cons
 		const char *real = bndl__destination_of(report, trust, path);
 
 		if (real && !bndl__path_below(trust->grants.project, real) &&
+		    !(home && bndl__path_below(home, real)) &&
 		    !bndl__list_has_string(&folders, real))
 			bndl__list_add(&report->arena, &folders, real);
 	}

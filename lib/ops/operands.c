@@ -7,11 +7,13 @@ bndl__operands bndl__read_operands(bndl__session *session, const char *const *pa
 {
 	bndl__arena *arena = &session->report->arena;
 	bndl__list strings = bndl__read_strings(session->report, paths, count);
+	const bndl_context *context = session->project.context;
+	const char *home = context->user ? context->user->home : NULL;
 	bndl__operands operands = { 0 };
 
 	BNDL__EACH (const char, given, &strings) {
-		const char *location =
-			bndl__path_resolve(arena, session->project.context->folder, given);
+		const char *location = bndl__path_resolve(arena, context->folder,
+							  bndl__without_tilde(arena, home, given));
 		bndl__path_node *node = bndl__workspace_find(&session->workspace, location);
 
 		if (node)
@@ -22,8 +24,10 @@ bndl__operands bndl__read_operands(bndl__session *session, const char *const *pa
 
 bool bndl__match_operands(bndl__session *session, const bndl__operands *operands, const char *path)
 {
+	bndl__arena *arena = &session->report->arena;
 	const char *location =
-		bndl__path_resolve(&session->report->arena, session->workspace.folder, path);
+		bndl__path_resolve(arena, session->workspace.folder,
+				   bndl__without_tilde(arena, session->workspace.home, path));
 	const bndl__path_node *node = bndl__workspace_find(&session->workspace, location);
 	bool matches = false;
 

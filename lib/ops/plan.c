@@ -2,6 +2,8 @@
 
 #include "aiwg/takeover.h"
 #include "base/path.h"
+#include "project/user_scope.h"
+#include "provider/places.h"
 
 void bndl__apply_plan(bndl_plan *plan)
 {
@@ -22,7 +24,13 @@ static bool is_deployed_path(const char *path, bndl__entry_form form)
 	return bndl__is_provider_path(path, form) || bndl__is_aiwg_path(path, form);
 }
 
-const bndl__state_layout bndl__project_layout = { BNDL__LOCAL_FOLDER, is_deployed_path };
+const bndl__state_layout *bndl__layout_of(const bndl_context *context)
+{
+	static const bndl__state_layout project_layout = { BNDL__LOCAL_FOLDER, is_deployed_path };
+	static const bndl__state_layout user_layout = { BNDL__LOCAL_FOLDER, bndl__is_user_path };
+
+	return context->user ? &user_layout : &project_layout;
+}
 
 bool bndl__open_project(bndl__session *session, const bndl_context *context)
 {
@@ -32,12 +40,16 @@ bool bndl__open_project(bndl__session *session, const bndl_context *context)
 
 	/* The journal and the receipts are in .aiwg, so no plan can do without it. */
 	if (!bndl__project_begin(project, report, context, bndl__project_find(report, context)) ||
+	    !bndl__check_project_folder(report, project,
+					!session->is_inspection &&
+						session->locking != BNDL__NO_LOCK) ||
 	    !bndl__may_read(report, &project->trust,
 			    bndl__path_join(&report->arena, project->folder, ".aiwg"), "a link") ||
-	    !bndl__session_open(session, project->context, project->folder, &bndl__project_layout))
+	    !bndl__session_open(session, project->context, project->folder,
+				bndl__layout_of(project->context)))
 		return false;
 	/* However wide a folder is allowed, no output may be written over the grants. */
-	if (grants->state_folder && project->context->allowed_roots.count)
+	if (grants->state_folder && session->workspace.reaches_out)
 		bndl__workspace_guard(&session->workspace, grants->state_folder);
 	/* Looked at, so that a change to either makes the plan stale. */
 	if (grants->folders.count)

@@ -58,6 +58,6 @@ void bndl__apply_plan(bndl_plan *plan);
 /* Finds the project, learns what it is allowed, and opens the session on it. The project's settings
  * are not read yet. False after an error. */
 bool bndl__open_project(bndl__session *session, const bndl_context *context);
-extern const bndl__state_layout bndl__project_layout;
+const bndl__state_layout *bndl__layout_of(const bndl_context *context);
 
 #endif

@@ -61,11 +61,32 @@ static const char *next_folder(bndl__session *session)
 			    all ? all->path : session->workspace.local, last + 1);
 }
 
+/* A backup of the user scope keeps "~/x" as home/x, and "/x" as root/x. */
+static const char *path_in_backup(bndl__session *session, const char *path)
+{
+	bndl__arena *arena = &session->report->arena;
+
+	if (!session->workspace.home)
+		return path + (*path == '/');
+	return *path == '/' ? bndl__concat(arena, "root", path, "") :
+			      bndl__without_tilde(arena, "home", path);
+}
+
+static const char *original_path(bndl__session *session, const char *saved)
+{
+	if (!session->workspace.home)
+		return saved;
+	return bndl__starts_with(saved, "root/") ?
+		       saved + strlen("root") :
+		       bndl__with_tilde(&session->report->arena, "home", saved);
+}
+
 const char *bndl__backup_path(bndl__session *session, const char *path)
 {
 	if (!session->backups)
 		session->backups = next_folder(session);
-	return bndl__path_join(&session->report->arena, session->backups, path + (*path == '/'));
+	return bndl__path_join(&session->report->arena, session->backups,
+			       path_in_backup(session, path));
 }
 
 void bndl__name_backups(bndl__round *round)
@@ -177,6 +198,8 @@ bndl__backups bndl__list_backups(bndl__session *session)
 		if (all && number_of(dirent->name))
 			add_files(session, &backups, all, dirent->name,
 				  (bndl__backup){ number_of(dirent->name), "" });
+	BNDL__FOR (backup, &backups)
+		backup->path = original_path(session, backup->path);
 	bndl__list_sort(&backups.any, compare_backups);
 	return backups;
 }
@@ -185,7 +208,7 @@ bndl__backups bndl__list_backups(bndl__session *session)
 static bool is_restorable(const bndl__workspace *workspace, const char *path)
 {
 	for (bndl__entry_form form = 0; form <= BNDL__TOML_BLOCK; form++)
-		if (bndl__path_is_plain(path) && workspace->trusts(path, form))
+		if (bndl__path_is_plain(path + (*path == '/')) && workspace->trusts(path, form))
 			return true;
 	return false;
 }

@@ -62,7 +62,8 @@ static void add_usages(bndl__session *session, usages *found, const bndl__claim 
 {
 	bndl__arena *arena = &session->report->arena;
 
-	for (const char *path = claim->path; *path; path = bndl__path_parent(arena, path)) {
+	for (const char *path = claim->path; *bndl__path_name(path);
+	     path = bndl__path_parent(arena, path)) {
 		bndl__path_node *named = bndl__workspace_name(&session->workspace, path);
 		bndl__path_node *node = named && named->real ? named->real : named;
 		usage *use = NULL;

@@ -8,25 +8,25 @@ struct bndl__lookahead {
 	bndl__worker_pool pool;
 	bndl__arena memory;
 	bndl__handle folder;
-	BNDL__LIST_OF(const bndl__output_record) outputs;
+	BNDL__LIST_OF(const char) outputs; /* their paths */
 	bndl__file_stat *stats;
 };
 
 static void examine(bndl_report *worker, size_t index, void *data)
 {
 	const struct bndl__lookahead *ahead = data;
-	const bndl__output_record *record = ahead->outputs.any.items[index];
 
 	(void)worker;
 	/* After a failure the workspace looks for itself, and reports what it meets. */
-	(void)bndl__stat(ahead->folder, record->path, &ahead->stats[index]);
+	(void)bndl__stat(ahead->folder, ahead->outputs.any.items[index], &ahead->stats[index]);
 }
 
-static void add_files(struct bndl__lookahead *ahead, const bndl__list *outputs)
+static void add_files(struct bndl__lookahead *ahead, const char *home, const bndl__list *outputs)
 {
 	BNDL__EACH (const bndl__output_record, record, outputs)
 		if (record->entry.form == BNDL__WHOLE_FILE)
-			BNDL__ADD(&ahead->memory, &ahead->outputs, record);
+			BNDL__ADD(&ahead->memory, &ahead->outputs,
+				  bndl__without_tilde(&ahead->memory, home, record->path));
 }
 
 void bndl__start_lookahead(bndl__session *session, const bndl__request *request)
@@ -40,7 +40,7 @@ void bndl__start_lookahead(bndl__session *session, const bndl__request *request)
 	ahead->folder = session->workspace.handle;
 	BNDL__FOR (bundle, &request->bundles)
 		if (bundle->recorded)
-			add_files(ahead, &bundle->recorded->outputs);
+			add_files(ahead, session->workspace.home, &bundle->recorded->outputs);
 	ahead->stats =
 		bndl__alloc_raw(&ahead->memory, ahead->outputs.count * sizeof(bndl__file_stat));
 	if (!ahead->stats)
@@ -60,8 +60,7 @@ void bndl__finish_lookahead(bndl__session *session)
 	bndl__pool_finish(&ahead->pool);
 	/* A halt leaves stats unset. */
 	if (!bndl__halted(session->report))
-		BNDL__FOR (record, &ahead->outputs)
-			bndl__workspace_learn(&session->workspace, record->path,
-					      &ahead->stats[record_index]);
+		BNDL__FOR (path, &ahead->outputs)
+			bndl__workspace_learn(&session->workspace, path, &ahead->stats[path_index]);
 	bndl__scratch_free(&ahead->memory, &session->report->arena);
 }

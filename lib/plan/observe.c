@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/splice/json_entry.h"
+#include "format/splice/toml_markers.h"
 #include "format/text_file.h"
 #include "os/folder.h"
 #include "plan/step.h"
@@ -83,6 +84,10 @@ bndl__document *bndl__open_document(bndl__session *session, const bndl__path_nod
 	if (reading != BNDL__READ_OK || report->arena.failed)
 		return NULL;
 	*version = bndl__version_of(text, length);
+	if (strlen(text) == length && form == BNDL__TOML_BLOCK && session->workspace.home) {
+		text = bndl__mend_toml_markers(&report->arena, text);
+		length = strlen(text);
+	}
 	if (strlen(text) == length)
 		return bndl__document_open(report, node->path, form, text, length);
 	bndl__error(report, BNDL_INVALID, "not-utf8", node->path, "not text: it holds a NUL byte");

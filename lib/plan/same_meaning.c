@@ -35,7 +35,8 @@ bool bndl__means_the_same(const bndl_step *step)
 	    bndl__digest_equal(&claim->version.digest, &step->version.digest))
 		return false;
 
-	const bndl__server_spec *spec = bndl__server_spec_at(NULL, claim->path);
+	const bndl__server_spec *spec =
+		bndl__server_spec_at(NULL, bndl__project_path(step->session, NULL, claim->path));
 
 	return spec && digest_meaning(report, spec, step->value, &digests[0]) &&
 	       digest_meaning(report, spec, claim->value, &digests[1]) &&

@@ -32,6 +32,20 @@ void bndl__session_close(bndl__session *session)
 	bndl__workspace_close(&session->workspace);
 }
 
+const char *bndl__session_path(const bndl__session *session, const bndl__provider *provider,
+			       const char *path)
+{
+	return bndl__path_in_scope(&session->report->arena, session->workspace.context->user,
+				   provider, path);
+}
+
+const char *bndl__project_path(const bndl__session *session, const bndl__provider *provider,
+			       const char *path)
+{
+	return bndl__path_as_in_project(&session->report->arena, session->workspace.context->user,
+					provider, path);
+}
+
 void bndl__name_for_user(const bndl__session *session, size_t mark)
 {
 	BNDL__EACH (bndl_diagnostic, finding, &session->report->diagnostics)

@@ -5,6 +5,7 @@
 #define BNDL_PLAN_SESSION_H
 
 #include "project/project.h"
+#include "provider/places.h"
 #include "resolve/request.h"
 #include "state/state.h"
 
@@ -51,6 +52,11 @@ typedef struct bndl__state_layout {
 bool bndl__session_open(bndl__session *session, const bndl_context *context, const char *folder,
 			const bndl__state_layout *layout);
 void bndl__session_close(bndl__session *session);
+/* bndl__path_in_scope() and bndl__path_as_in_project() for the session's scope. */
+const char *bndl__session_path(const bndl__session *session, const bndl__provider *provider,
+			       const char *path);
+const char *bndl__project_path(const bndl__session *session, const bndl__provider *provider,
+			       const char *path);
 /* Names the files of the diagnostics from mark on as users see them. */
 void bndl__name_for_user(const bndl__session *session, size_t mark);
 

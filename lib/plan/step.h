@@ -110,6 +110,13 @@ static inline bool bndl__is_entry(const bndl_step *step)
 	return step->entry.form != BNDL__WHOLE_FILE;
 }
 
+/* Whether it is a client's settings file in the user scope. */
+static inline bool bndl__may_hold_secrets(const bndl__target_file *target)
+{
+	return target->whole.session->workspace.home && target->shared &&
+	       target->shared->form != BNDL__MARKDOWN_BLOCK;
+}
+
 static inline bool bndl__step_writes(const bndl_step *step)
 {
 	return step->outcome.action >= BNDL_ACTION_CREATE &&

@@ -107,7 +107,8 @@ static void read_roots(bndl_report *report, bndl__project *project)
 	bndl__arena *arena = &report->arena;
 	const char *variable = bndl__getenv(arena, project->context, "AIWG_PROJECT_LOCAL_PATHS");
 	bndl__list configured = read_search_paths(&project->config, arena);
-	bndl__list personal = bndl__split(arena, variable ? variable : "", ":");
+	bndl__list personal =
+		bndl__split(arena, variable && !project->context->user ? variable : "", ":");
 	bndl__map seen = { 0 };
 
 	if (!project->root_is_refused)

@@ -2,7 +2,8 @@
  *
  * Settings, receipts and links arrive with a clone, so a path that comes from them is judged by
  * where it really leads. It is used only if that is inside the project, or inside a folder that
- * this user has allowed: by a grant, through the host, or by naming it for this call.
+ * this user has allowed: by a grant, through the host, or by naming it for this call. The user
+ * scope is allowed the home folder.
  */
 #ifndef BNDL_PROJECT_TRUST_H
 #define BNDL_PROJECT_TRUST_H
@@ -10,7 +11,8 @@
 #include "project/grants.h"
 
 typedef struct bndl__trust {
-	/* The host's context, with the granted folders among its allowed roots. */
+	/* The host's context, with the granted folders among its allowed roots, and its user scope.
+	 */
 	const bndl_context *context;
 	bndl__grants grants;
 	bndl__list folders; /* all that are allowed, the project first; free of links */

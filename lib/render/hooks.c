@@ -7,6 +7,7 @@
 #include "render/launch.h"
 #include "render/tool_names.h"
 #include "render/tree.h"
+#include "render/user_scope.h"
 
 #include <string.h>
 
@@ -230,8 +231,10 @@ static void label_status(bndl__arena *arena, bndl__hook *handler, const char *la
  * front of it, which only sets the variables. */
 static void resolve_folders(bndl__writer *writer, bndl__hook *handler)
 {
-	static const char project[] = "${CLAUDE_PROJECT_DIR}/";
 	bndl__arena *scratch = writer->scratch;
+	const bndl__user_scope *user = bndl__user_scope_of(writer);
+	const char *project =
+		user ? bndl__concat(scratch, user->home, "/", "") : "${CLAUDE_PROJECT_DIR}/";
 	const bndl__bundle_index *index = bndl__index_bundle(writer);
 	const bndl__hook source = *handler;
 
@@ -242,7 +245,7 @@ static void resolve_folders(bndl__writer *writer, bndl__hook *handler)
 			bndl__replace_folders(scratch, index,
 					      bndl__rename_tools(scratch, writer->rendering->bundle,
 								 extra->value),
-					      ""));
+					      user ? "~/" : ""));
 	if (!source.command)
 		return;
 	if (!source.has_args) {
@@ -271,7 +274,7 @@ static bndl__hook handler_of(bndl__writer *writer, const bndl_artifact *artifact
 	handler.matcher = bndl__rename_tools(arena, artifact->bundle, handler.matcher);
 	if (handler.run.count) {
 		const char *root =
-			bndl__path_join(arena, BNDL__PROJECT_VARIABLE, escaped(arena, folder));
+			bndl__path_join(arena, bndl__hook_root(writer), escaped(arena, folder));
 
 		handler.command = bndl__hook_command(arena, &handler, root);
 		if (uses_tree)

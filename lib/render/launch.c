@@ -3,12 +3,18 @@
 #include "base/str.h"
 #include "format/json/decode.h"
 #include "format/shell.h"
+#include "render/user_scope.h"
 
 #include <string.h>
 
 /* Claude Code refuses a hook in its settings that has a plugin's variable in braces, and providers
  * fill in what has braces in a server, so no variable below has any. */
 #define DATA "\"$CLAUDE_PLUGIN_DATA\""
+
+const char *bndl__hook_root(const bndl__writer *writer)
+{
+	return bndl__user_scope_of(writer) ? "$HOME" : "$CLAUDE_PROJECT_DIR";
+}
 
 bool bndl__names_bundle_folder(bndl__writer *writer, const char *text)
 {
@@ -51,7 +57,7 @@ const char *bndl__hook_in_project(bndl__writer *writer, const char *text)
 	size_t done = 0;
 
 	if (index)
-		put_environment(&out, index, BNDL__PROJECT_VARIABLE);
+		put_environment(&out, index, bndl__hook_root(writer));
 	for (bndl__folder_reference found;
 	     bndl__next_folder_reference(writer->scratch, index, &scan, &found);) {
 		char quote = bndl__shell_quote_at(&shell, found.start);
@@ -66,7 +72,7 @@ const char *bndl__hook_in_project(bndl__writer *writer, const char *text)
 			bndl__put_bytes(&out, text + found.start + 2, found.end - found.start - 3);
 		} else {
 			bndl__put(&out, quote == '"' ? "" : quote ? "'\"" : "\"");
-			put_folder(&out, BNDL__PROJECT_VARIABLE, found.folder);
+			put_folder(&out, bndl__hook_root(writer), found.folder);
 			bndl__put(&out, quote == '"' ? "" : quote ? "\"'" : "\"");
 		}
 		done = found.end;
@@ -172,18 +178,25 @@ static const char *string_in(bndl__arena *arena, const char *json)
 
 /* Providers start a server in the project or in a folder below it, and few say where the project
  * is. So the shell climbs until it finds the tree, or our own folder if there is no tree. */
+static void put_search(bndl__buffer *script, const bndl__bundle_index *index)
+{
+	bndl__put(script, "project=$(CDPATH= cd \"$0\" && pwd) || exit; until [ -d \"");
+	put_folder(script, "$project", index->tree.count ? index->tree_folder : ".aiwg");
+	bndl__put(script,
+		  "\" ]; do [ \"$project\" != / ] || { echo 'not started in its project' >&2; "
+		  "exit 1; }; project=$(dirname \"$project\"); done; ");
+}
+
 static const char *script_of(launcher *shell)
 {
 	bndl__buffer script = bndl__buffer_new(shell->arena);
 
 	for (size_t i = 1; i <= shell->arguments.count; i++)
 		bndl__put_format(&script, "arg%zu=$1; shift; ", i);
-	bndl__put(&script, "project=$(CDPATH= cd \"$0\" && pwd) || exit; until [ -d \"");
-	put_folder(&script, "$project",
-		   shell->index->tree.count ? shell->index->tree_folder : ".aiwg");
-	bndl__put(&script,
-		  "\" ]; do [ \"$project\" != / ] || { echo 'not started in its project' >&2; "
-		  "exit 1; }; project=$(dirname \"$project\"); done; ");
+	if (shell->index->user)
+		bndl__put(&script, "project=~; ");
+	else
+		put_search(&script, shell->index);
 	put_environment(&script, shell->index, "$project");
 	bndl__put(&script, shell->commands.data);
 	return bndl__buffer_keep(&script);

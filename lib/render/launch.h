@@ -6,8 +6,9 @@
 
 #include "render/rewrite.h"
 
-/* Where Claude Code tells a hook that the project is, as it is written between double quotes. */
-#define BNDL__PROJECT_VARIABLE "$CLAUDE_PROJECT_DIR"
+/* The folder that a hook finds the bundle's folders in, as it is written between double quotes: the
+ * project, or the home folder in the user scope. */
+const char *bndl__hook_root(const bndl__writer *writer);
 
 /* Whether the text names the bundle's tree or its data folder. Accepts NULL. */
 bool bndl__names_bundle_folder(bndl__writer *writer, const char *text);

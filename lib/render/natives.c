@@ -6,6 +6,7 @@
 #include "model/skill_policy.h"
 #include "provider/forms.h"
 #include "provider/reader.h"
+#include "render/user_scope.h"
 
 /* A plugin has a layout of its own, but is read by Claude Code. */
 static const bndl__provider *reader_of(const bndl__writer *writer)
@@ -183,7 +184,8 @@ static const bndl_artifact *choose_source(bndl__writer *writer, const bndl_artif
 	for (size_t i = 0; i <= artifact->variants.count; i++) {
 		const bndl_artifact *source = i ? artifact->variants.items[i - 1] : artifact;
 
-		if (!is_native_to(reader_of(writer), source))
+		if (!is_native_to(reader_of(writer), source) ||
+		    !bndl__placed(writer, source->native->destination))
 			continue;
 		if (writer->in_plugin)
 			chosen = source;

@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "render/imported_hooks.h"
 #include "render/personal.h"
+#include "render/user_scope.h"
 
 /* One bundle for one provider. */
 typedef struct job {
@@ -129,14 +130,18 @@ static size_t foreign_size(void *data, const char *path)
 
 static void render_jobs(pass *work)
 {
-	const bndl__project_facts facts = { work->view->enabled_hooks, exists, foreign_size,
-					    includes, work };
+	const bndl__project_facts facts = {
+		work->view->enabled_hooks, exists, foreign_size, includes, work, work->view->user
+	};
 	bndl__list renderings = { 0 };
 
 	BNDL__FOR (each, &work->jobs)
 		bndl__list_add(work->arena, &renderings, &each->rendering);
 	if (!bndl__halted(work->report))
 		bndl__render(work->report, &facts, &renderings);
+	if (facts.user)
+		BNDL__FOR (each, &work->jobs)
+			bndl__move_to_user_scope(work->arena, facts.user, &each->rendering);
 }
 
 /* Whether other rules of the bundle fit in its block now than its receipt says. */

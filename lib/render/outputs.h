@@ -37,6 +37,7 @@ typedef struct bndl__project_view {
 	/* Whether git would overlook a personal output of that form. */
 	bool (*stays_out_of_git)(void *data, const char *path, bndl__entry_form form);
 	void *data;
+	const bndl__user_scope *user; /* NULL in a project */
 } bndl__project_view;
 
 bndl__outputs bndl__render_resolution(bndl_report *report, const bndl__resolution *resolution,

@@ -3,9 +3,17 @@
 
 #include "base/str.h"
 #include "provider/slots.h"
+#include "render/user_scope.h"
 
 /* Where each provider was given each kind: a folder, or a shared file. */
 typedef const char *used_folders[BNDL__MOST_PROVIDERS][BNDL__KIND_COUNT];
+
+/* Where the provider at that index of the table has a project's path in this scope, or NULL. */
+static const char *place_for(const bndl__writer *writer, size_t index, const char *path)
+{
+	return bndl__path_in_scope(writer->arena, bndl__user_scope_of(writer),
+				   &bndl__providers[index], path);
+}
 
 static bool is_in_rules(const bndl__rendering *rendering, const bndl__output *output)
 {
@@ -67,7 +75,8 @@ static void report_hidden_file(bndl__writer *writer, used_folders used, size_t r
 	const bndl__project_facts *facts = writer->facts;
 	const bndl__hidden_file *pair = &bndl__providers[reader].hidden_file;
 
-	if (!pair->read || !is_selected(writer, &bndl__providers[reader]))
+	if (!place_for(writer, reader, pair->read) || !place_for(writer, reader, pair->hidden) ||
+	    !is_selected(writer, &bndl__providers[reader]))
 		return;
 
 	const char *theirs = pair->hides_ours ? pair->read : pair->hidden;
@@ -77,8 +86,9 @@ static void report_hidden_file(bndl__writer *writer, used_folders used, size_t r
 						   !facts->exists(facts->data, pair->read);
 
 	if (concerns && facts->exists(facts->data, theirs))
-		bndl__warn(writer->report, "hidden-file", theirs, "%s reads %s in place of %s",
-			   bndl__providers[reader].title, pair->read, pair->hidden)
+		bndl__warn(writer->report, "hidden-file", place_for(writer, reader, theirs),
+			   "%s reads %s in place of %s", bndl__providers[reader].title, pair->read,
+			   pair->hidden)
 			->hint = pair->hint;
 }
 
@@ -89,14 +99,19 @@ static void report_repeats(bndl__writer *writer, used_folders used, size_t reade
 	for (const char *const *location = provider->also_reads; location && *location;
 	     location++) {
 		int other = first_given(used, *location);
+		const char *shared = other < 0 ? NULL : place_for(writer, (size_t)other, *location);
 
-		for (bndl_kind kind = 0; other >= 0 && kind < BNDL__KIND_COUNT; kind++)
-			if (used[reader][kind] && bndl__equal(used[other][kind], *location))
+		if (!shared || !bndl__equal(shared, place_for(writer, reader, *location)))
+			continue;
+		for (bndl_kind kind = 0; kind < BNDL__KIND_COUNT; kind++)
+			if (place_for(writer, reader, used[reader][kind]) &&
+			    bndl__equal(used[other][kind], *location))
 				bndl__note(
 					writer->report, "read-twice", NULL,
 					"%s may load %s twice: from %s, and from %s, which is for %s",
-					provider->id, bndl__kind_plural(kind), used[reader][kind],
-					*location, bndl__providers[other].id);
+					provider->id, bndl__kind_plural(kind),
+					place_for(writer, reader, used[reader][kind]), shared,
+					bndl__providers[other].id);
 	}
 }
 
@@ -109,7 +124,7 @@ static void report_import(bndl__writer *writer, used_folders used, size_t reader
 	    writer->facts->includes(writer->facts->data, provider->importing_file, "AGENTS.md"))
 		bndl__note(writer->report, "read-twice", NULL,
 			   "%s loads rules twice: from %s, and from AGENTS.md, by way of %s",
-			   provider->id, own, provider->importing_file);
+			   provider->id, place_for(writer, reader, own), provider->importing_file);
 }
 
 void bndl__report_overlaps(bndl__writer *writer)

@@ -3,6 +3,7 @@
 #define BNDL_RENDER_RENDER_H
 
 #include "model/output.h"
+#include "model/user_scope.h"
 #include "provider/provider.h"
 
 /* One bundle for one provider. */
@@ -27,6 +28,7 @@ typedef struct bndl__project_facts {
 	/* Whether the file at path is the other file, by a link, or imports it. */
 	bool (*includes)(void *data, const char *path, const char *other);
 	void *data;
+	const bndl__user_scope *user; /* NULL in a project */
 } bndl__project_facts;
 
 /* Fills in the outputs and losses of each bndl__rendering, given by bundle id. What two providers

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "format/shell.h"
 #include "render/tree.h"
+#include "render/user_scope.h"
 
 #include <string.h>
 
@@ -90,13 +91,19 @@ static void index_artifact(bndl__writer *writer, bndl__bundle_index *index, bndl
 static void fill_index(bndl__writer *writer, bndl__bundle_index *index, const bndl_bundle *bundle)
 {
 	bndl__arena *arena = writer->arena;
+	const bndl__user_scope *user = bndl__user_scope_of(writer);
 	bndl__hasher hasher;
 
-	*index = (bndl__bundle_index){ bundle,
+	*index = (bndl__bundle_index){ bundle, user,
 				       writer->in_plugin ? "" : bndl__tree_folder(arena, bundle),
-				       bndl__data_folder(arena, bundle) };
+				       bndl__data_folder(arena, bundle, user) };
 	bndl__hasher_start(&hasher, BNDL__HASH_EXACT);
 	add_to_digest(&hasher, index->tree_folder);
+	if (user) {
+		add_to_digest(&hasher, user->home);
+		BNDL__FOR (place, &user->places)
+			add_to_digest(&hasher, place->for_user);
+	}
 	add_to_digest(&hasher, bundle->plugin_name);
 	add_to_digest(&hasher, bndl__join(writer->scratch, &bundle->top_folders, "/"));
 	BNDL__EACH (const bndl__file, file, &bundle->tree) {
@@ -202,6 +209,9 @@ static const char *path_from(bndl__arena *arena, const rewrite *work, const char
 	if (bndl__path_below(skills, folder) && bndl__path_below(skills, path)) {
 		folder = bndl__path_below(skills, folder);
 		path = bndl__path_below(skills, path);
+	} else if (work->index->user) {
+		return bndl__path_from_anywhere(arena, work->index->user, work->provider, path,
+						false);
 	}
 	for (size_t depth = *folder ? bndl__path_depth(folder) + 1 : 0; depth; depth--)
 		path = bndl__concat(arena, "../", path, "");
@@ -366,6 +376,9 @@ static const char *replacement(bndl__arena *arena, const rewrite *work, const ch
 	*end = head_end(text, reference);
 	if (work->in_plugin)
 		return home_in_plugin(arena, work, text, reference, end);
+	if (work->index->user)
+		return bndl__path_from_anywhere(arena, work->index->user, work->provider, folder,
+						*start && text[*start - 1] == '"');
 
 	/* Claude Code reads "@path" from the project in a command, but from the file in a rule. */
 	bool is_in_rule =

@@ -1,6 +1,6 @@
 /* Makes the references in a bundle's texts follow the files to where they are deployed. No path of
  * this machine is written: a reference becomes relative to the project, or to its own file if it is
- * a link or was relative before.
+ * a link or was relative before. The user scope is read from any folder, and so has absolute paths.
  */
 #ifndef BNDL_RENDER_REWRITE_H
 #define BNDL_RENDER_REWRITE_H
@@ -11,6 +11,8 @@
 /* Where the files and artifacts of one bundle are deployed. It is read on any thread. */
 typedef struct bndl__bundle_index {
 	const bndl_bundle *bundle;
+	const bndl__user_scope
+		*user; /* NULL unless the two folders are relative to the home folder */
 	const char *tree_folder;
 	const char *data_folder;
 	bndl__map tree;              /* the paths in the tree, of files and of folders */

@@ -8,6 +8,7 @@
 #include "format/lines.h"
 #include "render/inert.h"
 #include "render/scope.h"
+#include "render/user_scope.h"
 
 #include <string.h>
 
@@ -40,6 +41,15 @@ typedef struct rule_file {
 	bndl__list blocks;
 	size_t room;
 } rule_file;
+
+/* How a block names a path. The files past the limit have one place for all who share the block. */
+static const char *spelled(const rule_file *file, const char *path)
+{
+	const char *placed = bndl__path_in_scope(
+		file->writer->scratch, bndl__user_scope_of(file->writer), file->provider, path);
+
+	return placed ? placed : path;
+}
 
 static int by_name(const void *left, const void *right)
 {
@@ -74,7 +84,8 @@ static void add_rule(rule_file *file, rule_block *block, const bndl_artifact *ar
 			     heading_name(scratch, artifact->name), *scope ? "\n" : "", scope,
 			     *scope ? "\n" : "",
 			     artifact->body_traits & BNDL__BODY_BLANK ? "" : "\n"),
-		bndl__format(scratch, "- `%s`%s%s\n", path, *scope ? ": " : "", scope),
+		bndl__format(scratch, "- `%s`%s%s\n", spelled(file, path), *scope ? ": " : "",
+			     scope),
 		*scope != '\0',
 	};
 
@@ -191,8 +202,10 @@ static void divide_room(rule_file *file, size_t room)
 		BNDL__EACH (block_rule, candidate, &each->rules)
 			candidate->inlined = false;
 	file->room = room;
-	if (!reserve_markers(file, sizeof(POINTER "\n") + strlen(file->spec->folder)))
-		bndl__warn(file->writer->report, "instructions-too-long", file->spec->file,
+	if (!reserve_markers(file,
+			     sizeof(POINTER "\n") + strlen(spelled(file, file->spec->folder))))
+		bndl__warn(file->writer->report, "instructions-too-long",
+			   spelled(file, file->spec->file),
 			   "no room is left for rules: Codex drops the text past 32 KiB")
 			->hint = "shorten the text that is outside the bundles' blocks";
 	inline_rules(file, CRITICAL);
@@ -242,7 +255,7 @@ static const char *ending_of(rule_file *file, const rule_block *block)
 
 	BNDL__EACH (const block_rule, each, &block->rules) {
 		if (!each->inlined && !text->length) {
-			bndl__put_format(text, POINTER, file->spec->folder);
+			bndl__put_format(text, POINTER, spelled(file, file->spec->folder));
 			bndl__put(text, block->lists ? "\n" : "");
 		}
 		if (!each->inlined && block->lists)

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/json/writer.h"
 #include "render/scope.h"
+#include "render/user_scope.h"
 
 #include <string.h>
 
@@ -101,8 +102,11 @@ static void index_rules(bndl__writer *writer)
 {
 	const bndl__settings *index = &writer->provider->rule_index;
 	const char *glob =
-		bndl__artifact_destination(writer->arena, writer->provider, BNDL_KIND_RULE, "*");
+		bndl__placed(writer, bndl__artifact_destination(writer->arena, writer->provider,
+								BNDL_KIND_RULE, "*"));
 
+	if (!glob)
+		return;
 	bndl__put_json_string(&writer->head, glob, strlen(glob));
 
 	const bndl__output output = {

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "format/shell.h"
 #include "render/launch.h"
+#include "render/user_scope.h"
 
 #include <string.h>
 
@@ -144,8 +145,9 @@ static const char *text_of(bndl__writer *writer, const bndl__server *server)
 static void lose_filters(bndl__writer *writer, const bndl_artifact *artifact,
 			 const bndl__server_spec *spec, const bndl__server_access *access)
 {
-	const char *no_effect = bndl__concat(writer->arena, "has no effect in ",
-					     bndl__settings_file(writer, &spec->settings), "");
+	const char *no_effect = bndl__concat(
+		writer->arena, "has no effect in ",
+		bndl__placed(writer, bndl__settings_file(writer, &spec->settings)), "");
 	bool is_listed = access->allowed.key && spec->allow_key;
 
 	if (access->allowed.key && !is_listed)
@@ -167,14 +169,15 @@ static bool put_entry(bndl__writer *writer, const bndl_artifact *artifact, const
 	if (misfit) {
 		bndl__lose(writer, artifact,
 			   bndl__format(writer->arena, "not deployed to %s, where %s",
-					spec->settings.file, misfit));
+					bndl__placed(writer, spec->settings.file), misfit));
 		return false;
 	}
 	if (access->sandbox && !spec->sandbox_key) {
 		bndl__lose(writer, artifact,
 			   bndl__format(writer->arena,
 					"not deployed to %s, which has no counterpart of %s",
-					spec->settings.file, access->sandbox));
+					bndl__placed(writer, spec->settings.file),
+					access->sandbox));
 		return false;
 	}
 	if (spec->shape == BNDL__SERVER_CODEX) {
@@ -304,6 +307,6 @@ void bndl__render_server(bndl__writer *writer, const bndl_artifact *artifact)
 	if (reason)
 		bndl__lose(writer, artifact, reason);
 	for (size_t i = 0; !reason && i < BNDL__COUNT(writer->provider->servers); i++)
-		if (writer->provider->servers[i].settings.file)
+		if (bndl__placed(writer, writer->provider->servers[i].settings.file))
 			emit_entry(writer, artifact, &writer->provider->servers[i], &access);
 }

@@ -13,9 +13,11 @@ const char *bndl__tree_folder(bndl__arena *arena, const bndl_bundle *bundle)
 	return bndl__path_join(arena, BNDL__TREES_FOLDER, bundle->identity.id);
 }
 
-const char *bndl__data_folder(bndl__arena *arena, const bndl_bundle *bundle)
+/* In the user scope it lies beside the trees, where no variable moves it. */
+const char *bndl__data_folder(bndl__arena *arena, const bndl_bundle *bundle, bool is_for_user)
 {
-	return bndl__path_join(arena, BNDL__LOCAL_FOLDER "/data", bundle->identity.id);
+	return bndl__path_join(arena, is_for_user ? ".agents/data" : BNDL__LOCAL_FOLDER "/data",
+			       bundle->identity.id);
 }
 
 /* Claude Code and Cursor find skills in folders such as .claude/skills at any depth, and would load

@@ -8,7 +8,7 @@
 
 /* The folders of a bundle's tree and of its programs' data, relative to the project. */
 const char *bndl__tree_folder(bndl__arena *arena, const bndl_bundle *bundle);
-const char *bndl__data_folder(bndl__arena *arena, const bndl_bundle *bundle);
+const char *bndl__data_folder(bndl__arena *arena, const bndl_bundle *bundle, bool is_for_user);
 
 /* Whether a file of a bundle's tree is deployed with it. */
 bool bndl__is_deployed_with_tree(const bndl__file *file);

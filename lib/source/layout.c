@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/input.h"
+#include "project/user_scope.h"
 #include "source/discover.h"
 #include "source/findings.h"
 #include "source/hooks.h"
@@ -32,6 +33,17 @@ static bool start_probe(probe *self, bndl_report *report, const bndl__project *p
 			const char *folder)
 {
 	const char *real = bndl__existing_path(report, project->folder, folder);
+	const char *home =
+		real && project->context->user ? bndl__real_home(report, project->context) : NULL;
+
+	if (home && bndl__path_below(real, home)) {
+		bndl__error(report, BNDL_REFUSED, "home-folder", real,
+			    "the home folder is never read as a source")
+			->hint =
+			"bundlectl import NAME makes a bundle of what your tools have there";
+		return false;
+	}
+
 	bndl__file_stat stat = { 0 };
 	int error = real ? bndl__input_stat(report, real, &stat) : 0;
 	bndl_bundle *blank = bndl__is_folder(&stat) ?

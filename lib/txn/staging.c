@@ -54,6 +54,12 @@ bool bndl__staging_name(bndl__staging *staging, bndl__workspace *workspace)
 	return !arena->failed;
 }
 
+/* What is staged or backed up in the user scope may come from a folder that others cannot enter. */
+static int make_own_folder(const bndl__workspace *workspace, const char *path)
+{
+	return bndl__make_folder_as(workspace->handle, path, workspace->home ? 0700 : 0777);
+}
+
 /* Makes the folder and those above it, and notes which they were. */
 static int make_folders(bndl__staging *staging, bndl__path_node *node)
 {
@@ -67,9 +73,8 @@ static int make_folders(bndl__staging *staging, bndl__path_node *node)
 	if (!error)
 		bndl__list_add(&workspace->report->arena, &staging->made, node->path);
 	if (!error)
-		error = workspace->report->arena.failed ?
-				ENOMEM :
-				bndl__make_folder(workspace->handle, node->path);
+		error = workspace->report->arena.failed ? ENOMEM :
+							  make_own_folder(workspace, node->path);
 	if (error == EEXIST) {
 		staging->made.count--;
 		error = 0;
@@ -118,7 +123,7 @@ static int add_area(bndl__staging *staging, const char *path, uint64_t mount)
 
 	bndl__list_add(arena, &staging->areas,
 		       bndl__clone(arena, &(bndl__area){ mount, path }, sizeof(bndl__area)));
-	return arena->failed ? ENOMEM : bndl__make_folder(staging->workspace->handle, path);
+	return arena->failed ? ENOMEM : make_own_folder(staging->workspace, path);
 }
 
 int bndl__make_local_folder(bndl__staging *staging)
@@ -159,7 +164,9 @@ static int top_of_mount(const bndl__workspace *workspace, const bndl__path_node 
 	for (const bndl__path_node *above; (above = (*folder)->parent) != NULL; *folder = above) {
 		uint64_t its_mount;
 
-		if (bndl__zone_of(above) != BNDL__ZONE_OPEN)
+		if (bndl__zone_of(above) != BNDL__ZONE_OPEN ||
+		    (workspace->home && ((*folder)->zone == BNDL__ZONE_OPEN ||
+					 bndl__check_writable(workspace->handle, above->path))))
 			break;
 
 		int error = bndl__mount_of(workspace->handle, above->path, &its_mount);

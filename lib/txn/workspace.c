@@ -178,6 +178,8 @@ static bndl__path_node *folder_of(bndl__workspace *workspace, const char *path)
 
 bndl__path_node *bndl__workspace_name(bndl__workspace *workspace, const char *path)
 {
+	path = bndl__without_tilde(&workspace->report->arena, workspace->home, path);
+
 	bndl__path_node *known = *path ? bndl__map_get(&workspace->nodes, path) : workspace->root;
 
 	if (known || !*path)
@@ -317,6 +319,17 @@ bndl__file *bndl__node_file(const bndl__workspace *workspace, const bndl__path_n
 	return bndl__clone(&workspace->report->arena, &file, sizeof(file));
 }
 
+/* The links on the way to the user's own places came with no clone, so they may lead anywhere. */
+static void open_user_scope(bndl__workspace *workspace, bndl__path_node *top)
+{
+	bndl__path_node *home = bndl__workspace_find(workspace, workspace->context->user->home);
+
+	if (!home)
+		return;
+	workspace->home = bndl__node_location(&workspace->report->arena, workspace, home);
+	top->zone = home->zone = BNDL__ZONE_OPEN;
+}
+
 static void allow_roots(bndl__workspace *workspace)
 {
 	BNDL__EACH (const char, root, &workspace->context->allowed_roots) {
@@ -353,6 +366,9 @@ bool bndl__workspace_open(bndl__workspace *workspace, bndl_report *report,
 	workspace->root = root;
 	workspace->folder = root->path;
 	root->zone = BNDL__ZONE_OPEN;
+	workspace->reaches_out = context->allowed_roots.count || context->user;
+	if (context->user)
+		open_user_scope(workspace, top);
 	allow_roots(workspace);
 	return !report->arena.failed;
 }

@@ -43,8 +43,11 @@ typedef struct bndl__workspace {
 	const bndl_context *context;
 	const char *folder;  /* absolute and free of links */
 	bndl__handle handle; /* negative while the folder does not exist */
+	bool reaches_out;    /* some folder outside it is open */
 	bool exclusive;      /* it is locked against readers too */
-	const char *local;   /* where the journal, staging and backups go */
+	const char
+		*home; /* what "~" starts a path with in the user scope, free of links; else NULL */
+	const char *local; /* where the journal, staging and backups go */
 	/* Whether state, which may come from a clone, is believed about a relative path. */
 	bool (*trusts)(const char *path, bndl__entry_form form);
 
@@ -69,7 +72,7 @@ void bndl__workspace_unlock(bndl__workspace *workspace);
 void bndl__fail_busy(const bndl__workspace *workspace);
 
 /* Where a path leads, through every link, whether or not anything is there. It is relative to the
- * workspace or absolute, with no "." or "..". NULL only when memory has run out. */
+ * workspace or to "~", or absolute, with no "." or "..". NULL only when memory has run out. */
 bndl__path_node *bndl__workspace_find(bndl__workspace *workspace, const char *path);
 /* The same in three steps, so that the second can run on many threads: the node of the name
  * itself, a look at it, and where it leads. */

@@ -2,6 +2,7 @@
 #include "ops/deploy/doctor.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "ops/deploy/both_scopes.h"
 #include "ops/deploy/takeover.h"
 #include "ops/deploy/unowned.h"
 #include "plan/modes.h"
@@ -243,6 +244,7 @@ static void examine(bndl_checkup *checkup, bndl__deployment *deployment, uint64_
 		report_outputs(&changeset);
 		bndl__explain_takeover(deployment, &changeset);
 		report_ignored(deployment);
+		bndl__compare_with_user_scope(&changeset.round);
 		bndl__point_to_import(deployment->session);
 		fill_matrix(checkup, deployment, flags);
 	}

@@ -77,6 +77,9 @@ static local_change find_local_change(const bndl__deployment *deployment)
 {
 	local_change found = { 0 };
 
+	/* A quickref introduces a project, so the user scope has one only on request. */
+	if (deployment->session->project.context->user)
+		return found;
 	BNDL__FOR (request, &deployment->request->bundles) {
 		bool is_named = (request->scope || request->new_identity) &&
 				(was_local(request) || has_local_source(request));

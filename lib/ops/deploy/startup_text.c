@@ -21,10 +21,16 @@ typedef struct tally {
 	bndl__map seen; /* the artifacts that were counted, by kind and name */
 } tally;
 
-static bool lies_in_any(const char *const *places, const char *path)
+static bool lies_in(const tally *self, const char *place, const char *path)
 {
-	for (; places && *places; places++)
-		if (bndl__path_below(*places, path))
+	place = bndl__session_path(self->session, self->provider, place);
+	return place && bndl__path_below(place, path);
+}
+
+static bool is_also_read(const tally *self, const char *path)
+{
+	for (const char *const *place = self->provider->also_reads; place && *place; place++)
+		if (lies_in(self, *place, path))
 			return true;
 	return false;
 }
@@ -117,8 +123,7 @@ static void count_step(tally *self, const bndl_step *step, bndl__provider_set bi
 
 	for (const bndl__claim *each = step->outcome.claims; each; each = each->next)
 		readers |= each->wanted | each->kept;
-	if (!claim || !readers ||
-	    !((readers & bit) || lies_in_any(self->provider->also_reads, claim->path)))
+	if (!claim || !readers || !((readers & bit) || is_also_read(self, claim->path)))
 		return;
 
 	const bndl__output *output = claim->output;
@@ -136,7 +141,9 @@ static void count_step(tally *self, const bndl_step *step, bndl__provider_set bi
 static void count_instructions(tally *self, const bndl__round *round, const char *path)
 {
 	bndl__session *session = self->session;
-	const bndl__path_node *node = path ? bndl__workspace_find(&session->workspace, path) : NULL;
+	const char *placed = bndl__session_path(session, self->provider, path);
+	const bndl__path_node *node =
+		placed ? bndl__workspace_find(&session->workspace, placed) : NULL;
 	size_t mark = session->report->diagnostics.count;
 	bndl__list unwanted = { 0 };
 	bndl__list ids = { 0 };
@@ -162,8 +169,7 @@ static void count_unowned(tally *self, const bndl__unowned *item)
 		item->kind < BNDL__MARKDOWN_KINDS ? self->provider->kinds[item->kind].folder : NULL;
 
 	if (!own || item->entry.form ||
-	    !(bndl__path_below(own, item->path) ||
-	      lies_in_any(self->provider->also_reads, item->path)) ||
+	    !(lies_in(self, own, item->path) || is_also_read(self, item->path)) ||
 	    bndl__map_get(&self->seen, item->node->path))
 		return;
 	count_file(self, item->kind, item->name,

@@ -81,7 +81,8 @@ static const char *why_out_of_bounds(const project_scan *scan, const bndl__path_
 		bndl__fail_os(scan->session->report, node->error, node->path, "cannot examine");
 		return bndl__take_fault(scan->session->report, mark);
 	}
-	if (*node->path == '/' || bndl__zone_of(node) == BNDL__ZONE_OUTSIDE)
+	if ((*node->path == '/' && !scan->workspace->home) ||
+	    bndl__zone_of(node) == BNDL__ZONE_OUTSIDE)
 		return "a link takes it out of the project";
 	if (bndl__zone_of(node) != BNDL__ZONE_OPEN || bndl__path_below(".aiwg", node->path))
 		return "a link takes it into a source, or state, or git's own files";
@@ -98,6 +99,18 @@ static void add(project_scan *scan, bndl__unowned item, const char *why_left)
 	BNDL__ADD(scan->arena, scan->here, copy);
 }
 
+/* A repository of dotfiles may ignore all that it does not track. If that goes for the user's
+ * bundles too, a copy among them is as private as its original. */
+static bool is_kept_from_git(project_scan *scan, const bndl__path_node *file)
+{
+	bndl__git *git = bndl__session_git(scan->session);
+
+	return bndl__git_is_ignored(git, bndl__node_location(scan->arena, scan->workspace, file)) &&
+	       !(scan->workspace->home &&
+		 bndl__git_is_ignored(
+			 git, bndl__path_join(scan->arena, scan->session->project.root, "-")));
+}
+
 /* Why an artifact that can be read is not ours to take, or NULL. file is the one that holds it. */
 static const char *why_not_ours(project_scan *scan, const bndl__unowned *item,
 				const bndl__path_node *file, const char *generator)
@@ -107,8 +120,7 @@ static const char *why_not_ours(project_scan *scan, const bndl__unowned *item,
 				    bndl__map_get(&scan->owners[item->kind], item->name);
 	const char *tool = generator ? generator : bndl__managing_tool(&scan->tools, item);
 
-	if (bndl__git_is_ignored(bndl__session_git(scan->session),
-				 bndl__node_location(scan->arena, scan->workspace, file)))
+	if (is_kept_from_git(scan, file))
 		return "git ignores it";
 	if (tool)
 		return bndl__concat(scan->arena, tool, " manages it", "");
@@ -141,7 +153,8 @@ static bool links_elsewhere(project_scan *scan, const bndl__unowned *item,
 	const bndl__path_node *name = bndl__workspace_name(scan->workspace, item->path);
 
 	return name && bndl__is_link(&name->stat) &&
-	       !bndl__is_provider_path(file->path, BNDL__WHOLE_FILE);
+	       !bndl__is_provider_path(bndl__project_path(scan->session, NULL, file->path),
+				       BNDL__WHOLE_FILE);
 }
 
 /* Adds the file or the skill at path, unless a bundle owns it. */
@@ -161,7 +174,8 @@ static void consider_artifact(project_scan *scan, bndl__unowned item, const char
 		return;
 
 	const bndl__native_path native =
-		bndl__identify_output(scan->arena, item.provider, main_path);
+		bndl__identify_output(scan->arena, item.provider,
+				      bndl__project_path(scan->session, item.provider, main_path));
 	bndl__buffer text = bndl__buffer_new(scan->arena);
 	const char *why = read_text(scan, file, BNDL__MAX_MARKDOWN_SIZE, &text);
 
@@ -215,10 +229,14 @@ static void scan_folder(project_scan *scan, bndl__unowned item, const char *path
 }
 
 /* Starts on a folder or file for the provider, and gives what all its items have in common. False
- * if another provider shares it and it was scanned for that one. */
+ * if the scope has no place for it, or if it was scanned for another provider that shares it. */
 static bool enter(project_scan *scan, bndl__unowned *item, const bndl__provider *provider,
 		  bndl_kind kind, const char *path)
 {
+	path = bndl__session_path(scan->session, provider, path);
+	if (!path)
+		return false;
+
 	bool is_new = !bndl__map_get(&scan->scanned, path);
 
 	*item = (bndl__unowned){ provider,
@@ -242,14 +260,14 @@ static void scan_form(project_scan *scan, const bndl__form *form)
 		   spec->folder ? spec->folder : spec->file))
 		return;
 	if (spec->folder) {
-		scan_folder(scan, item, spec->folder);
+		scan_folder(scan, item, item.path);
 		return;
 	}
 
-	const bndl__path_node *node = bndl__workspace_find(scan->workspace, spec->file);
+	const bndl__path_node *node = bndl__workspace_find(scan->workspace, item.path);
 
 	if (node && (node->error || bndl__exists(&node->stat)))
-		consider_artifact(scan, item, spec->file);
+		consider_artifact(scan, item, item.path);
 }
 
 /* The item's settings file; NULL if there is none, or if it is listed as one that cannot be read.
@@ -329,7 +347,7 @@ static void scan_servers(project_scan *scan, const bndl__provider *provider,
 
 	if (!document)
 		return;
-	if (!bndl__read_server_settings(report, spec, path, document->text, document->length,
+	if (!bndl__read_server_settings(report, spec, item.path, document->text, document->length,
 					&servers)) {
 		add(scan, item, bndl__take_fault(report, mark));
 		return;

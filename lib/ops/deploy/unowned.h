@@ -10,7 +10,7 @@ typedef struct bndl__unowned {
 	bndl__provider_set providers;   /* all whose own folder or file it is in */
 	bndl_kind kind;
 	const char *name;      /* as an artifact of a bundle would have it; a hook's event */
-	const char *path;      /* relative to the project, as the provider knows it */
+	const char *path;      /* as the provider knows it, and as an output would have it */
 	bndl__path_node *node; /* where that path leads */
 	bndl__entry_key entry; /* zero for a file or a folder */
 	const char *value;     /* of an entry */

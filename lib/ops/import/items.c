@@ -111,7 +111,9 @@ static void read_markdown(bndl__session *session, bndl__import_item *item)
 	const bndl__unowned *found = item->found;
 	bndl__file *file = bndl__node_file(&session->workspace, found->node);
 
-	item->native = bndl__identify_output(&report->arena, found->provider, found->path);
+	item->native =
+		bndl__identify_output(&report->arena, found->provider,
+				      bndl__project_path(session, found->provider, found->path));
 	if (!file || !item->native.form.provider)
 		return;
 	if (found->kind == BNDL_KIND_SKILL)
@@ -158,8 +160,10 @@ static void read_server(bndl__session *session, bndl__import_item *item)
 	bndl_report *report = session->report;
 	const bndl__unowned *found = item->found;
 	const bndl__named_server read = bndl__read_server_entry(
-		report, bndl__server_spec_at(found->provider, found->path), found->path,
-		found->name, found->value, strlen(found->value));
+		report,
+		bndl__server_spec_at(found->provider,
+				     bndl__project_path(session, found->provider, found->path)),
+		found->path, found->name, found->value, strlen(found->value));
 	bndl__json_file source = { 0 };
 
 	if (!read.server) {

@@ -124,13 +124,15 @@ static void place(bndl__session *session, const char *folder, bndl__import_item 
 }
 
 /* Whether the bundle would want to write where that item lies, if it had a namesake. */
-static bool is_in_the_way(bndl__arena *arena, const bndl__import_item *item)
+static bool is_in_the_way(const bndl__session *session, const bndl__import_item *item)
 {
 	const bndl__unowned *found = item->found;
 
 	return item->why_left &&
 	       (found->value ||
-		!bndl__identify_output(arena, found->provider, found->path).form.is_old);
+		!bndl__identify_output(&session->report->arena, found->provider,
+				       bndl__project_path(session, found->provider, found->path))
+			 .form.is_old);
 }
 
 static void place_namesakes(bndl__session *session, const char *folder,
@@ -145,7 +147,7 @@ static void place_namesakes(bndl__session *session, const char *folder,
 			place(session, folder, item, first);
 		if (!first && !item->why_left)
 			first = item;
-		if (!obstacle && is_in_the_way(arena, item))
+		if (!obstacle && is_in_the_way(session, item))
 			obstacle = item;
 	}
 	BNDL__FOR (item, group)

@@ -79,7 +79,8 @@ static bool has_member(bndl__session *session, const bndl__path_node *node, cons
 	const bndl__entry_key key = { BNDL__JSON_MEMBER, "", member };
 	size_t mark = session->report->diagnostics.count;
 	bndl__version version;
-	bndl__document *document = *node->path != '/' && bndl__zone_of(node) == BNDL__ZONE_OPEN ?
+	bndl__document *document = (*node->path != '/' || session->workspace.home) &&
+						   bndl__zone_of(node) == BNDL__ZONE_OPEN ?
 					   bndl__open_document(session, node, key.form, &version) :
 					   NULL;
 
@@ -92,16 +93,20 @@ void bndl__name_left_files(bndl__session *session, bndl__provider_set providers,
 {
 	for (size_t i = 0; i < BNDL__COUNT(left_files); i++) {
 		const struct left_file *file = &left_files[i];
-		const bndl__path_node *node = bndl__workspace_find(&session->workspace, file->path);
+		const char *path = bndl__session_path(
+			session, file->provider ? bndl__provider_find(file->provider) : NULL,
+			file->path);
+		const bndl__path_node *node =
+			path ? bndl__workspace_find(&session->workspace, path) : NULL;
 
 		if (!node || !bndl__exists(&node->stat) ||
 		    (file->provider &&
 		     !(providers & bndl__slots_add(&session->state.slots, session->report,
 						   file->provider, NULL))) ||
-		    (operands->count && !bndl__match_operands(session, operands, file->path)))
+		    (operands->count && !bndl__match_operands(session, operands, path)))
 			continue;
 		if (file->member ? has_member(session, node, file->member) :
-				   !is_ours(session, file->path))
-			name_left(session->report, file->path, file->member, file->why);
+				   !is_ours(session, path))
+			name_left(session->report, path, file->member, file->why);
 	}
 }

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "ops/promote/promote.h"
 #include "ops/settings/file.h"
+#include "provider/places.h"
 #include "resolve/precedence.h"
 #include "source/manifest.h"
 
@@ -68,6 +69,16 @@ static const bndl_bundle *bundle_around(const bndl__list *bundles, const char *p
 	return NULL;
 }
 
+static bool is_deployed_to(const bndl__deployment *deployment, const char *path)
+{
+	const bndl__workspace *workspace = &deployment->session->workspace;
+	const bndl__user_scope *user = workspace->context->user;
+
+	if (user)
+		return *bndl__path_as_in_project(&deployment->report->arena, user, NULL, path);
+	return *path != '/' && workspace->trusts(path, BNDL__WHOLE_FILE);
+}
+
 /* Why the copy may not go into that folder, or NULL. */
 static const char *objection_to(bndl_promotion *promotion, const char *parent)
 {
@@ -87,9 +98,7 @@ static const char *objection_to(bndl_promotion *promotion, const char *parent)
 	    bndl__path_below(BNDL__LOCAL_FOLDER, display_path) ||
 	    bndl__path_below(BNDL__RECEIPTS_FOLDER, display_path))
 		return "it lies among the records of git or of bundlectl";
-	if (*display_path != '/' &&
-	    bndl__project_layout.trusts(bndl__path_join(arena, display_path, BNDL__MANIFEST_NAME),
-					BNDL__WHOLE_FILE))
+	if (is_deployed_to(deployment, bndl__path_join(arena, display_path, BNDL__MANIFEST_NAME)))
 		return "it lies where bundles are deployed to";
 	return NULL;
 }

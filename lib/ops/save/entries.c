@@ -154,7 +154,9 @@ static fields fields_of_server(bndl__arena *arena, const bndl__server *server)
 
 static bndl__named_server read_server(bndl_report *report, const bndl__edit *edit, const char *text)
 {
-	const bndl__server_spec *spec = bndl__server_spec_at(edit->provider, edit->path);
+	const bndl__server_spec *spec = bndl__server_spec_at(
+		edit->provider,
+		bndl__project_path(edit->step->session, edit->provider, edit->path));
 
 	if (!spec)
 		return (bndl__named_server){ .problem = "is in a file that cannot be read back" };

@@ -19,7 +19,9 @@
 static bndl__form form_of(bndl__arena *arena, const bndl__edit *edit)
 {
 	const bndl_artifact *artifact = edit->output->artifact;
-	const bndl__native_path place = bndl__identify_output(arena, edit->provider, edit->path);
+	const bndl__native_path place = bndl__identify_output(
+		arena, edit->provider,
+		bndl__project_path(edit->step->session, edit->provider, edit->path));
 	bndl_kind kind = artifact ? artifact->kind : BNDL_KIND_RULE;
 
 	if (!place.form.provider || edit->output->entry.form)

@@ -189,6 +189,11 @@ bndl__path_node *bndl__find_new_folder(bndl__session *session, const bndl__bluep
 	scaffold.folder = find_folder(&scaffold);
 	if (scaffold.folder)
 		check_id_and_limit(&scaffold);
+	if (scaffold.folder && session->workspace.home &&
+	    !bndl__failed_since(session->report, mark))
+		bndl__note(session->report, "user-bundle", NULL, "the bundle's folder is %s",
+			   bndl__node_location(&session->report->arena, &session->workspace,
+					       scaffold.folder));
 	return bndl__failed_since(session->report, mark) ? NULL : scaffold.folder;
 }
 

@@ -159,6 +159,10 @@ const char *bndl__folder_setting(bndl__session *session, const char *key, const 
 
 	if (inside)
 		setting = *inside ? inside : ".";
+	else if (context->user)
+		setting = bndl__with_tilde(
+			arena, context->user->home,
+			bndl__expand_path(arena, context, context->folder, setting));
 	else if (*setting != '/' && !bndl__path_below("~", setting))
 		setting = path_between(arena, project->folder,
 				       bndl__expand_path(arena, context, context->folder, setting));
@@ -176,7 +180,7 @@ const char *bndl__folder_setting(bndl__session *session, const char *key, const 
 			"use a name in UTF-8 that is not \"~\" and has no space at either end";
 		return NULL;
 	}
-	if (*setting == '/')
+	if (*setting == '/' && !context->user)
 		bndl__note(
 			report, bndl__equal(key, "corpora") ? "corpus-outside" : "source-outside",
 			setting,
