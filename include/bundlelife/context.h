@@ -37,7 +37,12 @@ enum {
 	 *  not looking past a repository's root or up into the home folder; else `folder`. */
 	BNDL_CONTEXT_SEARCH_UPWARD = 1 << 0,
 	/** With no upstream named, use the installation that an `aiwg` on PATH belongs to. */
-	BNDL_CONTEXT_UPSTREAM_FROM_PATH = 1 << 1
+	BNDL_CONTEXT_UPSTREAM_FROM_PATH = 1 << 1,
+	/** Every call works on the user scope in place of a project: bundles and state are in
+	 *  $XDG_CONFIG_HOME/bundlelife, and outputs where each tool reads them for all projects.
+	 * Their paths start with "~/", or are absolute. The environment must have HOME, and
+	 * `folder` is only what relative arguments start from. Since 1.1. */
+	BNDL_CONTEXT_USER = 1 << 4
 };
 
 typedef struct bndl_context_options {

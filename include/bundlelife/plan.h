@@ -130,7 +130,8 @@ BNDL_API bndl_status bndl_plan_apply(bndl_plan *plan);
 
 /** Sets *out to a step's bytes on disk or as wanted (an entry's own text, for an entry), with a NUL
  *  after *length of them; or to NULL if there are none. Free it with bndl_string_free(). Fails with
- *  BNDL_STALE, BNDL_IO, or BNDL_LIMIT past 64 MiB. */
+ *  BNDL_STALE, BNDL_IO, or BNDL_LIMIT past 64 MiB. In the user scope it fails with BNDL_REFUSED for
+ *  what may hold secrets: an entry of settings that we did not write, and a backup to restore. */
 BNDL_API bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step,
 				     bndl_side side);
 

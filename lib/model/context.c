@@ -41,7 +41,7 @@ void bndl__suggest_allow(bndl__arena *arena, const bndl_context *context,
 
 	bndl__put(&hint, "if you trust the project with it, run: bundlectl ");
 	/* A project that was named may not be the one around the working folder. */
-	if (!(context->flags & BNDL_CONTEXT_SEARCH_UPWARD)) {
+	if (!(context->flags & (BNDL_CONTEXT_SEARCH_UPWARD | BNDL_CONTEXT_USER))) {
 		bndl__put(&hint, "-C ");
 		bndl__put_shell_word(&hint, context->folder);
 		bndl__put_char(&hint, ' ');

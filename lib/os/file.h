@@ -60,6 +60,8 @@ static inline bool bndl__is_link(const bndl__file_stat *stat)
  */
 typedef uint32_t bndl__permissions;
 
+#define BNDL__ALL_BUT_OWNER (S_IRWXG | S_IRWXO)
+
 static inline bndl__permissions bndl__permissions_of(const bndl__file_stat *stat)
 {
 	return stat->mode & (S_IRWXU | S_IRWXG | S_IRWXO);

@@ -7,6 +7,8 @@
 #include "model/bundle.h"
 #include "os/input.h"
 #include "project/git/repository.h"
+#include "project/user_scope.h"
+#include "provider/places.h"
 
 #include <string.h>
 
@@ -23,22 +25,10 @@ static bool has_name(bndl_report *report, const char *folder, const char *name)
 	return !error;
 }
 
-static const char *real_home(bndl_report *report, const bndl_context *context)
-{
-	const char *home = bndl__getenv(&report->arena, context, "HOME");
-	const char *real = NULL;
-	int error =
-		home && *home == '/' ? bndl__input_real_path(report, home, &real) : BNDL__OS_ABSENT;
-
-	if (error && !bndl__is_absent(error) && error != BNDL__OS_DENIED)
-		bndl__fail_os(report, error, home, "cannot find the home folder");
-	return error ? NULL : real;
-}
-
 static const char *search_upward(bndl_report *report, const bndl_context *context,
 				 const char *start)
 {
-	const char *home = real_home(report, context);
+	const char *home = bndl__real_home(report, context);
 
 	for (const char *folder = start; !bndl__halted(report);) {
 		if (has_name(report, folder, ".aiwg") || has_name(report, folder, LOCATION_FILE))
@@ -56,6 +46,10 @@ static const char *search_upward(bndl_report *report, const bndl_context *contex
 
 const char *bndl__project_find(bndl_report *report, const bndl_context *context)
 {
+	if (context->flags & BNDL_CONTEXT_USER)
+		return bndl__user_scope_new(report, context) ? bndl__user_folder(report, context) :
+							       NULL;
+
 	size_t mark = report->diagnostics.count;
 	const char *folder;
 	bndl__file_stat stat = { 0 };
@@ -150,7 +144,8 @@ void bndl__find_artifact_root(bndl_report *report, bndl__project *project)
 						 "AIWG_PROJECT_AIWG_DIR" };
 	const char *named = NULL;
 
-	for (size_t i = 0; !named && i < BNDL__COUNT(variables); i++)
+	/* The variables speak of projects, and may be set for all of them. */
+	for (size_t i = 0; !project->context->user && !named && i < BNDL__COUNT(variables); i++)
 		named = bndl__getenv(&report->arena, project->context, variables[i]);
 
 	const char *located = named ? NULL : read_location(report, project);

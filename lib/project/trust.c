@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/input.h"
+#include "provider/places.h"
 #include "txn/workspace.h"
 
 /* Whether the error comes from the path itself, and not from a system that is failing. */
@@ -62,13 +63,14 @@ static int forward_cancel(void *data)
 }
 
 static const bndl_context *with_roots(bndl__arena *arena, const bndl_context *host,
-				      const bndl__list *roots)
+				      const bndl__list *roots, const bndl__user_scope *user)
 {
 	bndl_context *copy = bndl__clone(arena, host, sizeof(*host));
 
 	if (!copy)
 		return host;
 	copy->arena = (bndl__arena){ 0 };
+	copy->user = user;
 	copy->allowed_roots = (bndl__list){ 0 };
 	bndl__list_extend(arena, &copy->allowed_roots, &host->allowed_roots);
 	bndl__list_extend(arena, &copy->allowed_roots, roots);
@@ -96,8 +98,16 @@ bool bndl__trust_open(bndl__trust *trust, bndl_report *report, const bndl_contex
 		if (bndl__equal(bndl__destination_of(report, trust, folder), folder))
 			bndl__list_add(arena, &granted, folder);
 	bndl__list_extend(arena, &trust->folders, &granted);
-	if (granted.count)
-		trust->context = with_roots(arena, context, &granted);
+
+	const bndl__user_scope *user =
+		context->flags & BNDL_CONTEXT_USER ? bndl__user_scope_new(report, context) : NULL;
+
+	if (!user && (context->flags & BNDL_CONTEXT_USER))
+		return false;
+	if (user)
+		bndl__trust_add(trust, report, user->home);
+	if (granted.count || user)
+		trust->context = with_roots(arena, context, &granted, user);
 	return !bndl__halted(report);
 }
 
