@@ -26,6 +26,7 @@
 
 #include <bundlelife/activity.h>
 #include <bundlelife/allow.h>
+#include <bundlelife/artifact.h>
 #include <bundlelife/bundle.h>
 #include <bundlelife/capabilities.h>
 #include <bundlelife/catalog.h>
@@ -42,7 +43,9 @@
 #include <bundlelife/plugin.h>
 #include <bundlelife/promote.h>
 #include <bundlelife/quickref.h>
+#include <bundlelife/render.h>
 #include <bundlelife/report.h>
+#include <bundlelife/resolve.h>
 #include <bundlelife/restore.h>
 #include <bundlelife/save.h>
 #include <bundlelife/scaffold.h>

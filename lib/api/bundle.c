@@ -1,20 +1,9 @@
 /* The call that lists bundles, and the accessors of bundles and artifacts. */
+#include "api/artifact_json.h"
 #include "api/call.h"
-#include "format/json/writer.h"
 #include "ops/lookup.h"
-#include "resolve/disabled.h"
-#include "source/choice.h"
-#include "source/discover.h"
-#include "source/load.h"
-#include "state/cache.h"
 
 #include <bundlelife/bundle.h>
-
-struct bndl_listing {
-	bndl_report report;
-	bndl__list bundles;
-	bndl__choices choices;
-};
 
 static void write_artifact(bndl__json_writer *json, const bndl_listing *listing,
 			   const bndl_artifact *artifact)
@@ -27,6 +16,7 @@ static void write_artifact(bndl__json_writer *json, const bndl_listing *listing,
 	bndl__json_bool(json, "safetyCritical", artifact->safety_critical);
 	bndl__json_bool(json, "disabled", bndl_listing_is_disabled(listing, artifact));
 	bndl__json_string(json, "description", artifact->description);
+	bndl__write_effect(json, artifact);
 	bndl__json_close_object(json);
 }
 
@@ -61,52 +51,17 @@ static void write_listing(bndl__json_writer *json, const bndl_report *report)
 
 static const bndl__result_type listing_type = { sizeof(bndl_listing), write_listing };
 
-static void gather(bndl_listing *listing, const bndl__project *project, uint64_t flags)
-{
-	bndl_report *report = &listing->report;
-	bndl__list bundles = bndl__discover_local(report, project);
-	bndl__upstream upstream = { 0 };
-
-	/* In full, since a support file can make a bundle invalid. */
-	bndl__load_bundles(report, project->context, &bundles, BNDL__CONTENT);
-	if (!(flags & BNDL_LIST_PROJECT_LOCAL)) {
-		bndl__list added = bndl__load_added(report, project, &bundles, &(bndl__cache){ 0 });
-
-		bndl__list_extend(&report->arena, &bundles, &added);
-	}
-	listing->choices = project->choices;
-	BNDL__EACH (const bndl_bundle, bundle, &bundles)
-		BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings)
-			if (finding->severity == BNDL_SEVERITY_ERROR)
-				bndl__list_add(&report->arena, &report->diagnostics, finding);
-	if ((flags & BNDL_LIST_UPSTREAM) && bndl__discover_upstream(&upstream, report, project)) {
-		bndl__load_bundles(report, project->context, &upstream.bundles, BNDL__HEADS);
-		bndl__list_extend(&report->arena, &bundles, &upstream.bundles);
-	}
-	if (!bndl__halted(report))
-		listing->bundles = bundles;
-}
-
 bndl_status bndl_list(bndl_listing **out, bndl_context *context, const bndl_list_options *given)
 {
 	bndl_list_options options;
-	bndl__project project;
 	bndl_status status = bndl__begin_call(
 		out, &listing_type, context,
 		BNDL__READ_FLAGGED(&options, given, BNDL_LIST_UPSTREAM | BNDL_LIST_PROJECT_LOCAL));
 
 	if (status != BNDL_OK)
 		return status;
-
-	bndl_listing *listing = *out;
-	bndl_report *report = &listing->report;
-
-	if (bndl__project_open(&project, report, context, bndl__project_find(report, context)))
-		gather(listing, &project, options.flags);
-	bndl__project_close(&project);
-	if (bndl_report_status(report) == BNDL_OK)
-		bndl__look_for_unowned(report, context);
-	return bndl_report_status(report);
+	bndl__list_bundles(*out, context, options.flags);
+	return bndl_report_status(&(*out)->report);
 }
 
 const bndl_report *bndl_listing_report(const bndl_listing *listing)

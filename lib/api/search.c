@@ -1,22 +1,14 @@
 /* The calls that look for artifacts and show one, and the accessors of their results. */
+#include "api/artifact_json.h"
 #include "api/call.h"
 #include "ops/lookup.h"
 
 #include <bundlelife/search.h>
 
-/* The members that say what an artifact is, and where. */
 static void write_artifact(bndl__json_writer *json, const bndl_artifact *artifact, bool is_disabled)
 {
-	bndl__json_string(json, "kind", bndl_kind_name(artifact->kind));
-	bndl__json_string(json, "name", artifact->name);
-	bndl__json_string(json, "id", artifact->id);
-	bndl__json_string(json, "bundle", artifact->owner->id);
-	bndl__json_string(json, "origin", bndl_origin_name(artifact->owner->origin));
-	bndl__json_string(json, "bundlePath", artifact->owner->display_path);
-	bndl__json_string(json, "path", artifact->file->path);
-	bndl__json_bool(json, "safetyCritical", artifact->safety_critical);
+	bndl__write_artifact(json, artifact);
 	bndl__json_bool(json, "disabled", is_disabled);
-	bndl__json_string(json, "description", artifact->description);
 }
 
 static void write_matches(bndl__json_writer *json, const bndl_report *report)

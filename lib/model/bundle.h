@@ -142,6 +142,9 @@ typedef struct bndl_artifact {
 
 	const bndl__hook *hook;
 	const bndl__server *server;
+
+	/* What a host can ask of it, once it is part of a public result; see ops/details.h. */
+	struct bndl__details *details;
 } bndl_artifact;
 
 /* What a provider bundle declares. */

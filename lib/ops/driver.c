@@ -37,24 +37,53 @@ static bool block(const bndl__refusals *refusals)
 	return refusals->count > 0;
 }
 
+static void begin_rounds(bndl__driver *driver)
+{
+	if (!driver->has_run)
+		driver->first_finding = driver->session->report->diagnostics.count;
+	driver->has_run = true;
+	bndl__list_sort(&driver->request.bundles.any, compare_ids);
+	BNDL__FOR (bundle, &driver->request.bundles) {
+		bundle->is_blocked = false;
+		bundle->reasons = (bndl__list){ 0 };
+	}
+}
+
+/* The outputs, once making them blocks no further bundle. They do not count after a halt. */
+static bndl__outputs make_outputs(bndl__driver *driver)
+{
+	bndl_report *report = driver->session->report;
+	bndl__outputs outputs = { 0 };
+
+	while (!bndl__halted(report)) {
+		report->diagnostics.count = driver->first_finding;
+		outputs = driver->make_outputs(driver->data);
+		if (!block(&outputs.refusals))
+			break;
+	}
+	return outputs;
+}
+
+bndl__outputs bndl__drive_to_outputs(bndl__driver *driver)
+{
+	begin_rounds(driver);
+	return make_outputs(driver);
+}
+
 /* The round in which no further bundle was blocked. It does not count if the call has halted. */
 static bndl__round run_rounds(bndl__driver *driver, bndl__steps *conflicts)
 {
 	bndl_report *report = driver->session->report;
 	bndl__round round = { 0 };
 
-	while (!bndl__halted(report)) {
-		report->diagnostics.count = driver->first_finding;
+	do {
+		const bndl__outputs outputs = make_outputs(driver);
 
-		const bndl__outputs outputs = driver->make_outputs(driver->data);
-
-		if (block(&outputs.refusals))
-			continue;
+		if (bndl__halted(report))
+			break;
 		round = bndl__plan_round(driver->session, &driver->request, &outputs);
 		bndl__list_extend(&report->arena, &conflicts->any, &round.conflicts.any);
-		if (!block(&round.refusals))
-			break;
-	}
+	} while (block(&round.refusals));
 	return round;
 }
 
@@ -63,15 +92,8 @@ bool bndl__drive(bndl__driver *driver, bndl__changeset *changeset)
 	bndl__session *session = driver->session;
 	bndl__steps conflicts = { 0 };
 
-	if (!driver->has_run)
-		driver->first_finding = session->report->diagnostics.count;
-	driver->has_run = true;
+	begin_rounds(driver);
 	*changeset = (bndl__changeset){ session };
-	bndl__list_sort(&driver->request.bundles.any, compare_ids);
-	BNDL__FOR (bundle, &driver->request.bundles) {
-		bundle->is_blocked = false;
-		bundle->reasons = (bndl__list){ 0 };
-	}
 	bndl__start_lookahead(session, &driver->request);
 
 	const bndl__round round = run_rounds(driver, &conflicts);

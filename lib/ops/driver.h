@@ -25,5 +25,8 @@ bool bndl__driver_read_state(bndl__driver *driver, bool (*meanwhile)(void *data)
 /* Runs the rounds, and makes the changeset anew from the last, for the caller to seal. It may be
  * called again, which replaces its findings too. False if the call has halted or after an error. */
 bool bndl__drive(bndl__driver *driver, bndl__changeset *changeset);
+/* Stops before the planner, so nothing is compared with the disk and no conflict blocks a bundle.
+ * The outputs do not count if the call has halted. */
+bndl__outputs bndl__drive_to_outputs(bndl__driver *driver);
 
 #endif

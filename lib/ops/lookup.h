@@ -1,24 +1,30 @@
-/* Looking artifacts up, by words or by name, among all the bundles that a project can see. */
+/* Listing, searching and showing: the views of a resolution that is for no one provider. */
 #ifndef BNDL_OPS_LOOKUP_H
 #define BNDL_OPS_LOOKUP_H
 
-#include "ops/deploy/deployment.h"
+#include "ops/host/effects.h"
 
 #include <bundlelife/search.h>
 
+/* The artifacts that a name or a phrase can find, best first. Those that are shadowed, invalid,
+ * kept, generated or themselves unsafe are in no tier. */
+enum { BNDL__TIER_ACTIVE, BNDL__TIER_UNUSED, BNDL__TIER_REFUSED, BNDL__TIER_DISABLED, BNDL__TIERS };
+
 typedef struct bndl__lookup {
-	bndl__artifact_states artifacts; /* the local ones first */
+	bndl__artifacts tiers[BNDL__TIERS]; /* in each, the local ones come first */
 	bndl__judgements judgements;
 	bndl__choices choices;
 } bndl__lookup;
 
-/* Loads and judges the local, added and upstream bundles, without taking the lock. An invalid one
- * is passed over with a warning. The result lives in the report's arena. */
+/* Resolves the project with all of the upstream, without taking the lock. An invalid bundle is
+ * passed over with a warning. The result lives in the report's arena. */
 bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context);
 
-/* Calls bndl__point_to_import() in a session of its own, for a call that has none. What is wrong
- * with the project's state does not concern such a call, and is not reported. */
-void bndl__look_for_unowned(bndl_report *report, const bndl_context *context);
+struct bndl_listing {
+	bndl_report report;
+	bndl__list bundles;
+	bndl__choices choices;
+};
 
 struct bndl_matches {
 	bndl_report report;
@@ -34,7 +40,8 @@ struct bndl_page {
 	bool is_disabled;
 };
 
-/* Each fills in a result that is new. They are in search.c and show.c. */
+/* Each fills in a result that is new. They are in list.c, search.c and show.c. */
+void bndl__list_bundles(bndl_listing *listing, const bndl_context *context, uint64_t flags);
 void bndl__search(bndl_matches *matches, const bndl_context *context,
 		  const bndl_search_options *options);
 void bndl__show(bndl_page *page, const bndl_context *context, bndl_kind kind, const char *name);

@@ -170,11 +170,11 @@ static void search(bndl_matches *matches, const bndl_context *context, const que
 	bndl__list upstream = { 0 };
 
 	matches->choices = found.choices;
-	bndl__list_extend(&matches->report.arena, &found.artifacts.in_effect.any,
-			  &found.artifacts.disabled.any);
-	BNDL__FOR (artifact, &found.artifacts.in_effect)
-		bndl__list_add(&matches->report.arena,
-			       bndl__is_upstream(artifact->owner) ? &upstream : &local, artifact);
+	for (size_t tier = 0; tier < BNDL__TIERS; tier++)
+		BNDL__FOR (artifact, &found.tiers[tier])
+			bndl__list_add(&matches->report.arena,
+				       bndl__is_upstream(artifact->owner) ? &upstream : &local,
+				       artifact);
 	rank(matches, asked, &local, named);
 	rank(matches, asked, &upstream, named);
 	if (bndl__halted(&matches->report))

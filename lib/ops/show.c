@@ -1,5 +1,4 @@
 /* Finding the artifact that a name stands for, and reading its body. */
-#include "base/limits.h"
 #include "base/name.h"
 #include "base/str.h"
 #include "ops/lookup.h"
@@ -47,40 +46,20 @@ static const char *hint_for(bndl__arena *arena, const bndl__list *seen, bndl_kin
 	return bndl__suggest(arena, &names, name, "look for it with bundlectl search");
 }
 
-/* The frontmatter is found anew, since the file may have changed after it was loaded. */
-static void read_body(bndl_page *page, const bndl_artifact *artifact)
+static void read_page(bndl_page *page, const bndl_artifact *artifact, const bndl__choices *choices)
 {
 	bndl_report *report = &page->report;
-	const char *display_path = bndl__artifact_display_path(&report->arena, artifact);
-	bndl__buffer text = bndl__buffer_new(&report->arena);
-	bndl__reading reading = BNDL__READ_OK;
+	const char *body = bndl__read_body(report, artifact);
 
-	if (artifact->native && artifact->native->translation)
-		bndl__put(&text, artifact->native->translation->text);
-	else
-		reading = bndl__read_text(report, artifact->file->location, display_path,
-					  BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
-	if (reading == BNDL__READ_ABSENT)
-		bndl__fail_os(report, BNDL__OS_ABSENT, display_path, "cannot read");
-	if (reading == BNDL__READ_OK) {
-		bndl__frontmatter head = bndl__frontmatter_read(&report->arena, text.data,
-								text.length, BNDL__READ_LENIENTLY);
-		const char *body = text.data + head.body_offset;
-
-		body = bndl__copy(&report->arena, body + strspn(body, "\r\n"));
-		page->body = report->arena.failed ? NULL : body;
-		page->artifact = page->body ? artifact : NULL;
-	}
-	bndl__buffer_free(&text);
-}
-
-static void read_disabled(bndl_page *page, const bndl_artifact *artifact)
-{
-	read_body(page, artifact);
-	page->is_disabled = page->artifact != NULL;
-	bndl__note(&page->report, "disabled", NULL, "%s is disabled",
-		   bndl__selector_for(&page->report.arena, artifact))
-		->bundle = artifact->owner->id;
+	if (body && bndl__is_disabled(choices, artifact))
+		bndl__note(report, "disabled", NULL, "%s is disabled",
+			   bndl__selector_for(&report->arena, artifact))
+			->bundle = artifact->owner->id;
+	if (!body || report->arena.failed)
+		return;
+	page->artifact = artifact;
+	page->body = body;
+	page->is_disabled = bndl__is_disabled(choices, artifact);
 }
 
 /* The verdict that keeps an artifact of that kind and name from being shown, or NULL. */
@@ -99,21 +78,22 @@ void bndl__show(bndl_page *page, const bndl_context *context, bndl_kind kind, co
 {
 	bndl_report *report = &page->report;
 	const bndl__lookup found = bndl__look_up(report, context);
-	const bndl_artifact *artifact = find(&found.artifacts.in_effect.any, kind, name);
-	const bndl_artifact *disabled = find(&found.artifacts.disabled.any, kind, name);
 	const bndl_verdict *refusal = find_refusal(&found.judgements, kind, name);
+	const bndl_artifact *artifact = NULL;
+	bndl__list seen = { 0 };
 
 	if (bndl__failed_since(report, 0))
 		return;
+	for (size_t tier = 0; !artifact && tier < BNDL__TIERS; tier++) {
+		artifact = find(&found.tiers[tier].any, kind, name);
+		bndl__list_extend(&report->arena, &seen, &found.tiers[tier].any);
+	}
 	if (artifact)
-		read_body(page, artifact);
-	else if (disabled)
-		read_disabled(page, disabled);
+		read_page(page, artifact, &found.choices);
 	else if (refusal)
 		bndl__report_verdict(report, refusal);
 	else
 		bndl__error(report, BNDL_NOT_FOUND, "unknown-artifact", NULL,
 			    "no bundle has the %s \"%s\"", bndl_kind_name(kind), name)
-			->hint =
-			hint_for(&report->arena, &found.artifacts.in_effect.any, kind, name);
+			->hint = hint_for(&report->arena, &seen, kind, name);
 }

@@ -73,6 +73,13 @@ static bool is_same(const bndl__candidate *one, const bndl__candidate *other)
 				  &artifact_of(other)->file->digest);
 }
 
+static void yield(bndl__candidate *loser, const bndl__candidate *winner, bndl__provider_set set)
+{
+	loser->record.yielded |= set;
+	if (set && !loser->winner)
+		loser->winner = artifact_of(winner);
+}
+
 static void lose(collision_state *state, const delivery *lost, const char *what)
 {
 	if (lost->candidate->is_fresh)
@@ -149,7 +156,7 @@ static void give_way_to_team(collision_state *state, bndl__candidate *personal,
 
 	if (is_left_as_aiwg_did(personal, original))
 		return;
-	personal->record.yielded |= shared;
+	yield(personal, original, shared);
 	if (!shared || personal->was_reported || !(personal->is_fresh || original->is_fresh))
 		return;
 	personal->was_reported = true;
@@ -175,7 +182,7 @@ static void suppress_original(collision_state *state, bndl__candidate *shadow,
 	if (!is_left_as_aiwg_did(shadow, original) && may_replace(shadow, original) &&
 	    (!is_upstream(shadow) || (bndl__overrides(artifact->owner, artifact_of(original)) &&
 				      bndl__artifact_outranks(artifact, artifact_of(original)))))
-		original->record.yielded |= original->record.providers & shadow->record.providers;
+		yield(original, shadow, original->record.providers & shadow->record.providers);
 }
 
 /* Something that goes by a name of a deployed safety-critical artifact would replace it in the
@@ -192,7 +199,7 @@ static void protect_name(collision_state *state, bndl__candidate *other, bndl__c
 	} else if (!is_upstream(other)) {
 		report_displacement(state, critical, other);
 	} else if (bndl__artifact_outranks(artifact_of(critical), artifact_of(other))) {
-		other->record.yielded |= shared;
+		yield(other, critical, shared);
 		report_collision(state, other, critical);
 	}
 }
@@ -342,7 +349,7 @@ void bndl__resolve_collisions(bndl_report *report, bndl__resolution *resolution,
 			find_destinations(&state, slot, real_folders);
 	BNDL__FOR (each, &state.deliveries)
 		if (each->candidate != each->destination->best && gives_way(&state, each))
-			each->candidate->record.yielded |= each->slot->bit;
+			yield(each->candidate, each->destination->best, each->slot->bit);
 	each_collision(&state, is_any, is_critical, protect_name);
 	bndl__scratch_free(&state.scratch, &report->arena);
 }

@@ -3,7 +3,7 @@
  *
  * bndl__judge() gives each bundle its verdicts, and bndl__admit_bundle() narrows the request by
  * them. bndl__resolve() then says, for each provider, which artifacts are deployed and which give
- * way to another. bndl__find_artifact_states() answers the same for a look-up by name.
+ * way to another. effect.h says from that what has become of every artifact.
  */
 #ifndef BNDL_RESOLVE_RESOLVE_H
 #define BNDL_RESOLVE_RESOLVE_H
@@ -17,6 +17,7 @@ typedef struct bndl__candidate {
 	bndl__bundle_request *bundle;
 	bool is_fresh;                  /* from the source, not from the receipt */
 	bndl__provider_set was_yielded; /* on the receipt */
+	const bndl_artifact *winner;    /* what it gives way to, for some provider; or NULL */
 	bool was_reported;              /* that it gives way */
 } bndl__candidate;
 
@@ -59,17 +60,5 @@ static inline bndl__provider_set bndl__changed_for(const bndl__candidate *candid
 {
 	return candidate->is_fresh ? 0 : candidate->was_yielded ^ candidate->record.yielded;
 }
-
-/* The artifacts of some bundles, deployed or not, in the order of the bundles. Those that are
- * refused as unsafe, or that give way to another, are in neither list. */
-typedef struct bndl__artifact_states {
-	bndl__artifacts in_effect;
-	bndl__artifacts disabled;
-} bndl__artifact_states;
-
-bndl__artifact_states bndl__find_artifact_states(bndl__arena *arena, const bndl__list *bundles,
-						 const bndl__judgements *judgements,
-						 const bndl__list *receipts,
-						 const bndl__choices *choices);
 
 #endif

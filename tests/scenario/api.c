@@ -99,6 +99,8 @@ TEST(every_list_ends)
 	bndl_matches *matches;
 	bndl_matrix *matrix;
 	bndl_overview *overview;
+	bndl_preview *preview;
+	bndl_resolution *resolution;
 	bndl_setting *setting;
 	bndl_plan *plan;
 	bndl_plan *promoting_plan;
@@ -112,6 +114,8 @@ TEST(every_list_ends)
 	bndl_list_backups(&backups, context);
 	bndl_list_grants(&grants, context);
 	bndl_list(&listing, context, NULL);
+	bndl_resolve(&resolution, context, NULL);
+	bndl_render_text(&preview, "rules/a.md", "A.", 2, "cursor");
 	bndl_search(&matches, context, &searching);
 	bndl_capabilities(&matrix, context, NULL);
 	bndl_config_get(&setting, context, "providers");
@@ -123,6 +127,7 @@ TEST(every_list_ends)
 	const bndl_bundle *bundle = bndl_listing_bundle(listing, 0);
 	const bndl_output *output = bndl_overview_output(overview, 0);
 	const bndl_report *report = bndl_checkup_report(checkup);
+	const bndl_value *value = bndl_artifact_files(bndl_resolution_artifact(resolution, 0));
 	const bndl_step *step = bndl_plan_step(plan, 0);
 
 	bndl_translate_event(&event, &stopping);
@@ -139,6 +144,8 @@ TEST(every_list_ends)
 	bndl_matches_free(matches);
 	bndl_matrix_free(matrix);
 	bndl_overview_free(overview);
+	bndl_preview_free(preview);
+	bndl_resolution_free(resolution);
 	bndl_setting_free(setting);
 	bndl_plan_free(plan);
 	bndl_plan_free(promoting_plan);

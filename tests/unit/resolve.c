@@ -2,6 +2,7 @@
 #include "resolve/resolve.h"
 
 #include "base/str.h"
+#include "resolve/effect.h"
 #include "resolve/precedence.h"
 #include "support/harness.h"
 
@@ -155,7 +156,7 @@ static const struct {
 	const char *override; /* or NULL */
 	int ruling;           /* or -1 for none */
 	bool is_admitted;
-	const char *in_effect; /* the bundles whose rule a look-up finds */
+	const char *in_effect; /* the bundles whose rule is active, or could be used */
 } shadows[] = {
 	{ "style", "other", NULL, -1, true, "mine core" },
 	{ "style", "style", NULL, BNDL_RULING_SHADOWS, true, "mine core" },
@@ -164,7 +165,7 @@ static const struct {
 	{ "!no-push", "no-push", NULL, BNDL_RULING_UNSAFE, false, "core" },
 	{ "!no-push", "no_push", NULL, BNDL_RULING_UNSAFE, false, "core" },
 	{ "!no-push", "no-push", "no-push", BNDL_RULING_ACKNOWLEDGED, true, "mine" },
-	{ "style", "other", "missing", BNDL_RULING_PHANTOM, false, "mine core" },
+	{ "style", "other", "missing", BNDL_RULING_PHANTOM, false, "core" },
 };
 
 TEST_EACH(one_verdict_decides_both_the_deploy_and_the_look_up, COUNT(shadows))
@@ -180,9 +181,6 @@ TEST_EACH(one_verdict_decides_both_the_deploy_and_the_look_up, COUNT(shadows))
 
 	const bndl__judgements judgements = judge(&w);
 	bndl__bundle_request *request = use(&w, mine, w.claude);
-	bndl__artifacts found = bndl__find_artifact_states(&w.report.arena, &w.bundles, &judgements,
-							   &w.receipts, NULL)
-					.in_effect;
 	bndl__list owners = { 0 };
 
 	ck_assert_str_eq(
@@ -192,8 +190,14 @@ TEST_EACH(one_verdict_decides_both_the_deploy_and_the_look_up, COUNT(shadows))
 				     bndl__judgement_of(&judgements, mine)) ==
 		  shadows[_i].is_admitted);
 	ck_assert(bndl__refreshed(request) == (shadows[_i].is_admitted ? w.claude : 0));
-	BNDL__FOR (artifact, &found)
-		bndl__list_add(&w.report.arena, &owners, artifact->owner->id);
+
+	const bndl__resolution resolution = resolve(&w);
+	const bndl__effects effects =
+		bndl__list_effects(&w.report.arena, &resolution, &judgements, &w.bundles, w.claude);
+
+	BNDL__FOR (each, &effects)
+		if (each->effect == BNDL_EFFECT_ACTIVE || each->effect == BNDL_EFFECT_UNUSED)
+			bndl__list_add(&w.report.arena, &owners, each->artifact->owner->id);
 	ck_assert_str_eq(bndl__join(&w.report.arena, &owners, " "), shadows[_i].in_effect);
 	end(&w);
 }

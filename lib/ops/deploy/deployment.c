@@ -15,6 +15,12 @@ void bndl__deployment_load(bndl__deployment *deployment, const bndl__list *bundl
 				depth, &deployment->session->state.cache);
 }
 
+void bndl__deployment_load_sources(bndl__deployment *deployment, const bndl__list *bundles)
+{
+	bndl__deployment_load(deployment, bundles,
+			      deployment->needs_heads_only ? BNDL__HEADS : BNDL__CONTENT);
+}
+
 static void load_local(bndl__deployment *deployment)
 {
 	bndl__list deployable = { 0 };
@@ -22,7 +28,7 @@ static void load_local(bndl__deployment *deployment)
 	BNDL__EACH (const bndl_bundle, bundle, &deployment->sources.local)
 		if (bundle->identity.type != BNDL_TYPE_PROVIDER)
 			bndl__list_add(&deployment->report->arena, &deployable, bundle);
-	bndl__deployment_load(deployment, &deployable, BNDL__CONTENT);
+	bndl__deployment_load_sources(deployment, &deployable);
 }
 
 /* This runs while the receipts are read. */
@@ -48,6 +54,7 @@ static bool discover_local(void *data)
 		return false;
 	if (deployment->needs_all_local && !bndl__halted(report))
 		load_local(deployment);
+	deployment->has_sources = !bndl__failed_since(report, mark);
 	return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct bndl__deployment {
 	/* Set by the operation before it is opened. */
 	bool needs_all_local;     /* load all local bundles while the state is read */
 	bool needs_no_grant;      /* warn of and skip folders that are not allowed */
+	bool needs_heads_only;    /* of the sources, which are then resolved but not rendered */
 	const char *named_folder; /* allowed for this call, and granted by its plan; or NULL */
 
 	bndl_report *report;
@@ -30,13 +31,18 @@ typedef struct bndl__deployment {
 	bndl__provider_set chosen;       /* the providers that the user named, or 0 */
 	bndl__provider_set quickref_for; /* given it even without a local bundle */
 	bool judges_all;                 /* even if no local bundle is deployed */
+	bool judges_upstream;            /* also those bundles of it that are not requested */
+	bool stops_at_resolution;        /* so that there are no outputs */
 	bool keeps_registry;
 	bool is_all_or_nothing; /* the bundles of its setting changes go ahead only together */
 	BNDL__LIST_OF(bndl__setting_change) setting_changes; /* see bndl__change_setting() */
 	bndl__folder_copy *copy; /* to make in the same transaction; or NULL */
 
 	bndl__judgements judgements;
-	bool logs; /* once planned: the activity is to be logged */
+	bndl__resolution resolution; /* of the last round */
+	bool has_sources; /* the local and added bundles were found, even if it then failed to open
+			   */
+	bool logs;        /* once planned: the activity is to be logged */
 
 	/* Private to this folder. */
 	bndl__installs installs;
@@ -54,6 +60,8 @@ bool bndl__deployment_open(bndl__deployment *deployment, bndl__session *session,
 /* bndl__load_bundles() with the project's cache. */
 void bndl__deployment_load(bndl__deployment *deployment, const bndl__list *bundles,
 			   bndl__depth depth);
+/* The same for sources that are to be resolved, as deep as the deployment needs them. */
+void bndl__deployment_load_sources(bndl__deployment *deployment, const bndl__list *bundles);
 /* Has the plan change a setting, in the transaction that writes the outputs. The settings that were
  * read are left as they are. */
 void bndl__change_setting(bndl__deployment *deployment, bndl__setting_change change);
@@ -99,6 +107,11 @@ bndl_bundle *bndl__find_source(const bndl__deployment *deployment, const char *i
  * reach. */
 bndl_bundle *bndl__source_on_record(bndl__deployment *deployment, bndl__bundle_request *request);
 
+/* use.c: deploys the bundles that the user names. Sets *names_upstream if any is an upstream one.
+ * False if a name is unknown. */
+bool bndl__deployment_use_named(bndl__deployment *deployment, const bndl__list *names,
+				bool *names_upstream);
+
 /* disable.c: turns an artifact off, in the settings too; or reports why that cannot be done. */
 void bndl__deployment_disable(bndl__deployment *deployment, const bndl_artifact *artifact);
 
@@ -107,13 +120,10 @@ void bndl__deployment_disable(bndl__deployment *deployment, const bndl_artifact 
 /* Loads and judges the requested bundles, and reports their findings. False if the call has halted.
  */
 bool bndl__deployment_judge(bndl__deployment *deployment);
-/* Only loads and judges these bundles, as if each were to be deployed to every provider. */
-void bndl__deployment_judge_all(bndl__deployment *deployment, const bndl__list *bundles);
 
 /* protected_files.c: finds the files in the providers' folders that no bundle owns and that declare
  * themselves safety-critical, so that they are protected even when there is no upstream. */
-void bndl__find_protected_files(bndl__deployment *deployment, const bndl__subjects *subjects,
-				bool for_every_provider);
+void bndl__find_protected_files(bndl__deployment *deployment, const bndl__subjects *subjects);
 
 /* outputs.c: the driver's make_outputs, which resolves the request and renders the resolution. */
 bndl__outputs bndl__deployment_outputs(void *data);

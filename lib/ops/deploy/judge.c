@@ -37,7 +37,7 @@ static bool load_sources(bndl__deployment *deployment, bndl__list *further)
 		if (is_further_subject(deployment, request->source))
 			bndl__list_add(arena, further, request->source);
 	}
-	bndl__deployment_load(deployment, &sources, BNDL__CONTENT);
+	bndl__deployment_load_sources(deployment, &sources);
 	return needs_verdicts;
 }
 
@@ -85,7 +85,7 @@ static void add_subjects(bndl__deployment *deployment, bndl__subjects *subjects,
 	}
 }
 
-static void judge(bndl__deployment *deployment, const bndl__list *further, bool for_every_provider)
+static void judge(bndl__deployment *deployment, const bndl__list *further)
 {
 	bndl__arena *arena = &deployment->report->arena;
 	const bndl__sources *sources = &deployment->sources;
@@ -98,21 +98,17 @@ static void judge(bndl__deployment *deployment, const bndl__list *further, bool 
 	add_subjects(deployment, &subjects, &sources->local, &originals);
 	add_subjects(deployment, &subjects, &deployment->added, &originals);
 	add_subjects(deployment, &subjects, further, &originals);
-	bndl__find_protected_files(deployment, &subjects, for_every_provider);
+	bndl__find_protected_files(deployment, &subjects);
 	if (!bndl__halted(deployment->report))
 		deployment->judgements = bndl__judge(arena, &subjects, &originals,
 						     sources->upstream.installation != NULL);
 }
 
-void bndl__deployment_judge_all(bndl__deployment *deployment, const bndl__list *bundles)
+static void add_unrequested(bndl__deployment *deployment, bndl__list *further)
 {
-	bndl__list further = { 0 };
-
-	bndl__deployment_load(deployment, bundles, BNDL__HEADS);
-	BNDL__EACH (const bndl_bundle, bundle, bundles)
-		if (is_further_subject(deployment, bundle))
-			bndl__list_add(&deployment->report->arena, &further, bundle);
-	judge(deployment, &further, true);
+	BNDL__EACH (const bndl_bundle, bundle, &deployment->sources.upstream.bundles)
+		if (!is_in_scope(deployment, bundle) && is_further_subject(deployment, bundle))
+			bndl__list_add(&deployment->report->arena, further, bundle);
 }
 
 /* An inspection reports the verdicts itself, and still compares a refused bundle with the disk. */
@@ -204,8 +200,10 @@ bool bndl__deployment_judge(bndl__deployment *deployment)
 	bool needs_verdicts = load_sources(deployment, &further);
 
 	guard_sources(deployment, &further);
-	if (needs_verdicts && !bndl__halted(deployment->report))
-		judge(deployment, &further, false);
+	if (deployment->judges_upstream)
+		add_unrequested(deployment, &further);
+	if ((needs_verdicts || deployment->judges_upstream) && !bndl__halted(deployment->report))
+		judge(deployment, &further);
 	if (!bndl__halted(deployment->report))
 		report_findings(deployment);
 	return !bndl__halted(deployment->report);

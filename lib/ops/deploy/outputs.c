@@ -223,11 +223,10 @@ bndl__outputs bndl__deployment_outputs(void *data)
 	digest_sources(deployment, &refused.refusals);
 	if (refused.refusals.count || bndl__halted(session->report))
 		return refused;
-
-	const bndl__resolution resolution = resolve(deployment);
-
-	refused.refusals = resolution.refusals;
-	if (refused.refusals.count || bndl__halted(session->report))
+	deployment->resolution = resolve(deployment);
+	refused.refusals = deployment->resolution.refusals;
+	if (refused.refusals.count || bndl__halted(session->report) ||
+	    deployment->stops_at_resolution)
 		return refused;
-	return bndl__render_resolution(session->report, &resolution, &view);
+	return bndl__render_resolution(session->report, &deployment->resolution, &view);
 }

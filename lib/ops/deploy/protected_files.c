@@ -177,8 +177,7 @@ static bndl__provider_set changed_for(folder_scan *scan, const bndl_bundle *bund
 	return changed;
 }
 
-void bndl__find_protected_files(bndl__deployment *deployment, const bndl__subjects *subjects,
-				bool for_every_provider)
+void bndl__find_protected_files(bndl__deployment *deployment, const bndl__subjects *subjects)
 {
 	folder_scan scan = { deployment->session, deployment->request };
 
@@ -189,8 +188,6 @@ void bndl__find_protected_files(bndl__deployment *deployment, const bndl__subjec
 		bndl__provider_set providers =
 			request && request->source == bundle ? request->refresh : 0;
 
-		if (for_every_provider && !bndl__is_upstream(&bundle->identity))
-			providers = BNDL__ALL_PROVIDERS;
 		if (providers)
 			providers = changed_for(&scan, bundle, subject->recorded, providers);
 		if (providers && !scan.on_record.count)

@@ -131,19 +131,29 @@ static bool has_unknown_name(const bndl_report *report, size_t mark)
 	return false;
 }
 
+bool bndl__deployment_use_named(bndl__deployment *deployment, const bndl__list *names,
+				bool *names_upstream)
+{
+	size_t mark = deployment->report->diagnostics.count;
+	const bndl__list ids = bndl__expand_aiwg_names(deployment, names, false);
+
+	BNDL__EACH (const char, name, &ids)
+		*names_upstream |= use_name(deployment, name);
+	return !has_unknown_name(deployment->report, mark);
+}
+
 static void plan_use(bndl_plan *plan, const bndl_deploy_options *options)
 {
 	bndl__deployment *deployment = plan->data;
 	bndl_report *report = deployment->report;
 	size_t mark = report->diagnostics.count;
-	bndl__list names = bndl__read_strings(report, options->bundles, options->bundle_count);
+	const bndl__list names =
+		bndl__read_strings(report, options->bundles, options->bundle_count);
 	bool with_local = !(options->flags & BNDL_USE_NO_PROJECT_LOCAL);
 	bool names_upstream = false;
 
-	names = bndl__expand_aiwg_names(deployment, &names, false);
-	BNDL__EACH (const char, name, &names)
-		names_upstream |= use_name(deployment, name);
-	if (has_unknown_name(report, mark))
+	if (bndl__failed_since(report, mark) ||
+	    !bndl__deployment_use_named(deployment, &names, &names_upstream))
 		return;
 	if (!names.count)
 		bndl__deployment_use_all(deployment, with_local);
