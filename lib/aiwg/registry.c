@@ -76,6 +76,7 @@ static void write_counts(entry_writer *self, const bndl__provider *provider, bnd
 static void write_deployed_hashes(entry_writer *self, const bndl__provider *provider,
 				  bndl__provider_set set)
 {
+	self->json.is_spaced = true;
 	BNDL__EACH (const bndl__artifact_record, artifact_record, &self->receipt->artifacts) {
 		const bndl__file *source = artifact_record->artifact->file;
 		const bndl__digest *digest = &source->digest;
@@ -91,6 +92,7 @@ static void write_deployed_hashes(entry_writer *self, const bndl__provider *prov
 		}
 		bndl__json_digest(&self->json, source->path, digest);
 	}
+	self->json.is_spaced = false;
 }
 
 /* AIWG knows a custom provider by the one that it extends. */
@@ -134,10 +136,12 @@ static void write_manifest(entry_writer *self, const bndl__identity *bundle)
 static void write_hashes(entry_writer *self)
 {
 	bndl__json_open_object(&self->json, "artifactHashes");
+	self->json.is_spaced = true;
 	BNDL__EACH (const bndl__artifact_record, artifact_record, &self->receipt->artifacts)
 		if (is_hashed(artifact_record))
 			bndl__json_digest(&self->json, artifact_record->artifact->file->path,
 					  &artifact_record->artifact->file->digest);
+	self->json.is_spaced = false;
 	bndl__json_close_object(&self->json);
 	write_by_provider(self, BNDL__DEPLOYED_HASHES_KEY, write_deployed_hashes);
 }
@@ -241,7 +245,7 @@ static const char *text_of(bndl__arena *arena, const bndl__json_span *value)
 		const char *next = newline ? newline + 1 : end;
 
 		bndl__put_bytes(&text, line, (size_t)(next - line));
-		line = newline ? next + indent : end;
+		line = !newline ? end : *next == '\n' ? next : next + indent;
 	}
 	return bndl__buffer_keep(&text);
 }
@@ -291,8 +295,19 @@ static const char *enclosing_quote(const char *start, const char *at)
 	return quote;
 }
 
+/* Steps over white space, and returns how many lines end in it. */
+static size_t skip_space(const char **at)
+{
+	size_t lines = 0;
+
+	for (; bndl__is_space(**at); ++*at)
+		lines += **at == '\n';
+	return lines;
+}
+
 /* Copies wanted's hashes over those of old, which moves no byte and so needs no splice. An edit to
- * a source changes nothing else. False if the two differ in more than hashes and white space. */
+ * a source changes nothing else. False if the two differ in more than hashes and white space, or
+ * if a hash changes and the blank lines between the hashes are missing. */
 static bool overwrite_hashes(bndl__registry *registry, const bndl__json_span *old,
 			     const bndl__json_span *wanted)
 {
@@ -300,6 +315,8 @@ static bool overwrite_hashes(bndl__registry *registry, const bndl__json_span *ol
 	const char *end = wanted->text + wanted->end;
 	const char *to = old->text + old->start;
 	const char *to_end = old->text + old->end;
+	bool is_dense = false;
+	bool has_changed = false;
 
 	for (const char *from = start;;) {
 		size_t same = common_prefix(
@@ -308,13 +325,14 @@ static bool overwrite_hashes(bndl__registry *registry, const bndl__json_span *ol
 		from += same;
 		to += same;
 		if (from == end || to == to_end)
-			return from == end && to == to_end;
+			return from == end && to == to_end && !(is_dense && has_changed);
 
 		const char *quote = enclosing_quote(start, from);
 
 		if (!quote && (bndl__is_space(*from) || bndl__is_space(*to))) {
-			from += strspn(from, " \t\r\n");
-			to += strspn(to, " \t\r\n");
+			bool is_blank_line = *from == '\n' && (from[1] == '\n' || from[-1] == '\n');
+
+			is_dense |= skip_space(&from) > skip_space(&to) && is_blank_line;
 			continue;
 		}
 		if (!quote || !is_quoted_hash(quote) || !is_quoted_hash(to - (from - quote)) ||
@@ -324,6 +342,7 @@ static bool overwrite_hashes(bndl__registry *registry, const bndl__json_span *ol
 		size_t rest = (size_t)(quote + BNDL__HEX_SIZE - from);
 
 		memcpy(registry->text + (to - old->text), from, rest);
+		has_changed = true;
 		from += rest;
 		to += rest;
 	}

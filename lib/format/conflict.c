@@ -139,6 +139,14 @@ bool bndl__find_any_conflict(const char *text, size_t length, size_t *offset)
 	return find_first(start(text, length, false), offset);
 }
 
+bndl__position bndl__conflict_position(const char *text)
+{
+	size_t offset;
+
+	bndl__find_conflict(text, strlen(text), &offset);
+	return bndl__position_of(text, offset);
+}
+
 bndl__conflicts bndl__list_conflicts(bndl__arena *arena, const char *text, size_t length)
 {
 	scanner in = start(text, length, true);
@@ -175,4 +183,15 @@ bndl_diagnostic *bndl__fail_conflict(bndl_report *report, const char *display_pa
 	error->position = bndl__position_of(text, offset);
 	error->hint = "finish the merge: keep one side and delete the markers";
 	return error;
+}
+
+bool bndl__check_merged(bndl_report *report, const char *display_path, const char *text,
+			size_t length)
+{
+	size_t offset;
+	bool has_conflict = bndl__find_conflict(text, length, &offset);
+
+	if (has_conflict)
+		bndl__fail_conflict(report, display_path, text, offset);
+	return !has_conflict;
 }

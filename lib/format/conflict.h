@@ -24,6 +24,8 @@ typedef BNDL__LIST_OF(bndl__conflict) bndl__conflicts;
 bool bndl__find_conflict(const char *text, size_t length, size_t *offset);
 /* The same, in fenced blocks too: for a file that git is known to have left unmerged. */
 bool bndl__find_any_conflict(const char *text, size_t length, size_t *offset);
+/* Where the first conflict of a text that has one starts. */
+bndl__position bndl__conflict_position(const char *text);
 /* All that bndl__find_conflict() would find, in order. */
 bndl__conflicts bndl__list_conflicts(bndl__arena *arena, const char *text, size_t length);
 /* The text, which ends with NUL, with one side in place of each conflict. */
@@ -33,5 +35,8 @@ const char *bndl__side_of(bndl__arena *arena, const char *text, const bndl__conf
 /* Reports the marker at offset as an error. Never NULL. */
 bndl_diagnostic *bndl__fail_conflict(bndl_report *report, const char *display_path,
 				     const char *text, size_t offset);
+/* False, with that error, if bndl__find_conflict() finds one. */
+bool bndl__check_merged(bndl_report *report, const char *display_path, const char *text,
+			size_t length);
 
 #endif

@@ -25,6 +25,8 @@ typedef struct bndl__recipe {
 #define BNDL__PART_RULES "rules" /* a block of rules, and the rule files that it lists */
 #define BNDL__PART_TREE "hooks"  /* the bundle's own files; this is the name that receipts have */
 
+#define BNDL__RULE_HEADING "## Rule: " /* starts each rule in a block */
+
 typedef struct bndl__output {
 	const char *path;      /* relative to the project */
 	bndl__entry_key entry; /* zero for a whole file */

@@ -16,7 +16,8 @@ static bndl__outputs make_outputs(void *data)
 		BNDL__ADD_COPY(arena, &bundle->wanted, output, request->refresh);
 	BNDL__EACH (const bndl_artifact, artifact, &folder->artifacts)
 		bndl__list_add_copy(arena, &bundle->artifacts,
-				    &(bndl__artifact_record){ artifact, request->refresh },
+				    &(bndl__artifact_record){ artifact, request->refresh,
+							      .is_built_from = true },
 				    sizeof(bndl__artifact_record));
 	outputs.losses = folder->losses;
 	return outputs;

@@ -263,6 +263,9 @@ bool bndl__has_changes(const bndl__changeset *changeset)
 	BNDL__FOR (step, &changeset->steps)
 		if (bndl__step_writes(step))
 			return true;
+	BNDL__FOR (target, &changeset->session->targets)
+		if (target->shared && target->shared->changes)
+			return true;
 	return changeset->edits.count || changeset->copy;
 }
 

@@ -92,7 +92,10 @@ const char *bndl__backup_path(bndl__session *session, const char *path)
 void bndl__name_backups(bndl__round *round)
 {
 	BNDL__FOR (target, &round->session->targets)
-		target->backup = NULL;
+		target->backup = target->shared && target->shared->hides_edits &&
+						 bndl__is_healed(target->shared) ?
+					 bndl__backup_path(round->session, target->node->path) :
+					 NULL;
 	BNDL__FOR (step, &round->steps)
 		if (step->outcome.overwrites && !step->target->backup)
 			step->target->backup =

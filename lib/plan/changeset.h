@@ -28,6 +28,14 @@ typedef struct bndl__file_edit {
 
 typedef BNDL__LIST_OF(bndl__file_edit) bndl__file_edits;
 
+/* A file with conflicts in generated text. */
+typedef struct bndl__conflicted_file {
+	const char *path;
+	bndl__position position;
+	bool is_healed;
+	const char *backup; /* or NULL */
+} bndl__conflicted_file;
+
 typedef struct bndl__changeset {
 	bndl__session *session;
 	bndl__round round; /* empty if nothing is deployed */
@@ -41,6 +49,7 @@ typedef struct bndl__changeset {
 	/* Text that stands for the settings that change in a derived edit, which the digest would
 	 * otherwise miss; or NULL. */
 	const char *settings;
+	BNDL__LIST_OF(bndl__conflicted_file) conflicted; /* to be reported with the planner's own */
 	bool is_sealed;
 	const char *digest;
 

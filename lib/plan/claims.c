@@ -42,6 +42,27 @@ bool bndl__is_as_recorded(const bndl_step *step, const bndl__digest *digest)
 	return false;
 }
 
+/* The user's own TOML table comes between markers when it is updated, so there only an entry that
+ * is not on record yet can be judged. A block's lines end with a line end, and a bare table's do
+ * not. */
+bool bndl__is_in_own_place(const bndl_step *step)
+{
+	const bndl__claim *claim = step->outcome.claims;
+	const bndl__entry_key *entry = &step->entry;
+
+	if (claim->request->adopts || (claim->recorded && claim->recorded->imported))
+		return false;
+	if (entry->form == BNDL__TOML_BLOCK && !bndl__local_record(claim) && step->value &&
+	    bndl__ends_with(step->value, "\n"))
+		return true;
+	if (bndl__is_entry(step))
+		return entry->form == BNDL__MARKDOWN_BLOCK ||
+		       bndl__starts_with(entry->name, BNDL__ITEM_LABEL) ||
+		       (bndl__names_a_tree(step) && entry->form == BNDL__JSON_ITEM);
+	return strstr(claim->path, BNDL__TREES_FOLDER "/") ||
+	       bndl__equal(claim->request->id, BNDL__QUICKREF_ID);
+}
+
 /* A receipt says "adopted" if the file was there first in the checkout that wrote the receipt. In
  * another checkout, the ledger may know that we created the file.
  */
@@ -51,10 +72,10 @@ bool bndl__is_adopted(const bndl_step *step)
 		const bndl__output_record *written = claim->written;
 
 		if (written && written->adopted)
-			return true;
+			return !bndl__is_in_own_place(step);
 		if (claim->recorded && claim->recorded->adopted &&
 		    !has_digest(written, &step->version.digest))
-			return true;
+			return !bndl__is_in_own_place(step);
 	}
 	return false;
 }

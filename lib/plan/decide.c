@@ -12,7 +12,7 @@
 typedef struct history {
 	bool recorded;
 	bool written;
-	bool as_recorded; /* the disk matches a receipt or the ledger */
+	bool as_recorded; /* the disk matches a receipt or the ledger, or git merged it */
 	bool as_written;  /* it is exactly what this checkout wrote */
 	bool was_executable;
 	bool is_rendered_as_imported; /* what is wanted is what an imported original stands for */
@@ -24,7 +24,8 @@ typedef struct history {
 
 static history history_of(const bndl_step *step)
 {
-	history past = { .as_recorded = bndl__is_as_recorded(step, &step->version.digest) };
+	history past = { .as_recorded = step->outcome.merge ||
+					bndl__is_as_recorded(step, &step->version.digest) };
 
 	for (bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
 		past.recorded |= claim->recorded != NULL;
@@ -128,7 +129,7 @@ static void decide_same(bndl_step *step, const history *past)
 		conclude(step, BNDL_ACTION_UPDATE, BNDL_REASON_CHANGED);
 	else if (needs_mode(step, past))
 		conclude(step, BNDL_ACTION_UPDATE, BNDL_REASON_MODE);
-	else if (!past->recorded && !past->written)
+	else if (!past->recorded && !past->written && !bndl__is_in_own_place(step))
 		conclude(step, BNDL_ACTION_ADOPT, BNDL_REASON_IDENTICAL);
 	else if (!is_on_record(step))
 		conclude(step, BNDL_ACTION_RECORD, BNDL_REASON_IDENTICAL);
@@ -173,7 +174,7 @@ static void keep_original(bndl_step *step, const history *past)
 static void update_output(bndl_step *step, const history *past)
 {
 	conclude(step, BNDL_ACTION_UPDATE, BNDL_REASON_CHANGED);
-	step->outcome.overwrites = past->original != NULL;
+	step->outcome.overwrites = past->original || step->outcome.merge == BNDL__MERGED_UNTRACED;
 }
 
 static void decide_wanted(bndl_step *step)
@@ -242,16 +243,20 @@ static bool is_imported(const bndl__claim *claim)
 	return claim && claim->recorded && claim->recorded->imported;
 }
 
-/* Whether the claim is on an imported original that its bundle, which stays deployed, no longer
- * has. A server that is wanted in another file of the same provider is still had. */
+/* Whether the claim's output is one that its bundle, which stays deployed, no longer has. A server
+ * that is wanted in another file of the same provider is still had. */
 static bool has_left_its_bundle(const bndl__claim *claim)
 {
-	if (!is_imported(claim) || !(bndl__refreshed(claim->request) & claim->recorded->providers))
+	const bndl__output_record *record = !claim          ? NULL :
+					    claim->recorded ? claim->recorded :
+							      claim->written;
+
+	if (!record || !(bndl__refreshed(claim->request) & record->providers))
 		return false;
 	BNDL__FOR (each, &claim->bundle->outputs->wanted)
-		if ((each->providers & claim->recorded->providers) && each->output->artifact &&
+		if ((each->providers & record->providers) && each->output->artifact &&
 		    each->output->artifact->server &&
-		    bndl__equal(each->output->entry.name, claim->recorded->entry.name))
+		    bndl__equal(each->output->entry.name, record->entry.name))
 			return false;
 	return true;
 }
@@ -273,7 +278,9 @@ static void decide_removal(bndl_step *step, const history *past, const bndl__pat
 	else if (past->recorded)
 		conclude(step, BNDL_ACTION_RELEASE, BNDL_REASON_MISSING);
 	step->outcome.overwrites =
-		(is_edited || (!is_gone && is_imported(past->leaver))) && bndl__step_writes(step);
+		!is_gone && bndl__step_writes(step) &&
+		(is_edited || is_imported(past->leaver) || bndl__is_adopted(step) ||
+		 step->outcome.merge == BNDL__MERGED_UNTRACED);
 }
 
 /* Whether a folder or a special file of the user's now stands where ours was. */

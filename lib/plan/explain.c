@@ -357,4 +357,5 @@ void bndl__explain(bndl__changeset *changeset, const bndl__steps *conflicts)
 		    step->outcome.action >= BNDL_ACTION_KEEP &&
 		    !bndl__map_get(&undeployed, step->outcome.primary->request->id))
 			bndl__explain_step(changeset->session, step, &last);
+	bndl__explain_merges(changeset);
 }

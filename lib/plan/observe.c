@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "format/conflict.h"
 #include "format/splice/json_entry.h"
 #include "format/splice/toml_markers.h"
 #include "format/text_file.h"
@@ -64,15 +65,12 @@ static void read_file(bndl_report *worker, size_t index, void *data)
 		bndl__fail_os(worker, error, target->node->path, "cannot read");
 }
 
-bndl__document *bndl__open_document(bndl__session *session, const bndl__path_node *node,
-				    bndl__entry_form form, bndl__version *version)
+/* The text of the file at a node, which exists. NULL after an error. */
+static const char *read_shared(bndl__session *session, const bndl__path_node *node,
+			       bndl__version *version)
 {
 	bndl_report *report = session->report;
 	bndl__buffer read = bndl__buffer_new(&report->arena);
-
-	if (!bndl__exists(&node->stat))
-		return bndl__document_open(report, node->path, form, NULL, 0);
-
 	bndl__reading reading = bndl__read_text(
 		report, bndl__node_location(&session->report->arena, &session->workspace, node),
 		node->path, BNDL__MAX_JSON_SIZE, &read, NULL);
@@ -89,9 +87,30 @@ bndl__document *bndl__open_document(bndl__session *session, const bndl__path_nod
 		length = strlen(text);
 	}
 	if (strlen(text) == length)
-		return bndl__document_open(report, node->path, form, text, length);
+		return text;
 	bndl__error(report, BNDL_INVALID, "not-utf8", node->path, "not text: it holds a NUL byte");
 	return NULL;
+}
+
+/* Markdown parses even with conflicts, but would then count both sides. So it is read as ours. */
+bndl__document *bndl__open_document(bndl__session *session, const bndl__path_node *node,
+				    bndl__entry_form form, bndl__version *version)
+{
+	bndl_report *report = session->report;
+
+	if (!bndl__exists(&node->stat))
+		return bndl__document_open(report, node->path, form, NULL, 0);
+
+	const char *text = read_shared(session, node, version);
+
+	if (text && form == BNDL__MARKDOWN_BLOCK) {
+		const bndl__conflicts conflicts =
+			bndl__list_conflicts(&report->arena, text, strlen(text));
+
+		if (conflicts.count)
+			text = bndl__side_of(&report->arena, text, &conflicts, BNDL__OURS);
+	}
+	return text ? bndl__document_open(report, node->path, form, text, strlen(text)) : NULL;
 }
 
 static void open_shared(bndl__session *session, bndl__target_file *target)
@@ -100,8 +119,17 @@ static void open_shared(bndl__session *session, bndl__target_file *target)
 	size_t mark = session->report->diagnostics.count;
 
 	shared->opened = true;
-	shared->document =
-		bndl__open_document(session, target->node, shared->form, &shared->version);
+	if (bndl__exists(&target->node->stat)) {
+		const char *text = read_shared(session, target->node, &shared->version);
+
+		text = text ? bndl__heal_shared_file(session, target, text) : NULL;
+		if (text)
+			shared->document = bndl__document_open(session->report, target->node->path,
+							       shared->form, text, strlen(text));
+	} else {
+		shared->document =
+			bndl__open_document(session, target->node, shared->form, &shared->version);
+	}
 	bndl__report_divert(session->report, mark, &shared->findings);
 }
 

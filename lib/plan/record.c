@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "plan/modes.h"
 #include "plan/step.h"
+#include "state/receipt_merge.h"
 
 /* What the records of all its owners say about how an output came to be ours. */
 typedef struct history {
@@ -27,7 +28,7 @@ static history history_of(const bndl_step *step)
 	if (!past.known && step->outcome.overwrites)
 		past.displaced = step->target->backup;
 	else if (!past.known && (step->seen == BNDL__SEEN_CONTENT || step->outcome.succeeds_import))
-		past.adopted = true;
+		past.adopted = step->outcome.succeeds_import || !bndl__is_in_own_place(step);
 	return past;
 }
 
@@ -78,6 +79,10 @@ static bndl__output_record describe(bndl__arena *arena, const bndl_step *step,
 	record.providers = claim->wanted | claim->kept;
 	record.imported |= claim->request->adopts || step->outcome.succeeds_import;
 	record.stands_for = step->outcome.stands_for;
+	record.sections =
+		step->entry.form == BNDL__MARKDOWN_BLOCK && winner->value && !record.stands_for ?
+			bndl__sections_of(arena, winner->value) :
+			NULL;
 	return record;
 }
 
@@ -87,7 +92,7 @@ static const bndl__output_record *enter_in_receipt(bndl__arena *arena, const bnd
 {
 	const bndl__output_record *row = claim->recorded;
 
-	if (!row || !bndl__output_record_equal(row, &record))
+	if (!row || !bndl__output_record_equal(row, &record) || !row->sections != !record.sections)
 		row = bndl__clone(arena, &record, sizeof(record));
 	bndl__list_add(arena, &claim->bundle->next.outputs, row);
 	return row;
@@ -229,6 +234,13 @@ static bool is_touched(const bndl__bundle_plan *bundle)
 	       (bundle->request->refresh || bundle->request->drop || bundle->request->new_identity);
 }
 
+/* Until its outputs are decided, a receipt keeps its conflicts, as they need both sides. */
+static bool heals_receipt(const bndl__bundle_request *request)
+{
+	return (request->recorded->conflict.line || request->recorded->is_unsorted) &&
+	       !request->is_blocked && (request->source ? request->refresh : request->scope);
+}
+
 static bool receipt_changes(const bndl__bundle_plan *bundle)
 {
 	const bndl__receipt *recorded = bundle->request->recorded;
@@ -236,7 +248,7 @@ static bool receipt_changes(const bndl__bundle_plan *bundle)
 	if (!recorded || !bundle->next.identity)
 		return recorded || bundle->next.identity;
 	/* What AIWG deployed gets a receipt only when we act on it. */
-	return (!recorded->node && is_touched(bundle)) ||
+	return (!recorded->node && is_touched(bundle)) || heals_receipt(bundle->request) ||
 	       !bndl__receipt_equal(recorded, &bundle->next);
 }
 

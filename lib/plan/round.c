@@ -25,9 +25,9 @@ static void note_conflict(bndl__round *round, const bndl_step *step)
 bndl__round bndl__plan_round(bndl__session *session, const bndl__request *request,
 			     const bndl__outputs *outputs)
 {
-	static void (*const stages[])(bndl__round *) = { bndl__gather_claims, bndl__digest_wanted,
-							 bndl__observe, bndl__check_git_index,
-							 bndl__decide };
+	static void (*const stages[])(
+		bndl__round *) = { bndl__gather_claims,    bndl__digest_wanted,   bndl__observe,
+				   bndl__recognise_merges, bndl__check_git_index, bndl__decide };
 	bndl__round round = { session, session->report, request, .losses = outputs->losses };
 
 	forget_outcomes(session);

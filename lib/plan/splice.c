@@ -92,6 +92,7 @@ static void splice(bndl__session *session, bndl__shared_file *shared)
 	bndl__buffer text = bndl__buffer_new(arena);
 
 	bndl__document_reset(shared->document);
+	shared->changes = bndl__is_healed(shared);
 	BNDL__FOR (step, &shared->steps) {
 		if (bndl__step_writes(step)) {
 			edit(arena, step);

@@ -29,6 +29,13 @@ typedef enum bndl__disk_state {
 	BNDL__SEEN_OBSTACLE
 } bndl__disk_state;
 
+/* Whether an output that differs from its records is git's work. */
+typedef enum bndl__merge_state {
+	BNDL__NOT_MERGED,
+	BNDL__MERGED_TRACED,
+	BNDL__MERGED_UNTRACED /* but an edit may hide in it */
+} bndl__merge_state;
+
 /* The user's file or entry that an output replaced, as it is kept in a backup. */
 typedef struct bndl__displaced {
 	bndl__path_node *backup;
@@ -50,6 +57,7 @@ struct bndl_step {
 	bndl__version version;
 	const char *value;
 	unsigned ordinal; /* of the item that is taken for ours, among those of its name */
+	bool is_disputed; /* the two sides of a conflict have different text for the entry */
 
 	/* Made anew in each round. */
 	struct bndl__outcome {
@@ -62,6 +70,7 @@ struct bndl_step {
 		bool is_tracked;      /* a personal file that git has now, so it is never deleted */
 		bool overwrites;      /* bytes of the user's, which go to a backup first */
 		bool succeeds_import; /* it takes the place of an imported entry, so it stays too */
+		bndl__merge_state merge;
 		bndl_action action;
 		bndl_reason reason;
 		const bndl__digest *stands_for;  /* for its record, if an imported original stays */
@@ -95,6 +104,9 @@ typedef struct bndl__shared_file {
 	bndl__list findings;      /* why not */
 	bndl__version version;
 	bndl__map ours; /* which containers we made, as far as was asked */
+	/* The text on disk if it has conflicts, which the document is without; else NULL. */
+	const char *conflicted;
+	bool hides_edits; /* healing it drops text that no record accounts for */
 	/* What this round makes of it. */
 	bool changes;
 	const char *text; /* NULL deletes it */
@@ -133,6 +145,8 @@ void bndl__digest_wanted(bndl__round *round);
 void bndl__observe(bndl__round *round);
 /* same_meaning.c: whether the entry on disk is the wanted server in another spelling. */
 bool bndl__means_the_same(const bndl_step *step);
+/* merges.c: finds the outputs that git merged, and refuses sources that it left in conflict. */
+void bndl__recognise_merges(bndl__round *round);
 /* tracked.c: withdraws the claims that git's index speaks against. */
 void bndl__check_git_index(bndl__round *round);
 /* decide.c: the three-way decision. */
@@ -152,6 +166,8 @@ void bndl__record_outcome(bndl__changeset *changeset);
 void bndl__plan_exclude_block(bndl__changeset *changeset);
 /* explain.c: lists the steps, and raises the findings about them. */
 void bndl__explain(bndl__changeset *changeset, const bndl__steps *conflicts);
+/* merges.c: reports the conflicts in receipts and shared files. */
+void bndl__explain_merges(const bndl__changeset *changeset);
 /* losses.c: reports the losses, summed up. */
 void bndl__sum_up_losses(bndl__round *round);
 
@@ -163,6 +179,13 @@ const bndl__output_record *bndl__local_record(const bndl__claim *claim);
 bool bndl__is_as_recorded(const bndl_step *step, const bndl__digest *digest);
 /* Whether the step is an entry whose text on disk names the folder of a bundle's tree. */
 bool bndl__names_a_tree(const bndl_step *step);
+/* The text of a shared file without its conflicts, if it has any; NULL after an error. */
+const char *bndl__heal_shared_file(bndl__session *session, bndl__target_file *target,
+				   const char *text);
+/* Whether the file has conflicts, and this round writes it without them. */
+bool bndl__is_healed(const bndl__shared_file *shared);
+/* Whether the output lies in a folder or between markers of ours, and so is never the user's. */
+bool bndl__is_in_own_place(const bndl_step *step);
 /* Whether the output on record was in this checkout before us. */
 bool bndl__is_adopted(const bndl_step *step);
 /* Finds the claimed paths that are other spellings of one file. True if it found new ones, and the

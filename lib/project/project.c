@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/json/schema.h"
+#include "project/config_merge.h"
 
 static const bndl__shape paths_shape = { BNDL__ARRAY, .items = &bndl__filled_shape };
 static const bndl__member settings_members[] = {
@@ -24,6 +25,7 @@ static bool read_config_in(bndl_report *report, bndl__project *project, const ch
 	const char *display_path = bndl__display_path(project->folder, location);
 	static const char *const streamed[] = { "installed", NULL };
 	bndl__reading reading = BNDL__READ_FAILED;
+	size_t mark = report->diagnostics.count;
 
 	if (bndl__may_read(report, &project->trust, folder, "a link") &&
 	    bndl__may_read(report, &project->trust, location, "a link"))
@@ -31,6 +33,8 @@ static bool read_config_in(bndl_report *report, bndl__project *project, const ch
 						 BNDL__MAX_JSON_SIZE, streamed);
 	else
 		project->config_is_refused = true;
+	if (reading == BNDL__READ_FAILED)
+		bndl__heal_config(report, project, mark);
 	if (reading != BNDL__READ_ABSENT || !project->config_location)
 		project->config_location = location;
 	return reading != BNDL__READ_ABSENT;

@@ -23,6 +23,8 @@ typedef struct bndl__project {
 	 * and otherwise an object, in which "installed" is empty: that can be large, and is read
 	 * from the outline. */
 	bndl__json_file config;
+	/* The text on disk if it has conflicts, which config is without; else NULL. */
+	const char *conflicted_config;
 	const char *config_location; /* in <folder>/.aiwg if there is none yet */
 
 	bndl__list search_roots;  /* of bndl__search_root, the artifact root first */

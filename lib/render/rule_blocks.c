@@ -80,7 +80,7 @@ static void add_rule(rule_file *file, rule_block *block, const bndl_artifact *ar
 		bndl__artifact_destination(scratch, file->provider, BNDL_KIND_RULE, artifact->name);
 	const block_rule added = {
 		artifact,
-		bndl__format(file->writer->arena, "\n## Rule: %s\n%s%s%s%s",
+		bndl__format(file->writer->arena, "\n" BNDL__RULE_HEADING "%s\n%s%s%s%s",
 			     heading_name(scratch, artifact->name), *scope ? "\n" : "", scope,
 			     *scope ? "\n" : "",
 			     artifact->body_traits & BNDL__BODY_BLANK ? "" : "\n"),

@@ -1,6 +1,7 @@
 #include "source/artifact.h"
 
 #include "base/str.h"
+#include "format/conflict.h"
 
 #include <string.h>
 
@@ -241,6 +242,10 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact,
 		return false;
 	}
 	artifact->frontmatter = bndl__frontmatter_read(arena, text, length, BNDL__READ_LENIENTLY);
+	if (!bndl__check_merged(report, display_path, text, length)) {
+		salvage(arena, artifact, text, length);
+		return false;
+	}
 	report_frontmatter(report, head, display_path);
 	if (head->state == BNDL__FRONTMATTER_BROKEN) {
 		salvage(arena, artifact, text, length);

@@ -3,6 +3,7 @@
 #include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "format/conflict.h"
 #include "format/yaml/words.h"
 #include "provider/names.h"
 #include "provider/reader.h"
@@ -33,7 +34,8 @@ bool bndl__read_translated(bndl_report *report, bndl_artifact *artifact, const b
 	bndl__native *native = artifact->native;
 	bndl__neutral neutral;
 
-	if (!bndl__read_form(report, native->form, display_path, text->data, text->length,
+	if (!bndl__check_merged(report, display_path, text->data, text->length) ||
+	    !bndl__read_form(report, native->form, display_path, text->data, text->length,
 			     &neutral)) {
 		artifact->safety_critical = true; /* for all that we can tell */
 		return false;

@@ -5,9 +5,11 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "format/conflict.h"
 #include "format/json/schema.h"
 #include "format/json/span.h"
 #include "format/json/writer.h"
+#include "state/receipt_merge.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -124,10 +126,15 @@ static int compare_pairs(const void *left, const void *right)
 	return strcmp(a->name, b->name);
 }
 
-void bndl__receipt_sort(bndl__receipt *receipt)
+static void sort_header(bndl__receipt *receipt)
 {
 	bndl__list_sort_strings(&receipt->unlisted);
 	bndl__list_sort(&receipt->overrides, compare_pairs);
+}
+
+void bndl__receipt_sort(bndl__receipt *receipt)
+{
+	sort_header(receipt);
 	bndl__list_sort(&receipt->artifacts, compare_artifact_records);
 	bndl__list_sort(&receipt->outputs, compare_output_records);
 }
@@ -145,6 +152,14 @@ static bool same_pair(const void *left, const void *right)
 	return bndl__equal(a->name, b->name) && bndl__equal(a->value, b->value);
 }
 
+/* Hooks and servers share a file, whose digest would tie each row to the edits of all the others.
+ * Their outputs tell of a change, so it is recorded only where something else needs it. */
+static bool has_digest(const bndl__artifact_record *record)
+{
+	return record->artifact->kind < BNDL__MARKDOWN_KINDS || record->artifact->safety_critical ||
+	       record->is_built_from;
+}
+
 static bool same_artifact_record(const void *left, const void *right)
 {
 	const bndl__artifact_record *a = left;
@@ -156,13 +171,15 @@ static bool same_artifact_record(const void *left, const void *right)
 	       a->withheld == b->withheld && !bndl__compare_artifacts(x, y) &&
 	       bndl__equal(x->id, y->id) && x->safety_critical == y->safety_critical &&
 	       bndl__equal(x->file->path, y->file->path) &&
-	       bndl__digest_equal(&x->file->digest, &y->file->digest);
+	       (!(has_digest(a) || has_digest(b)) ||
+		bndl__digest_equal(&x->file->digest, &y->file->digest));
 }
 
 bool bndl__output_record_equal(const bndl__output_record *a, const bndl__output_record *b)
 {
 	return a->providers == b->providers &&
-	       bndl__digest_equal(&a->version.digest, &b->version.digest) &&
+	       (bndl__digest_equal(&a->version.digest, &b->version.digest) ||
+		bndl__same_sections(a->sections, b->sections)) &&
 	       a->executable == b->executable && a->adopted == b->adopted &&
 	       strcmp(a->path, b->path) == 0 && !bndl__compare_entries(&a->entry, &b->entry) &&
 	       bndl__equal(a->part, b->part) && bndl__equal(a->source, b->source) &&
@@ -268,12 +285,27 @@ static void write_artifact_record(bndl__json_writer *json, const bndl__provider_
 		bndl__json_string(json, "id", artifact->id);
 	bndl__json_string(json, "alias", artifact->declared_name);
 	bndl__json_string(json, "source", artifact->file->path);
-	bndl__json_digest(json, "sha256", &artifact->file->digest);
+	bndl__json_digest(json, "sha256",
+			  has_digest(artifact_record) ? &artifact->file->digest :
+							&(bndl__digest){ 0 });
 	write_flag(json, "safetyCritical", artifact->safety_critical);
 	write_set(json, "providers", slots, artifact_record->providers);
 	write_set(json, "yielded", slots, artifact_record->yielded);
 	write_set(json, "withheld", slots, artifact_record->withheld);
 	bndl__json_close_object(json);
+}
+
+/* Each has a line of its own, although it is part of a row. */
+static void write_sections(bndl__json_writer *json, const bndl__list *sections)
+{
+	size_t row_depth = json->row_depth;
+
+	bndl__json_open_array(json, "sections");
+	json->row_depth = 0;
+	BNDL__EACH (const bndl__digest, digest, sections)
+		bndl__json_digest(json, NULL, digest);
+	bndl__json_close_array(json);
+	json->row_depth = row_depth;
 }
 
 static void write_output_record(bndl__json_writer *json, const bndl__provider_slots *slots,
@@ -289,12 +321,16 @@ static void write_output_record(bndl__json_writer *json, const bndl__provider_sl
 	}
 	bndl__json_string(json, "part", output_record->part);
 	bndl__json_string(json, "source", output_record->source);
-	bndl__json_digest(json, "sha256", &output_record->version.digest);
+	bndl__json_digest(json, "sha256",
+			  output_record->sections ? &(bndl__digest){ 0 } :
+						    &output_record->version.digest);
 	write_flag(json, "executable", output_record->executable);
 	write_flag(json, "adopted", output_record->adopted);
 	write_flag(json, "imported", output_record->imported);
 	bndl__json_digest(json, "standsFor", output_record->stands_for);
 	write_set(json, "providers", slots, output_record->providers);
+	if (output_record->sections)
+		write_sections(json, output_record->sections);
 	bndl__json_close_object(json);
 }
 
@@ -334,12 +370,16 @@ const char *bndl__receipt_text(bndl__arena *arena, const bndl__provider_slots *s
 		bndl__json_string(&json, override->name, override->value);
 	bndl__json_close_object(&json);
 	bndl__json_open_array(&json, "artifacts");
+	json.is_spaced = true;
 	BNDL__EACH (const bndl__artifact_record, artifact_record, &receipt->artifacts)
 		write_artifact_record(&json, slots, artifact_record);
+	json.is_spaced = false;
 	bndl__json_close_array(&json);
 	bndl__json_open_array(&json, "outputs");
+	json.is_spaced = true;
 	BNDL__EACH (const bndl__output_record, output_record, &receipt->outputs)
 		write_output_record(&json, slots, output_record);
+	json.is_spaced = false;
 	bndl__json_close_array(&json);
 	bndl__json_close_object(&json);
 	return bndl__buffer_keep(&text);
@@ -367,13 +407,14 @@ enum {
 	ALIAS,
 	IMPORTED,
 	STANDS_FOR,
+	SECTIONS,
 	KEY_COUNT
 };
 
 static const char *const row_keys[KEY_COUNT] = {
-	"path",      "part",    "source",   "sha256",         "providers",  "kind",    "name",
-	"id",        "yielded", "withheld", "safetyCritical", "executable", "adopted", "form",
-	"container", "made",    "alias",    "imported",       "standsFor",
+	"path",      "part",    "source",   "sha256",         "providers",  "kind",     "name",
+	"id",        "yielded", "withheld", "safetyCritical", "executable", "adopted",  "form",
+	"container", "made",    "alias",    "imported",       "standsFor",  "sections",
 };
 
 typedef struct row_reader {
@@ -431,9 +472,8 @@ static bool read_flag(row_reader *in, size_t key)
 	return opener == 't';
 }
 
-static bndl__digest read_digest(row_reader *in, size_t key)
+static bndl__digest parse_digest(row_reader *in, size_t key, const bndl__json_slice *literal)
 {
-	const bndl__json_slice *literal = &in->members[key];
 	char hex[BNDL__HEX_SIZE] = "";
 	bndl__digest parsed = { 0 };
 
@@ -442,6 +482,28 @@ static bndl__digest read_digest(row_reader *in, size_t key)
 	if (!bndl__digest_parse(&parsed, hex))
 		refuse(in, key, "a SHA-256");
 	return parsed;
+}
+
+static bndl__digest read_digest(row_reader *in, size_t key)
+{
+	return parse_digest(in, key, &in->members[key]);
+}
+
+static void read_sections(row_reader *in, bndl__output_record *output_record)
+{
+	const bndl__json_slice *array = &in->members[SECTIONS];
+	bndl__json_slice item = { 0 };
+	bndl__list sections = { 0 };
+
+	while (bndl__slice_opener(array) == '[' && bndl__slice_next(array, &item)) {
+		const bndl__digest digest = parse_digest(in, SECTIONS, &item);
+
+		bndl__list_add_copy(in->arena, &sections, &digest, sizeof(digest));
+	}
+	if (!sections.count)
+		refuse(in, SECTIONS, "a list of hashes");
+	output_record->sections = bndl__clone(in->arena, &sections, sizeof(sections));
+	output_record->version.digest = bndl__digest_of_sections(&sections);
 }
 
 static bndl__provider_set provider_set(row_reader *in, size_t key)
@@ -539,6 +601,8 @@ static void read_output_record(row_reader *in)
 	output_record->part = optional_string(in, PART);
 	output_record->source = optional_string(in, SOURCE);
 	output_record->version.digest = read_digest(in, SHA256);
+	if (in->members[SECTIONS].text && output_record->entry.form == BNDL__MARKDOWN_BLOCK)
+		read_sections(in, output_record);
 	output_record->executable = read_flag(in, EXECUTABLE);
 	output_record->adopted = read_flag(in, ADOPTED);
 	output_record->imported = read_flag(in, IMPORTED);
@@ -592,7 +656,7 @@ static void read_rows(row_reader *in, const char *key, void (*read_row)(row_read
 }
 
 #define REPAIR_HINT                                                                                \
-	"restore it from version control (after a merge, take either side), then deploy or build again"
+	"restore it from version control, or keep one side of a conflict, then deploy or build again"
 
 typedef struct reader {
 	const bndl__workspace *workspace;
@@ -746,6 +810,66 @@ static void read_receipt(reader *in)
 	read_rows(&rows, "outputs", read_output_record);
 }
 
+static bool is_sorted(const bndl__list *list, int (*compare)(const void *, const void *))
+{
+	for (size_t i = 1; i < list->count; i++)
+		if (compare(&list->items[i - 1], &list->items[i]) > 0)
+			return false;
+	return true;
+}
+
+/* Reads the receipt in the reader's parsed file. NULL after an error. */
+static bndl__receipt *read_parsed(reader *in, bndl__path_node *node, const char *id)
+{
+	size_t mark = in->file.report->diagnostics.count;
+
+	in->receipt = bndl__alloc(in->arena, sizeof(*in->receipt));
+	in->identity = bndl__alloc(in->arena, sizeof(*in->identity));
+	if (!in->receipt || !in->identity || !check_receipt(in, id))
+		return NULL;
+	*in->receipt = (bndl__receipt){ .identity = in->identity, .node = node };
+	in->identity->display_path = node->path;
+	read_receipt(in);
+	if (bndl__failed_since(in->file.report, mark))
+		return NULL;
+	in->receipt->is_unsorted = !is_sorted(&in->receipt->artifacts, compare_artifact_records) ||
+				   !is_sorted(&in->receipt->outputs, compare_output_records);
+	if (in->receipt->is_unsorted)
+		bndl__receipt_sort(in->receipt);
+	else
+		sort_header(in->receipt);
+	return in->receipt;
+}
+
+/* Reads both sides of a file that did not parse. NULL, with no further error, if it has no
+ * conflicts, if a side is no receipt, or if the two cannot be united. */
+static bndl__receipt *read_conflicted(const reader *whole, bndl__path_node *node, const char *id)
+{
+	bndl_report *report = whole->file.report;
+	const bndl__buffer *text = &whole->file.text;
+	const bndl__conflicts conflicts =
+		bndl__list_conflicts(whole->arena, text->data, text->length);
+	const bndl__conflict *first = bndl__list_at(&conflicts.any, 0);
+	size_t mark = report->diagnostics.count;
+	bndl__receipt *sides[BNDL__THEIRS + 1] = { NULL };
+
+	for (bndl__merge_side side = BNDL__OURS; first && side <= BNDL__THEIRS; side++) {
+		const char *json = bndl__side_of(whole->arena, text->data, &conflicts, side);
+		reader in = { whole->workspace, whole->arena, whole->slots };
+
+		if (bndl__json_parse(&in.file, report, node->path, json, strlen(json),
+				     BNDL__MAX_JSON_SIZE))
+			sides[side] = read_parsed(&in, node, id);
+		bndl__json_close(&in.file);
+	}
+	report->diagnostics.count = mark;
+	if (!sides[BNDL__OURS] || !sides[BNDL__THEIRS] ||
+	    !bndl__receipt_unite(whole->arena, sides[BNDL__OURS], sides[BNDL__THEIRS]))
+		return NULL;
+	sides[BNDL__OURS]->conflict = bndl__position_of(text->data, first->start);
+	return sides[BNDL__OURS];
+}
+
 bndl__receipt *bndl__receipt_read(bndl_report *report, const bndl__workspace *workspace,
 				  bndl__provider_slots *slots, bndl__path_node *node,
 				  const char *id)
@@ -753,22 +877,18 @@ bndl__receipt *bndl__receipt_read(bndl_report *report, const bndl__workspace *wo
 	static const char *const streamed[] = { "artifacts", "outputs", NULL };
 	size_t mark = report->diagnostics.count;
 	reader in = { workspace, &report->arena, slots };
-
-	in.receipt = bndl__alloc(in.arena, sizeof(*in.receipt));
-	in.identity = bndl__alloc(in.arena, sizeof(*in.identity));
-	if (!in.receipt || !in.identity)
-		return NULL;
-	*in.receipt = (bndl__receipt){ .identity = in.identity, .node = node };
-	in.identity->display_path = node->path;
-
+	bndl__receipt *receipt = NULL;
 	bndl__reading reading = bndl__json_load_except(
 		&in.file, report, bndl__node_location(in.arena, workspace, node), node->path,
 		BNDL__MAX_JSON_SIZE, streamed);
 
 	if (reading == BNDL__READ_ABSENT)
 		bndl__fail_os(report, BNDL__OS_ABSENT, node->path, "cannot read");
-	if (reading == BNDL__READ_OK && check_receipt(&in, id))
-		read_receipt(&in);
+	if (reading == BNDL__READ_OK)
+		receipt = read_parsed(&in, node, id);
+	else if (reading == BNDL__READ_FAILED && !bndl__halted(report) &&
+		 (receipt = read_conflicted(&in, node, id)) != NULL)
+		report->diagnostics.count = mark;
 	bndl__buffer_recycle(&in.file.text);
 	bndl__json_close(&in.file);
 	for (size_t i = mark; i < report->diagnostics.count; i++) {
@@ -777,8 +897,5 @@ bndl__receipt *bndl__receipt_read(bndl_report *report, const bndl__workspace *wo
 		if (finding->status < BNDL_MISUSE && !bndl__equal(finding->code, "state-too-new"))
 			finding->hint = REPAIR_HINT;
 	}
-	if (bndl__failed_since(report, mark))
-		return NULL;
-	bndl__receipt_sort(in.receipt);
-	return in.receipt;
+	return bndl__failed_since(report, mark) ? NULL : receipt;
 }

@@ -31,6 +31,10 @@ typedef struct bndl__output_record {
 	/* The outermost container of an entry that we made, "" for the file itself; or NULL. */
 	const char *made;
 	const char *displaced; /* in the ledger: the backup of the user's original, or NULL */
+	/* Of bndl__digest, for a block of several rules; else NULL. See bndl__sections_of(). */
+	const bndl__list *sections;
+	/* In a receipt with conflicts: what the other side recorded, if that is other bytes. */
+	const struct bndl__output_record *other_side;
 } bndl__output_record;
 
 /* One artifact on record. Read from a file, it has only a kind, a name, an id, its safety flag, and
@@ -40,6 +44,7 @@ typedef struct bndl__artifact_record {
 	bndl__provider_set providers;
 	bndl__provider_set yielded;  /* those for which another artifact stands in its place */
 	bndl__provider_set withheld; /* those that could not hold it to its limits */
+	bool is_built_from; /* a plugin's source, whose digest tells that it needs a new build */
 } bndl__artifact_record;
 
 typedef struct bndl__receipt {
@@ -59,6 +64,9 @@ typedef struct bndl__receipt {
 	 * has no file until a command acts on the bundle. */
 	bool is_from_aiwg;
 	bndl__path_node *node; /* the file that it was read from, if any */
+	/* Where that has git's first conflict, or zero. The receipt then unites the two sides. */
+	bndl__position conflict;
+	bool is_unsorted; /* git merged its rows out of order */
 } bndl__receipt;
 
 /* The list of providers in the last row of a receipt or of the ledger. Neighbouring rows mostly

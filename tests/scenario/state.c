@@ -269,7 +269,7 @@ TEST(two_branches_that_each_change_another_bundle_merge_cleanly)
 	ctl(0, "use --check");
 }
 
-TEST(conflict_markers_are_an_error_and_either_side_is_repaired)
+TEST(a_conflict_that_was_resolved_to_either_side_is_repaired)
 {
 	deploy_tidy("one\n");
 	commit_all();
@@ -282,11 +282,6 @@ TEST(conflict_markers_are_an_error_and_either_side_is_repaired)
 	commit_all();
 	sh_exits(1, "git merge -q side");
 	sh("git checkout --ours .aiwg/aiwg.config");
-
-	const char *message = ctl(1, "use").err;
-
-	assert_contains(message, ".aiwg/receipts/tidy.json:");
-	assert_contains(message, "conflict marker");
 	sh("git checkout --theirs .aiwg/receipts");
 	ctl(0, "use");
 	ctl(0, "use --check");

@@ -82,7 +82,7 @@ static void break_line(bndl__json_writer *json)
 void bndl__json_begin_value(bndl__json_writer *json, const char *key)
 {
 	if (json->has_members)
-		bndl__put(json->out, json->row_depth ? ", " : ",");
+		bndl__put(json->out, json->row_depth ? ", " : json->is_spaced ? ",\n" : ",");
 	if (json->depth && !json->row_depth)
 		break_line(json);
 	if (key) {

@@ -17,6 +17,8 @@ typedef struct bndl__json_writer {
 	size_t depth;
 	size_t row_depth; /* from here down all is on one line; 0 for none */
 	bool has_members;
+	/* A blank line parts the members. git cannot merge changes to lines that touch. */
+	bool is_spaced;
 } bndl__json_writer;
 
 /* key is NULL for an item of an array and for the top level. */

@@ -189,6 +189,36 @@ void bndl__put_without_markers(bndl__buffer *out, const char *text, size_t lengt
 	bndl__put_bytes(out, text + copied, length - copied);
 }
 
+void bndl__put_paired_blocks(bndl__buffer *out, bndl__entry_form form, const char *text)
+{
+	const bndl__document lines = { .form = form, .text = text, .length = strlen(text) };
+	const char *open = NULL;
+	bool is_repeated = false;
+	bndl__map seen = { 0 };
+
+	for (size_t at = 0, next; at < lines.length; at = next) {
+		marker found;
+		bool is_marker = read_marker(&lines, at, &found);
+
+		next = next_line(text, lines.length, at);
+		if (is_marker && found.begins && !open) {
+			open = bndl__copy_bytes(out->arena, text + found.name, found.name_length);
+			is_repeated = bndl__map_claim(out->arena, &seen, open, open);
+		}
+		if (is_marker && !found.begins && open) {
+			if (!is_repeated) {
+				bndl__put_bytes(out, text + at, found.name - at);
+				bndl__put(out, open);
+				at = found.name + found.name_length;
+				bndl__put_bytes(out, text + at, next - at);
+			}
+			open = NULL;
+		} else if (!open || !is_repeated) {
+			bndl__put_bytes(out, text + at, next - at);
+		}
+	}
+}
+
 size_t bndl__block_overhead(const char *name)
 {
 	size_t each =

@@ -23,6 +23,10 @@ void bndl__put_marker(bndl__buffer *out, bndl__entry_form form, const char *word
 /* Puts each line of text with that line end. */
 void bndl__put_lines(bndl__buffer *out, const char *text, size_t length, const char *line_end);
 
+/* Puts text in which git has mixed up the lines of two blocks, so that its markers pair up: each
+ * block ends under the name that it began with, and one that is there twice is left out. */
+void bndl__put_paired_blocks(bndl__buffer *out, bndl__entry_form form, const char *text);
+
 /* Renders for either syntax. An entry that is present without a block is a run of bare lines. */
 bndl__rendered bndl__block_splice(bndl__document *document, bndl_report *scratch,
 				  bndl__buffer *out);

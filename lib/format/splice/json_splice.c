@@ -146,6 +146,8 @@ static void put_restyled(layout *page, const splice_node *node, const char *inde
 		bool after_comma = length && at[length - 1] == ',';
 
 		bndl__put_bytes(page->out, at, length);
+		if (indent && bndl__starts_with(at + length, "\n\n"))
+			break_line(page, "");
 		at += length + strspn(at + length, "\r\n");
 		if (!*at)
 			return;

@@ -2,6 +2,7 @@
 #include "ops/deploy/deployment.h"
 
 #include "base/str.h"
+#include "format/conflict.h"
 #include "ops/deploy/quickref.h"
 #include "ops/deploy/takeover.h"
 #include "ops/grants.h"
@@ -101,15 +102,23 @@ static void update_registry(const bndl__deployment *deployment, bndl__changeset 
 
 	const char *text = bndl__registry_text(&registry);
 
-	if (!changeset->settings || !bndl__equal(text, session->project.config.text.data))
+	if (session->project.conflicted_config)
+		bndl__write_config(changeset, text ? text : session->project.config.text.data);
+	else if (!changeset->settings || !bndl__equal(text, session->project.config.text.data))
 		bndl__write_config(changeset, text);
 }
 
 static void add_edits(void *data, bndl__changeset *changeset)
 {
 	const bndl__deployment *deployment = data;
-	const bndl__session *session = deployment->session;
+	bndl__session *session = deployment->session;
+	const bndl__project *project = &session->project;
 
+	if (project->conflicted_config)
+		BNDL__ADD_COPY(&session->report->arena, &changeset->conflicted,
+			       project->config.display_path,
+			       bndl__conflict_position(project->conflicted_config),
+			       !deployment->keeps_registry);
 	if (!deployment->keeps_registry && !session->project.config_is_refused &&
 	    !session->is_inspection)
 		update_registry(deployment, changeset);

@@ -19,7 +19,10 @@ static bndl__file_edit *add_config(bndl__changeset *changeset, const bndl__proje
 	edit->has_user_data = edit->derived = true;
 	if (node ==
 	    bndl__workspace_find(&changeset->session->workspace, project->config_location)) {
-		const bndl__version read = bndl__version_of(old->data, old->length);
+		const char *conflicted = project->conflicted_config;
+		const bndl__version read =
+			conflicted ? bndl__version_of(conflicted, strlen(conflicted)) :
+				     bndl__version_of(old->data, old->length);
 
 		edit->before = bndl__clone(&changeset->session->report->arena, &read, sizeof(read));
 	}

@@ -239,6 +239,15 @@ bool bndl__git_is_submodule(bndl__git *git, const char *path)
 					    bndl__path_below(scope->tree->repository.top, path));
 }
 
+bool bndl__git_is_unmerged(bndl__git *git, const char *path)
+{
+	const bndl__ignore_scope *scope = scope_around(git, &path);
+
+	return scope &&
+	       bndl__git_index_is_unmerged(index_of(git->report, scope->tree),
+					   bndl__path_below(scope->tree->repository.top, path));
+}
+
 bndl__list bndl__git_declared_submodules(bndl__git *git, const char *folder)
 {
 	const bndl__ignore_scope *scope = git ? scope_of(git, normalized(git, folder)) : NULL;

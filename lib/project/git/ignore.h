@@ -31,6 +31,8 @@ bool bndl__git_tracks(bndl__git *git, const char *path);
 bool bndl__git_is_ignored(bndl__git *git, const char *path);
 /* Whether the index has the path as a submodule. */
 bool bndl__git_is_submodule(bndl__git *git, const char *path);
+/* Whether the index has the path as a conflict that is not resolved yet. */
+bool bndl__git_is_unmerged(bndl__git *git, const char *path);
 /* The absolute paths that .gitmodules lists in the folder's repository. */
 bndl__list bndl__git_declared_submodules(bndl__git *git, const char *folder);
 

@@ -12,6 +12,7 @@
 enum {
 	STAT_BEFORE_MODE = 24, /* an entry starts with times, device and inode */
 	STAT_AFTER_MODE = 12,  /* owner, group and size */
+	STAGE_FLAGS = 0x3000,
 	EXTENDED_FLAG = 0x4000,
 	LONGEST_PATH = 4096,
 	MODE_SUBMODULE = 0160000,
@@ -92,7 +93,11 @@ static void take_entries(bndl__git_index *index, bndl__arena *arena, cursor *fro
 		take(from, STAT_BEFORE_MODE);
 		entry.mode = (uint32_t)take_number(from, 4);
 		take(from, STAT_AFTER_MODE + index->hash_size);
-		if (take_number(from, 2) & EXTENDED_FLAG)
+
+		uint64_t flags = take_number(from, 2);
+
+		entry.is_unmerged = flags & STAGE_FLAGS;
+		if (flags & EXTENDED_FLAG)
 			take(from, 2);
 		entry.path = take_path(from, arena, version, entry.path);
 		if (version < 4)
@@ -327,4 +332,12 @@ bool bndl__git_index_is_submodule(const bndl__git_index *index, const char *path
 		index->is_known ? find(index, (prefix){ path, strlen(path), '\0' }) : NULL;
 
 	return entry && entry->mode == MODE_SUBMODULE;
+}
+
+bool bndl__git_index_is_unmerged(const bndl__git_index *index, const char *path)
+{
+	const bndl__index_entry *entry =
+		index->is_known ? find(index, (prefix){ path, strlen(path), '\0' }) : NULL;
+
+	return entry && entry->is_unmerged;
 }

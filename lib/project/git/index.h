@@ -7,6 +7,7 @@
 typedef struct bndl__index_entry {
 	const char *path; /* relative to the top of the work tree */
 	uint32_t mode;
+	bool is_unmerged; /* it is one side of a conflict */
 } bndl__index_entry;
 
 /* Set hash_size and any_case before reading or parsing. */
@@ -36,5 +37,6 @@ void bndl__git_index_finish(bndl__git_index *index, bndl__arena *arena,
  * and below a folder that a sparse index does not spell out. */
 bool bndl__git_index_tracks(const bndl__git_index *index, const char *path);
 bool bndl__git_index_is_submodule(const bndl__git_index *index, const char *path);
+bool bndl__git_index_is_unmerged(const bndl__git_index *index, const char *path);
 
 #endif

@@ -1,0 +1,22 @@
+/* What lets receipts come through a merge in git. */
+#ifndef BNDL_STATE_RECEIPT_MERGE_H
+#define BNDL_STATE_RECEIPT_MERGE_H
+
+#include "state/receipt.h"
+
+/* Makes ours own all that either of the two sorted receipts owns. Where both have an output with
+ * different bytes, its record gets the other as other_side. The identity stays ours, whole, so no
+ * pin or approval arises that neither side had. False if the two chose different content, which is
+ * for the user to settle. */
+bool bndl__receipt_unite(bndl__arena *arena, bndl__receipt *ours, const bndl__receipt *theirs);
+
+/* The digests of the rules in the text of a Markdown block; NULL if it has fewer than two. A
+ * receipt holds these in place of the block's own, which an edit to any of the rules would change.
+ */
+const bndl__list *bndl__sections_of(bndl__arena *arena, const char *block);
+/* False if either is NULL. */
+bool bndl__same_sections(const bndl__list *left, const bndl__list *right);
+/* Stands for a block's digest until text with these sections is seen. */
+bndl__digest bndl__digest_of_sections(const bndl__list *sections);
+
+#endif

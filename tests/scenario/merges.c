@@ -1,0 +1,265 @@
+/* Conflicts that git leaves in generated text, in sources and in the user's own text. */
+#include "support/projects.h"
+
+#include <string.h>
+
+#define TIDY ".aiwg/extensions/tidy/"
+#define RECEIPT ".aiwg/receipts/tidy.json"
+#define BACKUP ".aiwg/.local/backups/1/"
+#define CONFLICT(ours, theirs) "<<<<<<< HEAD\n" ours "=======\n" theirs ">>>>>>> side\n"
+
+static const char *const styles[] = { "merge", "diff3", "zdiff3" };
+
+static void start(void)
+{
+	write_file(".aiwg/aiwg.config", "{\n  \"providers\": [\"claude\", \"codex\"]\n}\n");
+	add_to_bundle("tidy", "rules/other.md", "other\n");
+	deploy_tidy("short\n");
+	commit_all();
+}
+
+/* Runs each command on a branch of its own, deploys and commits, and merges. */
+static outcome merge(const char *style, const char *ours, const char *theirs)
+{
+	sh("git checkout -q -b side && { %s; } && bundlectl use", theirs);
+	commit_all();
+	sh("git checkout -q main && { %s; } && bundlectl use", ours);
+	commit_all();
+	return run("git -c merge.conflictStyle=%s merge -q side", style);
+}
+
+static const char *add_server(const char *bundle, const char *name)
+{
+	return text("bundlectl new-bundle %s --starter rule && echo '{\"mcpServers\": {\"%s\": "
+		    "{\"command\": \"x\"}}}' >.aiwg/extensions/%s/.mcp.json",
+		    bundle, name, bundle);
+}
+
+static void assert_healed(void)
+{
+	sh_exits(1, "grep -rl '^<<<<<<<' . --exclude-dir=.git --exclude-dir=.local");
+	ctl(0, "use --check");
+	ctl(0, "doctor");
+}
+
+TEST(edits_to_neighbouring_rules_of_one_block_do_not_conflict)
+{
+	start();
+	ck_assert_int_eq(
+		merge("merge", "echo a >" TIDY "rules/other.md", "echo b >" TIDY "rules/short.md")
+			.code,
+		0);
+	sh("rm -r .aiwg/.local");
+	ctl(0, "use --check");
+	add_to_bundle("tidy", "rules/short.md", "c\n");
+	ctl(0, "use");
+	assert_contains(read_file("AGENTS.md"), "\na\n\n## Rule: short\n\nc\n");
+	assert_absent(BACKUP);
+}
+
+TEST(an_edit_to_a_block_is_seen_by_its_sections)
+{
+	start();
+	sh("rm -r .aiwg/.local");
+	write_file("AGENTS.md", sh("sed 's/^other$/mine/' AGENTS.md"));
+	assert_contains(ctl(1, "use").err, "edited here, so it is kept");
+	add_to_bundle("tidy", "rules/short.md", "c\n");
+	assert_contains(ctl(1, "use").err, "changed in the bundle too");
+	assert_contains(read_file("AGENTS.md"), "mine");
+}
+
+TEST(dense_state_is_left_alone_until_it_changes)
+{
+	start();
+	write_file(RECEIPT, sh("grep . " RECEIPT));
+	write_file(".aiwg/aiwg.config", sh("grep . .aiwg/aiwg.config"));
+	ctl(0, "use --check");
+	deploy_tidy("new\n");
+	commit_all();
+	ck_assert_int_eq(
+		merge("merge", "echo a >" TIDY "rules/other.md", "echo b >" TIDY "rules/short.md")
+			.code,
+		0);
+}
+
+TEST_EACH(two_new_bundles_heal_and_stay_owned, 2 * COUNT(styles))
+{
+	bool has_crlf = _i >= (int)COUNT(styles);
+
+	write_file("AGENTS.md", "# Mine\n");
+	write_file(".mcp.json", "{\n  // mine\n  \"mcpServers\": {\n    \"own\": {}\n  }\n}\n");
+	start();
+	if (has_crlf)
+		sh("git config core.autocrlf true && rm AGENTS.md .mcp.json && git checkout -q .");
+
+	const char *own = sh("cat AGENTS.md .mcp.json");
+
+	ck_assert_int_eq(
+		merge(styles[_i % (int)COUNT(styles)], add_server("a", "s"), add_server("b", "t"))
+			.code,
+		1);
+	assert_contains(read_file(".aiwg/aiwg.config"), "<<<<<<<");
+	assert_contains(ctl(1, "doctor").out, "AGENTS.md:");
+	ctl(1, "use --check");
+	assert_contains(ctl(0, "use --verbose").err, "this run heals it");
+	assert_healed();
+	assert_contains(read_file(".mcp.json"), "\"t\"");
+	ctl(0, "remove a b");
+	ck_assert_str_eq(sh("cat AGENTS.md .mcp.json"), own);
+	assert_absent(".codex");
+}
+
+TEST(a_receipt_in_conflict_owns_what_either_side_owned)
+{
+	start();
+	ck_assert_int_eq(
+		merge("merge", "echo a >" TIDY "rules/x.md", "echo b >" TIDY "rules/y.md").code, 1);
+	sh("rm -r .aiwg/.local " TIDY "rules/x.md " TIDY "rules/y.md");
+	ctl(0, "use");
+	assert_healed();
+	ck_assert_str_eq(sh("ls .claude/rules"), "other.md\nshort.md\n");
+}
+
+TEST(a_source_in_conflict_is_an_error_until_it_is_resolved)
+{
+	start();
+	merge("merge", "echo a >" TIDY "rules/short.md", "echo b >" TIDY "rules/short.md");
+	assert_contains(ctl(1, "use").err, TIDY "rules/short.md:1:1: ");
+	assert_contains(ctl(1, "validate").err, "conflict markers");
+	add_to_bundle("tidy", "rules/short.md", "a and b\n");
+	ctl(0, "use");
+	assert_healed();
+	assert_file(RULE, "a and b\n");
+	assert_absent(BACKUP);
+}
+
+TEST_EACH(markers_in_code_count_only_while_git_has_the_file_unmerged, 2)
+{
+	const char *path = _i ? TIDY "skills/saw/SKILL.md" : TIDY "skills/saw/run.py";
+	const char *write = "printf '```\\n%s\\n```\\n' ";
+
+	add_to_bundle("tidy", "skills/saw/SKILL.md", "Saw.\n");
+	add_to_bundle("tidy", "skills/saw/run.py", "");
+	sh("%s c >%s", write, path);
+	start();
+	merge("merge", text("%s a >%s", write, path), text("%s b >%s", write, path));
+	assert_contains(ctl(1, "use").err, text("%s:2:1: ", path));
+	sh("git add %s", path);
+	ctl(0, "use");
+	ctl(0, "use --check");
+}
+
+TEST(an_example_of_a_conflict_in_a_fence_is_text)
+{
+	static const char example[] = "Like so:\n\n```\n" CONFLICT("a\n", "b\n") "```\n";
+
+	write_file("AGENTS.md", example);
+	start();
+	deploy_tidy(example);
+	ctl(0, "use --check");
+	ctl(0, "remove tidy");
+	assert_file("AGENTS.md", example);
+}
+
+static const struct {
+	const char *path;
+	const char *content;
+	const char *place;
+} own_conflicts[] = {
+	{ "AGENTS.md", "# Mine\n" CONFLICT("a\n", "b\n"), "AGENTS.md:2:1: " },
+	{ "AGENTS.md", "# Mine\n" CONFLICT("a\n", " a\n"), "AGENTS.md:2:1: " },
+	{ ".mcp.json", "{\n" CONFLICT("// a\n", "// b\n") "}\n", ".mcp.json:2:1: " },
+	{ ".mcp.json", "{\"mcpServers\": {\n" CONFLICT("\"own\": {}\n", "") "}}\n",
+	  ".mcp.json:2:1: " },
+	{ ".codex/config.toml", CONFLICT("model = \"a\"\n", "model = \"b\"\n"),
+	  "config.toml:1:1: " },
+	{ ".aiwg/aiwg.config",
+	  "{\n\"installed\": {\n" CONFLICT("\"a\": {}\n", "\"b\": {}\n") "},\n" CONFLICT(
+		  "\"providers\": [\"claude\"]\n", "\"providers\": [\"codex\"]\n") "}\n",
+	  "aiwg.config:9:1: " },
+	{ ".aiwg/aiwg.config",
+	  "{\"installed\": {\n" CONFLICT("\"sdlc\": {\"version\": \"1\"}\n",
+					 "\"sdlc\": {\"version\": \"2\"}\n") "}}\n",
+	  "aiwg.config:2:1: " },
+};
+
+TEST_EACH(a_conflict_in_the_users_own_text_is_an_error_with_its_line, COUNT(own_conflicts))
+{
+	add_tidy("rule\n");
+	add_to_bundle("tidy", ".mcp.json", "{\"mcpServers\": {\"s\": {\"command\": \"x\"}}}");
+	write_file(own_conflicts[_i].path, own_conflicts[_i].content);
+	assert_contains(ctl(1, "use --force --provider claude,codex").err, own_conflicts[_i].place);
+	assert_file(own_conflicts[_i].path, own_conflicts[_i].content);
+}
+
+TEST_EACH(the_base_shows_which_side_changed_the_users_text, 2)
+{
+	const char *notes = "printf '\\nMy notes.\\n' >>AGENTS.md";
+
+	start();
+	merge("merge", _i ? notes : add_server("a", "s"), _i ? add_server("a", "s") : notes);
+	assert_contains(ctl(1, "use").err, "--conflict=diff3");
+	sh("git checkout --conflict=diff3 AGENTS.md");
+	ctl(0, "use");
+	assert_healed();
+	assert_contains(read_file("AGENTS.md"), "\nMy notes.\n");
+	assert_contains(read_file("AGENTS.md"), "bundlelife:begin a ");
+}
+
+TEST(an_edit_that_hides_in_a_conflict_goes_to_a_backup)
+{
+	static const char edited[] = CONFLICT("short\n", "my edit\n");
+
+	start();
+	write_file(RULE, edited);
+
+	const char *block = read_file("AGENTS.md");
+	const char *body = strstr(block, "\nshort\n") + 1;
+	const char *conflicted =
+		text("%.*s%s%s", (int)(body - block), block, edited, body + strlen("short\n"));
+
+	write_file("AGENTS.md", conflicted);
+	ctl(0, "use");
+	assert_file(RULE, "short\n");
+	assert_file("AGENTS.md", block);
+	assert_file(BACKUP RULE, edited);
+	assert_file(BACKUP "AGENTS.md", conflicted);
+}
+
+TEST(an_edit_of_an_ignored_output_is_not_taken_for_gits_work)
+{
+	write_file(".gitignore", ".claude/\n");
+	add_to_bundle("tidy", "rules/long.md", "1\n2\n3\n");
+	start();
+	merge("merge", "printf 'a\\n2\\n3\\n' >" TIDY "rules/long.md",
+	      "printf '1\\n2\\nb\\n' >" TIDY "rules/long.md");
+	write_file(".claude/rules/long.md", "mine\n");
+	assert_contains(ctl(1, "use").err, "edited here");
+	assert_file(".claude/rules/long.md", "mine\n");
+}
+
+TEST(what_lies_in_our_own_places_is_never_adopted)
+{
+	add_example_bundles();
+	ctl(0, "use --provider claude,codex");
+	sh("rm -r .aiwg/receipts .aiwg/.local .aiwg/aiwg.config");
+	ctl(0, "use --provider claude,codex");
+	ctl(0, "remove $(ls .aiwg/receipts | sed -n 's/^\\([a-z].*\\).json/\\1/p')");
+	assert_absent(".agents/bundles");
+	sh_exits(1,
+		 "grep -rl 'bundlelife:\\|agents/bundles\\|Quick Reference' . --exclude-dir=.aiwg");
+	assert_exists(".claude/rules/no-secrets.md");
+}
+
+TEST(an_adopted_file_goes_with_its_source_but_not_with_its_bundle)
+{
+	write_file(RULE, "short\n");
+	write_file(".claude/rules/other.md", "other\n");
+	start();
+	sh("rm " TIDY "rules/other.md");
+	ctl(0, "use");
+	assert_absent(".claude/rules/other.md");
+	assert_file(BACKUP ".claude/rules/other.md", "other\n");
+	ctl(0, "remove tidy");
+	assert_file(RULE, "short\n");
+}
