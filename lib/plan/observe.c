@@ -67,7 +67,7 @@ static void read_file(bndl_report *worker, size_t index, void *data)
 
 /* The text of the file at a node, which exists. NULL after an error. */
 static const char *read_shared(bndl__session *session, const bndl__path_node *node,
-			       bndl__version *version)
+			       bndl__entry_form form, bndl__version *version)
 {
 	bndl_report *report = session->report;
 	bndl__buffer read = bndl__buffer_new(&report->arena);
@@ -101,7 +101,7 @@ bndl__document *bndl__open_document(bndl__session *session, const bndl__path_nod
 	if (!bndl__exists(&node->stat))
 		return bndl__document_open(report, node->path, form, NULL, 0);
 
-	const char *text = read_shared(session, node, version);
+	const char *text = read_shared(session, node, form, version);
 
 	if (text && form == BNDL__MARKDOWN_BLOCK) {
 		const bndl__conflicts conflicts =
@@ -120,7 +120,8 @@ static void open_shared(bndl__session *session, bndl__target_file *target)
 
 	shared->opened = true;
 	if (bndl__exists(&target->node->stat)) {
-		const char *text = read_shared(session, target->node, &shared->version);
+		const char *text =
+			read_shared(session, target->node, shared->form, &shared->version);
 
 		text = text ? bndl__heal_shared_file(session, target, text) : NULL;
 		if (text)

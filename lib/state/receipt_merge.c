@@ -1,6 +1,7 @@
 #include "state/receipt_merge.h"
 
 #include "base/str.h"
+#include "format/lines.h"
 #include "format/splice/block.h"
 
 #include <string.h>
@@ -95,7 +96,7 @@ bool bndl__receipt_unite(bndl__arena *arena, bndl__receipt *ours, const bndl__re
 	return true;
 }
 
-/* The blank line before a heading is left out, so that a rule's digest is the same in any place. */
+/* The blank lines around a rule are left out, so that a rule's digest is the same in any place. */
 const bndl__list *bndl__sections_of(bndl__arena *arena, const char *block)
 {
 	static const char boundary[] = "\n\n" BNDL__RULE_HEADING;
@@ -103,10 +104,13 @@ const bndl__list *bndl__sections_of(bndl__arena *arena, const char *block)
 	bndl__list sections = { 0 };
 
 	bndl__put_lines(&folded, block, strlen(block), "\n");
-	for (const char *start = folded.data; start;) {
+	for (const char *start = folded.data + bndl__blank_lines_length(folded.data, folded.length);
+	     start;) {
 		const char *next = strstr(start, boundary);
-		const bndl__digest digest = bndl__digest_of(
-			BNDL__HASH_EXACT, start, next ? (size_t)(next + 1 - start) : strlen(start));
+		const bndl__digest digest =
+			next ? bndl__digest_of(BNDL__HASH_EXACT, start,
+					       (size_t)(next + 1 - start)) :
+			       bndl__entry_digest(arena, BNDL__MARKDOWN_BLOCK, start);
 
 		bndl__list_add_copy(arena, &sections, &digest, sizeof(digest));
 		start = next ? next + 2 : NULL;
