@@ -92,7 +92,12 @@ typedef enum tone { PLAIN, GOOD, CAUTION, BAD, FAINT } tone;
 bool speaks(const invocation *call);
 /* Prints one line of the result to stdout, if the call speaks. */
 void say(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The same after an indented label that is padded to width, and coloured on a terminal. */
+/* The advice; or under --user a copy in the empty line, whose commands have that option too. */
+const char *scoped_advice(const invocation *call, char *line, const char *advice);
+/* say() for a line of advice. */
+void advise(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Prints a result's line after an indented label that is padded to width, and coloured on a
+ * terminal. */
 void say_labelled(const invocation *call, tone colour, const char *label, int width,
 		  const char *format, ...) PRINTF_LIKE(5, 6);
 /* Prints a file's text to stdout; on a terminal, control characters but line ends and tabs are

@@ -60,7 +60,8 @@ static void print_own(bndl_severity severity, const char *message)
 	(void)fprintf(stderr, "%s\n", message);
 }
 
-static void print_diagnostic(const bndl_diagnostic *diagnostic, const char *hint)
+static void print_diagnostic(const invocation *call, const bndl_diagnostic *diagnostic,
+			     const char *hint)
 {
 	char place[LINE_SIZE] = "";
 
@@ -73,7 +74,7 @@ static void print_diagnostic(const bndl_diagnostic *diagnostic, const char *hint
 	put_text(stderr, bndl_diagnostic_message(diagnostic));
 	if (hint) {
 		(void)fputs("\n  hint: ", stderr);
-		put_text(stderr, hint);
+		put_text(stderr, scoped_advice(call, (char[LINE_SIZE]){ "" }, hint));
 	}
 	(void)fputc('\n', stderr);
 }
@@ -133,7 +134,7 @@ static tally *tally_of(sieve *self, const bndl_diagnostic *diagnostic)
 	return NULL;
 }
 
-static void print_sifted(sieve *self, const bndl_diagnostic *diagnostic,
+static void print_sifted(const invocation *call, sieve *self, const bndl_diagnostic *diagnostic,
 			 const bndl_diagnostic *next)
 {
 	tally *alike = tally_of(self, diagnostic);
@@ -149,19 +150,19 @@ static void print_sifted(sieve *self, const bndl_diagnostic *diagnostic,
 	bool is_followed = !is_last && next && has_code(next, bndl_diagnostic_code(diagnostic)) &&
 			   bndl_diagnostic_severity(next) == bndl_diagnostic_severity(diagnostic);
 
-	print_diagnostic(diagnostic, hint_before(diagnostic, is_followed ? next : NULL));
+	print_diagnostic(call, diagnostic, hint_before(diagnostic, is_followed ? next : NULL));
 	if (is_last)
 		(void)fprintf(stderr, "  and %zu more like this; --verbose shows them\n",
 			      alike->total - FIRST_FEW);
 }
 
-static void print_spared_losses(const sieve *self)
+static void print_spared_losses(const invocation *call, const sieve *self)
 {
 	char line[LINE_SIZE] = "";
 
 	append(line, "%zu notes on what is lost in translation; bundlectl status shows them",
 	       self->losses);
-	print_own(BNDL_SEVERITY_NOTE, line);
+	print_own(BNDL_SEVERITY_NOTE, scoped_advice(call, (char[LINE_SIZE]){ "" }, line));
 }
 
 static void print_report(const invocation *call, const bndl_report *report, brevity level)
@@ -181,10 +182,11 @@ static void print_report(const invocation *call, const bndl_report *report, brev
 		const bndl_diagnostic *diagnostic = bndl_report_diagnostic(report, i);
 
 		if (!call->quiet || bndl_diagnostic_severity(diagnostic) == BNDL_SEVERITY_ERROR)
-			print_sifted(&self, diagnostic, bndl_report_diagnostic(report, i + 1));
+			print_sifted(call, &self, diagnostic,
+				     bndl_report_diagnostic(report, i + 1));
 	}
 	if (!call->quiet && spared_losses(&self))
-		print_spared_losses(&self);
+		print_spared_losses(call, &self);
 }
 
 int exit_code(bndl_status status)

@@ -88,7 +88,8 @@ static void print_topic(const invocation *call, const bndl_checkup *checkup, bnd
 
 		print_finding(call, finding, topic);
 		if (hint)
-			say_labelled(call, PLAIN, "", MARK_WIDTH, "  hint: %s", hint);
+			say_labelled(call, PLAIN, "", MARK_WIDTH, "  hint: %s",
+				     scoped_advice(call, (char[LINE_SIZE]){ "" }, hint));
 	}
 	if (shown < count)
 		say_labelled(call, PLAIN, "", MARK_WIDTH, "+%zu more; --verbose shows them",
@@ -160,7 +161,7 @@ static void print_checkup(const invocation *call, const bndl_checkup *checkup, b
 		say(call, "No validation errors, violations or drift.");
 	if (status == BNDL_OK && !bndl_checkup_bundle_count(checkup) &&
 	    !bndl_checkup_row_count(checkup))
-		say(call, "No bundles yet. " HOW_TO_START);
+		advise(call, "No bundles yet. " HOW_TO_START);
 }
 
 static void print_shadows(const invocation *call, const bndl_checkup *checkup, bndl_status status)

@@ -14,7 +14,7 @@ static void print_import(const invocation *call, const bndl_plan *plan)
 	say(call, "%s them as the bundle %s.", is_done ? "Imported" : "Would import",
 	    call->operands.items[0]);
 	if (is_done)
-		say(call, "Deploy it to other tools with: bundlectl use --provider P[,P...]");
+		advise(call, "Deploy it to other tools with: bundlectl use --provider P[,P...]");
 }
 
 static int run_import(const invocation *call)

@@ -77,7 +77,7 @@ static int list_bundles(const invocation *call)
 
 	print_bundles(call, listing);
 	if (status == BNDL_OK && !bndl_listing_count(listing))
-		say(call, "No local bundles yet. " HOW_TO_START);
+		advise(call, "No local bundles yet. " HOW_TO_START);
 
 	int code = finish(call, status, bndl_listing_report(listing));
 

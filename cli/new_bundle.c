@@ -16,9 +16,9 @@ static void print_files(const invocation *call, const bndl_plan *plan)
 	for (size_t i = 0; i < bndl_plan_record_count(plan); i++)
 		say_labelled(call, GOOD, "create", LABEL_WIDTH, "%s", bndl_plan_record(plan, i));
 	if (bndl_plan_is_applied(plan))
-		say(call, "Edit it, then deploy with: bundlectl use %s%s",
-		    type && strcmp(type, "provider") == 0 ? "--provider " : "",
-		    call->operands.items[0]);
+		advise(call, "Edit it, then deploy with: bundlectl use %s%s",
+		       type && strcmp(type, "provider") == 0 ? "--provider " : "",
+		       call->operands.items[0]);
 	else if (bndl_plan_has_changes(plan))
 		say(call, "%zu to create.", bndl_plan_record_count(plan));
 }

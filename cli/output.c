@@ -93,6 +93,32 @@ void say(const invocation *call, const char *format, ...)
 	va_end(args);
 }
 
+const char *scoped_advice(const invocation *call, char *line, const char *advice)
+{
+	static const char program[] = "bundlectl ";
+
+	if (!has_option(call, "user"))
+		return advice;
+	for (const char *at; (at = strstr(advice, program)); advice = at) {
+		at += strlen(program);
+		append(line, "%.*s--user ", (int)(at - advice), advice);
+	}
+	append(line, "%s", advice);
+	return line;
+}
+
+void advise(const invocation *call, const char *format, ...)
+{
+	char advice[LINE_SIZE];
+	char line[LINE_SIZE] = "";
+	va_list args;
+
+	va_start(args, format);
+	(void)vsnprintf(advice, sizeof(advice), format, args);
+	va_end(args);
+	say(call, "%s", scoped_advice(call, line, advice));
+}
+
 void say_labelled(const invocation *call, tone colour, const char *label, int width,
 		  const char *format, ...)
 {

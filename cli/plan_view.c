@@ -110,7 +110,7 @@ static void print_totals(const invocation *call, const bndl_plan *plan, const si
 	else if (unchanged)
 		say(call, "%s%zu unchanged.", is_ok ? "Up to date: " : "", unchanged);
 	else if (is_ok)
-		say(call, "%s", idle);
+		advise(call, "%s", idle);
 	if (totals[BNDL_ACTION_CONFLICT])
 		say(call, "Nothing is written of a bundle that has a conflict.");
 }

@@ -29,8 +29,8 @@ static int list_backups(const invocation *call)
 		say(call, "  %s", bndl_backups_path(backups, i));
 	}
 	if (status == BNDL_OK)
-		say(call, "%s",
-		    count ? "Put one back with: bundlectl restore N [PATH]..." : "No backups.");
+		advise(call, "%s",
+		       count ? "Put one back with: bundlectl restore N [PATH]..." : "No backups.");
 
 	int code = finish(call, status, bndl_backups_report(backups));
 

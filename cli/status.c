@@ -17,7 +17,7 @@ static void print_bundles(const invocation *call, const bndl_overview *overview)
 {
 	size_t count = bndl_overview_bundle_count(overview);
 
-	say(call, "%s", count ? "Bundles" : "No bundles yet. " HOW_TO_START);
+	advise(call, "%s", count ? "Bundles" : "No bundles yet. " HOW_TO_START);
 	for (size_t i = 0; i < count; i++) {
 		bndl_state state = bndl_overview_bundle_state(overview, i);
 
@@ -61,7 +61,7 @@ static void print_group(const invocation *call, const bndl_overview *overview, b
 	if (count > MOST_LISTED && !call->verbose)
 		say(call, "  +%zu more; --verbose shows them", count - MOST_LISTED);
 	if (count && hint)
-		say(call, "  hint: %s", hint);
+		advise(call, "  hint: %s", hint);
 }
 
 static void print_startup_text(const invocation *call, const bndl_overview *overview)

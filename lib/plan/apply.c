@@ -71,6 +71,9 @@ static void add_shared(apply_state *apply, const bndl__target_file *target)
 	BNDL__FOR (step, &shared->steps)
 		if (change)
 			change->denied |= bndl__denied_access(step->outcome.winner);
+	/* A client keeps the mode of a file that it finds, and later adds its secrets to it. */
+	if (change && !bndl__exists(&target->node->stat) && bndl__may_hold_secrets(target))
+		change->denied |= BNDL__ALL_BUT_OWNER;
 }
 
 static void add_output(apply_state *apply, const bndl_step *step)

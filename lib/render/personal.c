@@ -49,7 +49,7 @@ static const char *shared_with_team(bndl__arena *arena, const char *path)
 {
 	return bndl__format(
 		arena,
-		"not deployed, as %s is shared with the team: the place for it is your own configuration, in your home folder",
+		"not deployed, as %s is shared with the team: the place for it is your own set-up, with bundlectl --user",
 		path);
 }
 

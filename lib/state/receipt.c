@@ -581,7 +581,8 @@ bool bndl__output_record_is_trusted(const bndl__workspace *workspace,
 	const bndl__entry_key *entry = &output_record->entry;
 
 	return output_record->path && is_shallow(output_record->path) &&
-	       bndl__path_is_plain(output_record->path) &&
+	       bndl__path_is_plain(output_record->path +
+				   (workspace->home && *output_record->path == '/')) &&
 	       (entry->form == BNDL__WHOLE_FILE ||
 		(entry->container && is_shallow(entry->container) && entry->name &&
 		 *entry->name)) &&

@@ -168,8 +168,7 @@ static void guard_folders(bndl__workspace *workspace, const bndl__list *bundles)
 {
 	BNDL__EACH (const bndl_bundle, bundle, bundles)
 		if (bundle->folder && !bndl__origin_of(&bundle->identity)->folder_is_not_its_own &&
-		    (workspace->context->allowed_roots.count ||
-		     bndl__path_below(workspace->folder, bundle->folder)))
+		    (workspace->reaches_out || bndl__path_below(workspace->folder, bundle->folder)))
 			bndl__workspace_guard(workspace, bundle->folder);
 }
 

@@ -75,6 +75,13 @@ static void digest_sources(bndl__deployment *deployment, bndl__refusals *refusal
 						     artifact->file);
 }
 
+/* Where a project's path leads in the session's scope; NULL if that has no place for it. */
+static const bndl__path_node *find(bndl__session *session, const char *path)
+{
+	path = bndl__session_path(session, NULL, path);
+	return path ? bndl__workspace_find(&session->workspace, path) : NULL;
+}
+
 /* From each provider's folder that links lead elsewhere, to that path. */
 static bndl__map find_real_folders(bndl__deployment *deployment)
 {
@@ -94,10 +101,7 @@ static bndl__map find_real_folders(bndl__deployment *deployment)
 		BNDL__EACH_PROVIDER (slot, deployment->request->slots, with_kind[kind]) {
 			const char *folder =
 				slot->provider ? slot->provider->kinds[kind].folder : NULL;
-			const bndl__path_node *real =
-				folder ? bndl__workspace_find(&deployment->session->workspace,
-							      folder) :
-					 NULL;
+			const bndl__path_node *real = find(deployment->session, folder);
 
 			if (real && !bndl__equal(real->path, folder))
 				bndl__map_put(&deployment->report->arena, &folders, folder,
@@ -144,7 +148,7 @@ static bndl__resolution resolve(bndl__deployment *deployment)
 static bool exists(void *data, const char *path)
 {
 	bndl__session *session = data;
-	const bndl__path_node *node = bndl__workspace_find(&session->workspace, path);
+	const bndl__path_node *node = find(session, path);
 
 	if (node && node->error && node->error != BNDL__OS_LINK_LOOP)
 		bndl__fail_os(session->report, node->error, path, "cannot examine");
@@ -154,7 +158,7 @@ static bool exists(void *data, const char *path)
 /* NULL if the file cannot be opened; the planner says what is wrong with one that we write. */
 static bndl__document *open_markdown(bndl__session *session, const char *path)
 {
-	const bndl__path_node *node = bndl__workspace_find(&session->workspace, path);
+	const bndl__path_node *node = find(session, path);
 	size_t mark = session->report->diagnostics.count;
 	bndl__document *document = NULL;
 	bndl__list unwanted = { 0 };
@@ -171,8 +175,7 @@ static bool includes(void *data, const char *path, const char *other)
 	bndl__session *session = data;
 	bndl__arena *arena = &session->report->arena;
 
-	if (bndl__workspace_find(&session->workspace, path) ==
-	    bndl__workspace_find(&session->workspace, other))
+	if (find(session, path) == find(session, other))
 		return true;
 
 	const bndl__document *document = open_markdown(session, path);
@@ -200,7 +203,8 @@ static size_t size_of(void *data, const bndl__recipe *content)
 
 static bool stays_out_of_git(void *data, const char *path, bndl__entry_form form)
 {
-	return bndl__stays_out_of_git(data, path, form);
+	path = bndl__session_path(data, NULL, path);
+	return !path || bndl__stays_out_of_git(data, path, form);
 }
 
 bndl__outputs bndl__deployment_outputs(void *data)
@@ -213,7 +217,8 @@ bndl__outputs bndl__deployment_outputs(void *data)
 					  size_without,
 					  size_of,
 					  stays_out_of_git,
-					  session };
+					  session,
+					  session->project.context->user };
 	bndl__outputs refused = { 0 };
 
 	if (deployment->is_all_or_nothing)

@@ -64,9 +64,11 @@ static void scan_folder(folder_scan *scan, const bndl__kind_spec *spec, bndl_kin
 	const char *folder =
 		*below ? bndl__path_join(&scan->scratch, spec->folder, below) : spec->folder;
 	bndl__list dirents = { 0 };
-	int error = bndl__input_list(workspace->report, &scan->scratch,
-				     bndl__path_resolve(&scan->scratch, workspace->folder, folder),
-				     &dirents);
+	int error = bndl__input_list(
+		workspace->report, &scan->scratch,
+		bndl__path_resolve(&scan->scratch, workspace->folder,
+				   bndl__without_tilde(&scan->scratch, workspace->home, folder)),
+		&dirents);
 
 	if (error && error != BNDL__OS_DENIED && !bndl__is_absent(error))
 		bndl__fail_os(workspace->report, error, folder, "cannot list");
@@ -109,14 +111,18 @@ static void search_provider(folder_scan *scan, bndl__subject *subject,
 	bool has_folder[BNDL__KIND_COUNT] = { false };
 
 	for (bndl_kind kind = 0; (int)kind < BNDL__MARKDOWN_KINDS; kind++) {
-		const char *folder = provider->kinds[kind].folder;
+		bndl__kind_spec spec = provider->kinds[kind];
+
+		spec.folder = bndl__session_path(scan->session, provider, spec.folder);
+
 		const bndl__path_node *node =
-			folder ? bndl__workspace_find(&scan->session->workspace, folder) : NULL;
+			spec.folder ? bndl__workspace_find(&scan->session->workspace, spec.folder) :
+				      NULL;
 
 		has_folder[kind] = node && bndl__is_folder(&node->stat) &&
 				   bndl__zone_of(node) == BNDL__ZONE_OPEN;
 		if (has_folder[kind])
-			add_all_of_kind(scan, subject, &provider->kinds[kind], kind);
+			add_all_of_kind(scan, subject, &spec, kind);
 	}
 	BNDL__EACH (const bndl_artifact, artifact, &subject->bundle->artifacts) {
 		const char *path =
@@ -125,6 +131,7 @@ static void search_provider(folder_scan *scan, bndl__subject *subject,
 							   artifact->name) :
 				NULL;
 
+		path = bndl__session_path(scan->session, provider, path);
 		if (path)
 			bndl__list_add(&scan->session->report->arena, &subject->protected_files.any,
 				       read_if_protected(scan, artifact->kind, artifact->name, path,
