@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "provider/forms.h"
 
 #include <string.h>
 
@@ -224,7 +225,8 @@ bool bndl__is_user_path(const char *path, bndl__entry_form form)
 		const char *name = bndl__path_name(path_of(&rows[i]));
 		bool is_file = strchr(name, '.');
 
-		if (is_file && bndl__equal(name, bndl__path_name(path)))
+		if (is_file && bndl__equal(name, bndl__path_name(path)) &&
+		    (form != BNDL__WHOLE_FILE || bndl__is_old_location(rows[i].in_project)))
 			return true;
 		if (is_file || form != BNDL__WHOLE_FILE)
 			continue;

@@ -366,9 +366,10 @@ bool bndl__workspace_open(bndl__workspace *workspace, bndl_report *report,
 	workspace->root = root;
 	workspace->folder = root->path;
 	root->zone = BNDL__ZONE_OPEN;
-	workspace->reaches_out = context->allowed_roots.count || context->user;
-	if (context->user)
+	/* A plugin's folder and the like are workspaces as ever, whatever the scope. */
+	if (context->user && bndl__equal(local, BNDL__LOCAL_FOLDER))
 		open_user_scope(workspace, top);
+	workspace->reaches_out = context->allowed_roots.count || workspace->home;
 	allow_roots(workspace);
 	return !report->arena.failed;
 }

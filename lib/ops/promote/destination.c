@@ -69,14 +69,19 @@ static const bndl_bundle *bundle_around(const bndl__list *bundles, const char *p
 	return NULL;
 }
 
-static bool is_deployed_to(const bndl__deployment *deployment, const char *path)
+static bool is_deployed_to(bndl__workspace *workspace, const bndl__path_node *folder)
 {
-	const bndl__workspace *workspace = &deployment->session->workspace;
 	const bndl__user_scope *user = workspace->context->user;
 
-	if (user)
-		return *bndl__path_as_in_project(&deployment->report->arena, user, NULL, path);
-	return *path != '/' && workspace->trusts(path, BNDL__WHOLE_FILE);
+	if (!user)
+		return *folder->path != '/' &&
+		       workspace->trusts(bndl__path_join(&workspace->report->arena, folder->path,
+							 BNDL__MANIFEST_NAME),
+					 BNDL__WHOLE_FILE);
+	BNDL__FOR (place, &user->places)
+		if (bndl__node_lies_in(folder, bndl__workspace_find(workspace, place->for_user)))
+			return true;
+	return false;
 }
 
 /* Why the copy may not go into that folder, or NULL. */
@@ -98,7 +103,7 @@ static const char *objection_to(bndl_promotion *promotion, const char *parent)
 	    bndl__path_below(BNDL__LOCAL_FOLDER, display_path) ||
 	    bndl__path_below(BNDL__RECEIPTS_FOLDER, display_path))
 		return "it lies among the records of git or of bundlectl";
-	if (is_deployed_to(deployment, bndl__path_join(arena, display_path, BNDL__MANIFEST_NAME)))
+	if (is_deployed_to(&deployment->session->workspace, promotion->copy.destination))
 		return "it lies where bundles are deployed to";
 	return NULL;
 }
