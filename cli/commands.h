@@ -29,6 +29,8 @@ int finish_validation(const invocation *call, bndl_status status, const bndl_rep
 
 /* diff.c: prints the plan as a unified diff. Returns 0, or the exit code after an error. */
 int print_diff(const invocation *call, const bndl_plan *plan);
+/* Shows a conflict as the edit and the change of its source, or else as one diff between them. */
+void print_both_changes(const invocation *call, const bndl_step *step);
 
 /* doctor.c: list --shadows, which is the first half of doctor. */
 int list_shadows(const invocation *call);

@@ -140,15 +140,15 @@ static bool shows_change(const bndl_step *step)
 }
 
 /* Returns 0, or the exit code after saying what went wrong. */
-static int print_step(const invocation *call, const bndl_step *step)
+static int print_step(const invocation *call, const bndl_step *step, bndl_side from, bndl_side to)
 {
 	side before;
 	side after = { 0 };
-	bndl_status status = bndl_step_bytes(&before.bytes, &before.length, step, BNDL_SIDE_BEFORE);
+	bndl_status status = bndl_step_bytes(&before.bytes, &before.length, step, from);
 	int error = 0;
 
 	if (status == BNDL_OK)
-		status = bndl_step_bytes(&after.bytes, &after.length, step, BNDL_SIDE_AFTER);
+		status = bndl_step_bytes(&after.bytes, &after.length, step, to);
 	if (status == BNDL_LIMIT || (status == BNDL_OK && (before.bytes || after.bytes)))
 		error = print_change(step, &before, &after, status == BNDL_LIMIT);
 	bndl_string_free(before.bytes);
@@ -169,8 +169,29 @@ int print_diff(const invocation *call, const bndl_plan *plan)
 
 	for (size_t i = 0; speaks(call) && !code && i < bndl_plan_count(plan); i++)
 		if (shows_change(bndl_plan_step(plan, i)))
-			code = print_step(call, bndl_plan_step(plan, i));
+			code = print_step(call, bndl_plan_step(plan, i), BNDL_SIDE_BEFORE,
+					  BNDL_SIDE_AFTER);
 	return code;
+}
+
+void print_both_changes(const invocation *call, const bndl_step *step)
+{
+	side base;
+
+	if (!speaks(call) || !shows_change(step))
+		return;
+	(void)bndl_step_bytes(&base.bytes, &base.length, step, BNDL_SIDE_BASE);
+	if (base.bytes) {
+		say(call, "Your edit:");
+		(void)print_step(call, step, BNDL_SIDE_BASE, BNDL_SIDE_BEFORE);
+		say(call, "The change of its source:");
+		(void)print_step(call, step, BNDL_SIDE_BASE, BNDL_SIDE_AFTER);
+	} else {
+		say(call,
+		    "Lines with - are only in your edited file, and lines with + only in its source.");
+		(void)print_step(call, step, BNDL_SIDE_BEFORE, BNDL_SIDE_AFTER);
+	}
+	bndl_string_free(base.bytes);
 }
 
 static int run_diff(const invocation *call)

@@ -11,9 +11,8 @@ static void print_save(const invocation *call, const bndl_plan *plan)
 		print_plan_or(call, plan, "No edit to save.");
 		return;
 	}
-	say(call,
-	    "Lines with - are only in your edited file, and lines with + only in its source.");
-	print_diff(call, plan);
+	for (size_t i = 0; i < bndl_plan_count(plan); i++)
+		print_both_changes(call, bndl_plan_step(plan, i));
 }
 
 static int run_save(const invocation *call)

@@ -80,7 +80,14 @@ typedef enum bndl_decision {
 	BNDL_DECISION_OVERWRITE = 2
 } bndl_decision;
 
-typedef enum bndl_side { BNDL_SIDE_BEFORE = 0, BNDL_SIDE_AFTER = 1 } bndl_side;
+typedef enum bndl_side {
+	BNDL_SIDE_BEFORE = 0,
+	BNDL_SIDE_AFTER = 1,
+	/** Only for bndl_step_bytes(), and a conflict between an edit and a changed source: the
+	 * text that both started from. There is none if it cannot be worked out from the other two
+	 * sides, as when both changed the same line. Since 1.1. */
+	BNDL_SIDE_BASE = 2
+} bndl_side;
 
 /** The names that JSON uses. Static; NULL for an unknown value. */
 BNDL_API const char *bndl_action_name(bndl_action action);

@@ -26,7 +26,7 @@ typedef struct bndl_save_options {
  *  nothing. It fails with BNDL_NOT_FOUND for a path that no bundle deployed, and with BNDL_REFUSED
  *  for an edit that its source cannot or may not take. If a source has changed too, it fails with
  *  BNDL_CONFLICT, and its only steps are those conflicts: bndl_step_bytes() gives the edited
- *  output, and what the source makes now. The plan borrows the context. */
+ *  output, what the source makes now, and what both started from. The plan borrows the context. */
 BNDL_API bndl_status bndl_plan_save(bndl_plan **out, bndl_context *context,
 				    const bndl_save_options *options);
 

@@ -2,6 +2,7 @@
 #include "plan/step.h"
 
 #include "base/limits.h"
+#include "plan/common_base.h"
 
 /* A step that a revision took off the list has nothing to tell. */
 static const bndl__step_label *label_of(const bndl_step *step)
@@ -101,25 +102,60 @@ static bndl__recipe recipe_of(bndl_report *scratch, const bndl_step *step, bndl_
 								  step->target->node) };
 }
 
+/* False if the step has no such side, or after an error. */
+static bool put_side(bndl_report *scratch, const bndl_step *step, bndl_side side, bndl__buffer *out)
+{
+	const char *texts[2];
+
+	if (side != BNDL_SIDE_BASE) {
+		const bndl__recipe recipe = recipe_of(scratch, step, side);
+
+		return bndl__assemble(scratch, &recipe, out);
+	}
+	for (side = BNDL_SIDE_BEFORE; side <= BNDL_SIDE_AFTER; side++) {
+		bndl__buffer text = bndl__buffer_new(&scratch->arena);
+		bool is_read = put_side(scratch, step, side, &text);
+
+		texts[side] = bndl__buffer_keep(&text);
+		if (!is_read)
+			return false;
+	}
+	return bndl__find_common_base(out, step, texts[BNDL_SIDE_BEFORE], texts[BNDL_SIDE_AFTER]);
+}
+
+/* The version whose size stands for the side's; NULL if there is no such side. */
+static const bndl__version *version_of(const bndl_step *step, bndl_side side)
+{
+	if (side != BNDL_SIDE_BASE)
+		return bndl__step_version(step, side);
+
+	const bndl__version *before = bndl__step_version(step, BNDL_SIDE_BEFORE);
+	const bndl__version *after = bndl__step_version(step, BNDL_SIDE_AFTER);
+
+	if (!before || !after || step->outcome.action != BNDL_ACTION_CONFLICT ||
+	    step->outcome.reason != BNDL_REASON_EDITED)
+		return NULL;
+	return before->size > after->size ? before : after;
+}
+
 bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step, bndl_side side)
 {
 	if (out)
 		*out = NULL;
 	if (length)
 		*length = 0;
-	if (!out || !length || !label_of(step) || (unsigned)side > BNDL_SIDE_AFTER)
+	if (!out || !length || !label_of(step) || (unsigned)side > BNDL_SIDE_BASE)
 		return BNDL_MISUSE;
 
-	const bndl__version *version = bndl__step_version(step, side);
+	const bndl__version *version = version_of(step, side);
 
 	if (!version || version->size > BNDL__MAX_JSON_SIZE)
 		return version ? BNDL_LIMIT : BNDL_OK;
 
 	bndl_report scratch = { 0 };
 	bndl__buffer bytes = bndl__buffer_new(&scratch.arena);
-	bndl__recipe recipe = recipe_of(&scratch, step, side);
 
-	if (bndl__assemble(&scratch, &recipe, &bytes)) {
+	if (put_side(&scratch, step, side, &bytes)) {
 		size_t size = bytes.length;
 
 		*out = bndl__buffer_release(&bytes);

@@ -168,18 +168,39 @@ TEST(an_edit_of_a_block_goes_to_the_rules_that_it_touches)
 	assert_refused("AGENTS.md", "the edit is in a heading");
 }
 
-TEST(a_source_that_changed_too_is_refused_with_both_changes)
+/* Each starts from the lines a to e. */
+static const struct {
+	const char *edited;
+	const char *changed;
+	const char *lines; /* of the diffs that start with a sign; | starts the second */
+} both_changed[] = {
+	{ "A b c d e", "a b c d E", "-a +A | -e +E" },
+	{ "A b c d e", "a B c d e", "-a +A | -b +B" },
+	{ "a b c d e x", "a b c d e y", "+x | +y" },
+	{ "b c x d e", "a B c d", "-a +x | -b +B -e" },
+	{ "x b c d e", "y b c d e", "-x +y" },
+};
+
+TEST_EACH(a_source_that_changed_too_is_refused_with_both_changes, COUNT(both_changed) * 2)
 {
-	deploy_tidy("One.\nTwo.\n");
-	write_file(RULE, "One, edited.\nTwo.\n");
-	add_tidy("One.\nTwo, changed.\n");
-	assert_refused(RULE, "its source has changed too");
+	const char *provider = _i % 2 ? "codex" : "claude";
+	const char *output = _i % 2 ? "AGENTS.md" : RULE;
+	const char *lines = "printf '%s\\n' ";
 
-	const char *out = ctl(1, "save " RULE).out;
+	add_tidy(sh("%s%s", lines, both_changed[_i / 2].edited));
+	ctl(0, "use --provider %s", provider);
 
-	assert_contains(out, "-One, edited.\n");
-	assert_contains(out, "+Two, changed.\n");
-	ck_assert_str_eq(step_at(ctl(1, "save --json " RULE).out, RULE), "conflict/edited");
+	const char *edited = read_file(output);
+
+	add_tidy("a\nb\nc\nd\ne\n");
+	ctl(0, "use --provider %s", provider);
+	write_file(output, edited);
+	add_tidy(sh("%s%s", lines, both_changed[_i / 2].changed));
+	assert_refused(output, "its source has changed too");
+	ck_assert_str_eq(
+		sh("bundlectl save %s | sed -n 's/^The change.*/|/p; /^[-+].$/p' | xargs", output),
+		text("%s\n", both_changed[_i / 2].lines));
+	ck_assert_str_eq(step_at(ctl(1, "save --json %s", output).out, output), "conflict/edited");
 }
 
 TEST(an_edit_of_an_output_from_before_a_pull_does_not_undo_the_pull)
@@ -480,6 +501,72 @@ TEST_EACH(a_random_edit_survives_and_changes_nothing_else, COUNT(property_provid
 		saved++;
 	}
 	ck_assert_int_ge(saved, ROUNDS);
+}
+
+/* The same property for other keys than the description, for entries, and for blocks that hold
+ * several rules. Each source has a word, marked by %d, that an edit gives another number. */
+static const char *const numbered_sources[][2] = {
+	{ "agents/aide.md", "---\n# First\nname: aide\ndescription: Helps # why\nowner: 'me'\n"
+			    "maxTurns: 77%d # enough\n# Last\n---\n\nHelp.\n" },
+	{ "agents/scout.md",
+	  "---\ndescription: Looks\nname: word%d  # as called\ncolor: red\n---\n\nLook.\n" },
+	{ "commands/fix.md",
+	  "---\ndescription: Fix\nargument-hint: word%d # short\nowner: [a,  b]\n---\nFix.\n" },
+	{ "skills/saw/SKILL.md",
+	  "---\nname: saw\ndescription: Cuts\nlicense: word%d # free\n---\nCut.\n" },
+	{ "rules/a.md",
+	  "---\n# Why\npaths:\n  - word%d\n  # and tests\n  - test\nowner: me\n---\n\nScoped.\n" },
+	{ "rules/b.md", "---\nowner: me # only\n---\n\nFirst.\n\nSay word%d.\n" },
+	{ "rules/c.md", "Last word%d.\n" },
+	{ ".mcp.json",
+	  "{\n\t// Ours.\n\t\"shed\": {\"command\": \"open\", \"args\": [\"-x\", \"word%d\"]},\n"
+	  "\t\"other\": {\"command\":  \"x\"}\n}\n" },
+	{ "hooks/hooks.json",
+	  "{\"hooks\": {\"PreToolUse\": [\n  {\"matcher\": \"Bash\", \"hooks\": [\n"
+	  "    {\"type\": \"command\", \"command\": \"echo word%d\",  \"timeout\": 5}]}]}}\n" },
+};
+
+static const char *numbered(const char *pattern, int number)
+{
+	return replaced(pattern, "%d", text("%d", number));
+}
+
+TEST_EACH(a_random_edit_of_a_key_an_entry_or_a_block_survives, COUNT(property_providers))
+{
+	enum { SOURCES = COUNT(numbered_sources), FIRST_NUMBER = 100 };
+	uint64_t seed = (uint64_t)_i + 1;
+	int numbers[SOURCES];
+	int saved = 0;
+
+	add_bundle("tidy", NULL);
+	for (int i = 0; i < SOURCES; i++) {
+		numbers[i] = FIRST_NUMBER + i;
+		add_to_bundle("tidy", numbered_sources[i][0],
+			      numbered(numbered_sources[i][1], numbers[i]));
+	}
+	sh("bundlectl config set providers %s && bundlectl use", property_providers[_i]);
+	for (int round = 0, i = (int)random_below(&seed, SOURCES); round < SOURCES;
+	     round++, i = (i + 2) % SOURCES) {
+		const char *lead = i ? "word" : " 77";
+		const char *old = text("%s%d", lead, numbers[i]);
+		const char *found = sh(
+			"grep -rl --exclude-dir=.aiwg -e '%s' . | LC_ALL=C sort | sed -n 1p | xargs",
+			old);
+		const char *output = text("%.*s", (int)strcspn(found, "\n"), found);
+
+		if (!*output)
+			continue;
+		numbers[i] = 2 * FIRST_NUMBER + 10 * (int)random_below(&seed, 70) + i;
+		sh("rewrite 's/%s/%s%d/' %s", old, lead, numbers[i], output);
+		ctl(0, "save %s", output);
+		ctl(0, "use --check");
+		assert_contains(read_file(output), text("%s%d", lead, numbers[i]));
+		for (int each = 0; each < SOURCES; each++)
+			assert_file(text(TIDY "%s", numbered_sources[each][0]),
+				    numbered(numbered_sources[each][1], numbers[each]));
+		saved++;
+	}
+	ck_assert_int_ge(saved, SOURCES / 2);
 }
 
 TEST(a_new_file_beside_the_quickref_is_refused)

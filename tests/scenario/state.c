@@ -181,8 +181,10 @@ TEST(a_clone_under_another_name_is_up_to_date_and_writes_the_same_bytes)
 	sh_exits(1, "grep -rlF \"$PWD\" .aiwg .claude");
 }
 
+/* A script with CRLF cannot run, so that is drift, and the attribute keeps its line ends. */
 TEST(a_checkout_with_crlf_is_no_drift)
 {
+	write_file(".gitattributes", "*.sh text eol=lf\n");
 	add_example_bundles();
 	ctl(0, "use --provider claude,codex,cursor,gemini");
 	commit_all();
