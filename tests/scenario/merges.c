@@ -247,7 +247,7 @@ TEST(what_lies_in_our_own_places_is_never_adopted)
 	ctl(0, "remove $(ls .aiwg/receipts | sed -n 's/^\\([a-z].*\\).json/\\1/p')");
 	assert_absent(".agents/bundles");
 	sh_exits(1,
-		 "grep -rl 'bundlelife:\\|agents/bundles\\|Quick Reference' . --exclude-dir=.aiwg");
+		 "grep -rlE 'bundlelife:|agents/bundles|Quick Reference' . --exclude-dir=.aiwg");
 	assert_exists(".claude/rules/no-secrets.md");
 }
 
