@@ -67,6 +67,20 @@ static void prepare_tree(void)
 }
 
 /* An update, a change of mode, a folder that goes, and a file that becomes a folder. */
+/* Two branches that each added a bundle and a rule, as git leaves them. */
+static void prepare_merge(void)
+{
+	write_file(".aiwg/aiwg.config", "{\n\"providers\": [\"claude\", \"codex\"]\n}\n");
+	write_file("AGENTS.md", MINE "a\n");
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "rules/r.md", "Rule.\n");
+	sh("bundlectl use && git init -q --template= -b a && git add -A && git commit -qm start &&"
+	   "for side in b c; do git checkout -q -b $side a &&"
+	   " bundlectl new-bundle $side --starter rule && echo $side >" KIT "rules/s$side.md &&"
+	   " echo '{\"mcpServers\": {\"'$side'\": {\"command\": \"x\"}}}' >.aiwg/extensions/$side/.mcp.json &&"
+	   " bundlectl use && git add -A && git commit -qm $side; done; ! git merge b; rm -rf .git");
+}
+
 static void prepare_update(void)
 {
 	add_kit();
@@ -477,6 +491,7 @@ static const scenario scenarios[] = {
 	{ "update, planned without the lock", prepare_update, plan_use },
 	{ "update on a basic system", prepare_update, plan_use, .flags = LOCK,
 	  .machine.is_basic = true },
+	{ "use after a merge", prepare_merge, plan_use, .flags = LOCK },
 	{ "use with a tree", prepare_tree, plan_use, .flags = LOCK },
 	{ "forced use", prepare_conflicts, plan_use, .flags = FORCE },
 	{ "forced use across file systems", prepare_volume, plan_use, .flags = FORCE },

@@ -23,7 +23,7 @@ typedef struct scenario {
 	size_t threads; /* 0 for one; with more, only a sample of the calls is tried */
 } scenario;
 
-enum { SCENARIO_COUNT = 36 };
+enum { SCENARIO_COUNT = 37 };
 
 const scenario *scenario_at(int index);
 
