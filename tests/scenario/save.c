@@ -73,7 +73,7 @@ TEST(tools_that_the_provider_never_saw_survive)
 	ctl(0, "save .gemini/agents/tester.md");
 	assert_file(TIDY "agents/tester.md",
 		    "---\nname: tester\ndescription: Tests\ncolor: red\n"
-		    "tools: \"Read, Agent, Bash(git *), Glob\"\n---\nTest.\n");
+		    "tools: \"Read, Glob, Agent, Bash(git *)\"\n---\nTest.\n");
 	sh("rewrite 's/^name:.*/&\\nmodel: gemini-flash/' .gemini/agents/tester.md");
 	assert_refused(".gemini/agents/tester.md", "\"model\" means something to Gemini CLI alone");
 }

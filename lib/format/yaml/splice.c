@@ -107,12 +107,26 @@ static bool is_block_list(const bndl__lines *lines, const bndl__yaml *old)
 	return old && old->type == BNDL__YAML_LIST && items && items == old->children.count;
 }
 
-/* The items that stay keep their lines, and new ones go last. */
+/* Puts the next item of value from *next on that the old list lacks. False if none is left. */
+static bool put_new_item(bndl__buffer *out, const bndl__yaml *old, const bndl__yaml *value,
+			 size_t *next, const char *indent, const char *line_end)
+{
+	for (const bndl__yaml *item; (item = bndl__list_at(&value->children, (*next)++));)
+		if (!has_item(old, item)) {
+			bndl__put_bytes(out, indent, strspn(indent, " "));
+			put_value(out, item, "", line_end);
+			return true;
+		}
+	return false;
+}
+
+/* The items that stay keep their lines. New ones take the places of those that go, or go last. */
 static void put_list(bndl__buffer *out, const bndl__lines *lines, const bndl__yaml *old,
 		     const bndl__yaml *value, const char *line_end)
 {
 	const char *indent = "";
 	size_t index = 0;
+	size_t next = 0;
 
 	for (size_t i = 0; i < lines->count; i++) {
 		const bndl__line *line = &lines->items[i];
@@ -121,13 +135,11 @@ static void put_list(bndl__buffer *out, const bndl__lines *lines, const bndl__ya
 		indent = is_item ? line->start : indent;
 		if (!is_item || has_item(value, bndl__list_at(&old->children, index++)))
 			bndl__put_bytes(out, line->start, line->size);
+		else
+			put_new_item(out, old, value, &next, indent, line_end);
 	}
-	BNDL__EACH (const bndl__yaml, item, &value->children) {
-		if (has_item(old, item))
-			continue;
-		bndl__put_bytes(out, indent, strspn(indent, " "));
-		put_value(out, item, "", line_end);
-	}
+	while (put_new_item(out, old, value, &next, indent, line_end))
+		continue;
 }
 
 /* Puts value, which may be NULL, in the place of a member's lines, and keeps their comments. */

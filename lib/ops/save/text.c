@@ -82,8 +82,9 @@ static bndl__yaml *new_string(bndl__arena *arena, const char *text)
 			   sizeof(bndl__yaml));
 }
 
-/* The source's words, less those that the edit removes, and with those that it adds. So a tool that
- * the provider has no name for stays, and one that is limited by a pattern is not widened. */
+/* The source's words, less those that the edit removes, and with those that it adds in their
+ * places. So a tool that the provider has no name for stays, and one that is limited by a pattern
+ * is not widened. */
 static const bndl__yaml *merge_set(bndl__arena *arena, const bndl__yaml *source,
 				   const bndl__yaml *written, const bndl__yaml *edited)
 {
@@ -92,21 +93,28 @@ static const bndl__yaml *merge_set(bndl__arena *arena, const bndl__yaml *source,
 	const bndl__list after = bndl__yaml_words(arena, edited, ",");
 	bndl__yaml merged = { BNDL__YAML_LIST };
 	bndl__list words = { 0 };
+	bndl__list added = { 0 };
+	size_t placed = 0;
 
 	/* A provider sees every glob, though with its braces expanded. */
 	if (bndl__equal(source->key, "paths") && first_missing(&before, &own) &&
 	    first_missing(&before, &after))
 		return edited;
+	BNDL__EACH (const char, word, &after)
+		if (!bndl__list_has_string(&before, word) && !bndl__list_has_string(&own, word) &&
+		    !bndl__list_has_string(&added, word))
+			bndl__list_add(arena, &added, word);
 	BNDL__EACH (const char, word, &own) {
 		const char *name = bndl__copy_bytes(arena, word, strcspn(word, "("));
 		const char *seen = bndl__list_has_string(&before, word) ? word : name;
 
 		if (!bndl__list_has_string(&before, seen) || bndl__list_has_string(&after, seen))
 			bndl__list_add(arena, &words, word);
+		else
+			bndl__list_add(arena, &words, bndl__list_at(&added, placed++));
 	}
-	BNDL__EACH (const char, word, &after)
-		if (!bndl__list_has_string(&before, word) && !bndl__list_has_string(&words, word))
-			bndl__list_add(arena, &words, word);
+	while (placed < added.count)
+		bndl__list_add(arena, &words, added.items[placed++]);
 	if (source->type == BNDL__YAML_STRING && words.count)
 		return new_string(arena, bndl__join(arena, &words, ", "));
 	BNDL__EACH (const char, word, &words)
