@@ -1,5 +1,6 @@
 /* Making a changeset from the last round, and computing its digest. */
 #include "base/str.h"
+#include "plan/hook_files.h"
 #include "plan/step.h"
 #include "txn/rows.h"
 
@@ -109,8 +110,10 @@ bool bndl__changeset_finish(bndl__changeset *changeset, const bndl__steps *confl
 	if (bndl__failed_since(session->report, changeset->first_finding))
 		return false;
 	bndl__explain(changeset, conflicts);
-	if (!session->is_inspection)
+	if (!session->is_inspection) {
 		bndl__sum_up_losses(&changeset->round);
+		bndl__name_trust_steps(changeset);
+	}
 	return true;
 }
 

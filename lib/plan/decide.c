@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
+#include "plan/hook_files.h"
 #include "plan/modes.h"
 #include "plan/step.h"
 #include "resolve/precedence.h"
@@ -395,6 +396,13 @@ static void spare_trees(bndl__round *round)
 			step->outcome = (struct bndl__outcome){ .claims = step->outcome.claims };
 }
 
+/* The key of a hook, which is that part of the step's bundle, in the step's file. */
+static const char *hook_in_file(bndl__arena *arena, const bndl_step *step, const char *part)
+{
+	return bndl__format(arena, "%s\n%s\n%s", step->outcome.primary->request->id,
+			    step->target->node->path, part);
+}
+
 /* A hook's entry is known by its script, so it becomes another entry when the script moves. The old
  * one must not stay beside it, or the hook would run twice: an adopted one goes like our own, and
  * an edited one is a conflict. */
@@ -410,10 +418,10 @@ static void replace_moved_hooks(bndl__round *round)
 		    (leaves_as(step, BNDL_ACTION_KEEP, hook) ||
 		     (leaves_as(step, BNDL_ACTION_RELEASE, hook) &&
 		      step->outcome.reason == BNDL_REASON_FOREIGN)))
-			bndl__map_put(arena, &staying,
-				      bndl__path_join(arena, step->outcome.primary->request->id,
-						      step->outcome.primary->recorded->part),
-				      step);
+			bndl__map_put(
+				arena, &staying,
+				hook_in_file(arena, step, step->outcome.primary->recorded->part),
+				step);
 	if (!staying.count)
 		return;
 	BNDL__FOR (step, &round->steps) {
@@ -423,12 +431,12 @@ static void replace_moved_hooks(bndl__round *round)
 							NULL;
 		bndl_step *old =
 			artifact ? bndl__map_get(&staying,
-						 bndl__path_join(arena, winner->request->id,
-								 bndl__part_of(arena, artifact))) :
+						 hook_in_file(arena, step,
+							      bndl__part_of(arena, artifact))) :
 				   NULL;
 		const bndl__path_node *writable = NULL;
 
-		if (!old || old->target != step->target)
+		if (!old)
 			continue;
 
 		const history past = history_of(old);
@@ -483,4 +491,5 @@ void bndl__decide(bndl__round *round)
 			decide_contested(step);
 	replace_moved_hooks(round);
 	succeed_imported_hooks(round);
+	bndl__mend_hook_files(round);
 }

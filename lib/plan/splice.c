@@ -2,6 +2,7 @@
  * into one new text. */
 #include "base/path.h"
 #include "base/str.h"
+#include "plan/hook_files.h"
 #include "plan/step.h"
 
 #include <string.h>
@@ -74,6 +75,7 @@ static void edit(bndl__arena *arena, const bndl_step *step)
 {
 	bndl__document *document = step->target->shared->document;
 	bndl__entry_key key = step->entry;
+	const char *respelled;
 
 	key.ordinal = step->ordinal;
 	if (step->outcome.action == BNDL_ACTION_RESTORE) {
@@ -81,6 +83,8 @@ static void edit(bndl__arena *arena, const bndl_step *step)
 	} else if (step->outcome.action == BNDL_ACTION_DELETE) {
 		bndl__document_remove(document, &key);
 		prune_containers(arena, step);
+	} else if ((respelled = bndl__respelled_hook(arena, step)) != NULL) {
+		bndl__document_restore(document, &key, respelled);
 	} else {
 		bndl__document_set(document, &key, step->outcome.winner->value);
 	}
@@ -99,6 +103,8 @@ static void splice(bndl__session *session, bndl__shared_file *shared)
 			shared->changes = true;
 		}
 	}
+	if (shared->changes)
+		bndl__hold_hook_positions(arena, shared);
 	if (shared->changes &&
 	    bndl__document_render(shared->document, &text) == BNDL__RENDERED_TEXT)
 		shared->text = bndl__buffer_keep(&text);

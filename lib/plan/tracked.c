@@ -2,6 +2,7 @@
  * say of a tracked file may be about another branch's. They alone never let us change such a file.
  */
 #include "base/path.h"
+#include "plan/hook_files.h"
 #include "plan/privacy.h"
 #include "plan/step.h"
 
@@ -62,18 +63,6 @@ static bool is_run_by(bndl__arena *arena, const bndl__map *wired, const bndl__cl
 				claim->path);
 }
 
-static bool is_hook_entry(const bndl_step *step)
-{
-	for (size_t i = 0; i < bndl__provider_count; i++) {
-		const bndl__settings *hooks = &bndl__providers[i].hooks;
-
-		if (hooks->file && bndl__is_entry(step) &&
-		    bndl__path_below(hooks->container, step->entry.container))
-			return true;
-	}
-	return false;
-}
-
 static void spare_ledgers_leftovers(bndl__round *round)
 {
 	bndl__arena *arena = &round->report->arena;
@@ -90,7 +79,7 @@ static void spare_ledgers_leftovers(bndl__round *round)
 		bndl__note(round->report, "tracked", step->outcome.claims->path,
 			   "git tracks it and no receipt lists %s, so that stays",
 			   bndl__is_entry(step) ? step->entry.name : "it");
-		if (is_hook_entry(step) || bndl__names_a_tree(step))
+		if (bndl__hook_dialect_of_step(step) || bndl__names_a_tree(step))
 			bndl__map_put(arena, &wired, step->outcome.claims->request->id, step);
 	}
 	BNDL__FOR (step, &round->steps) {

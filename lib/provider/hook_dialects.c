@@ -320,6 +320,14 @@ const bndl__hook_dialect *bndl__hook_dialect_at(const char *path)
 	return NULL;
 }
 
+bool bndl__is_hook_folder(const char *path)
+{
+	for (size_t i = 0; i < bndl__hook_dialect_count; i++)
+		if (bndl__equal(bndl__hook_dialects[i].folder, path))
+			return true;
+	return false;
+}
+
 bndl__event bndl__event_named(const char *name)
 {
 	bndl__event event = 0;

@@ -10,7 +10,8 @@
 
 /* Starts the name of each file that holds one hook of ours. */
 #define BNDL__HOOK_FILE_PREFIX "bundlelife."
-
+/* The matcher of an empty group that holds a removed hook's place. No bundle has an empty id. */
+#define BNDL__VACANT_LABEL BNDL__ITEM_LABEL ":vacant"
 /* The events of Claude Code that some other client has too. */
 typedef enum bndl__event {
 	BNDL__BEFORE_TOOL,
@@ -145,6 +146,8 @@ extern const size_t bndl__hook_dialect_count;
 const bndl__hook_dialect *bndl__hook_dialect_of(const bndl__provider *provider);
 /* The dialect whose hooks the project's file at path may hold; or NULL. */
 const bndl__hook_dialect *bndl__hook_dialect_at(const char *path);
+/* Whether the project's folder at path takes a file for each hook. */
+bool bndl__is_hook_folder(const char *path);
 /* The event that has that name in Claude Code, or in the dialect. */
 bndl__event bndl__event_named(const char *name);
 bndl__event bndl__event_in(const bndl__hook_dialect *dialect, const char *name);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "provider/forms.h"
+#include "provider/hook_dialects.h"
 
 const bndl__provider *bndl__provider_at(size_t index)
 {
@@ -125,18 +126,32 @@ static bool is_settings(const bndl__settings *settings, const char *path)
 
 const char *bndl__local_settings_for(const char *path)
 {
-	for (size_t i = 0; i < bndl__provider_count; i++)
-		if (bndl__equal(bndl__providers[i].hooks.file, path))
-			return bndl__providers[i].hooks.local;
-	return NULL;
+	const bndl__hook_dialect *dialect = bndl__hook_dialect_at(path);
+
+	return dialect && bndl__equal(dialect->settings.file, path) ? dialect->settings.local :
+								      NULL;
 }
 
 const char *bndl__team_settings_for(const char *path)
 {
-	for (size_t i = 0; i < bndl__provider_count; i++)
-		if (bndl__equal(bndl__providers[i].hooks.local, path))
-			return bndl__providers[i].hooks.file;
-	return NULL;
+	const bndl__hook_dialect *dialect = bndl__hook_dialect_at(path);
+
+	return dialect && bndl__equal(dialect->settings.local, path) ? dialect->settings.file :
+								       NULL;
+}
+
+static bool holds_hooks(const char *path, bndl__entry_form form)
+{
+	const bndl__hook_dialect *dialect = bndl__hook_dialect_at(path);
+
+	if (!dialect)
+		return false;
+	if (form == BNDL__WHOLE_FILE)
+		return dialect->folder &&
+		       bndl__starts_with(bndl__path_name(path), BNDL__HOOK_FILE_PREFIX);
+	if (form == BNDL__JSON_MEMBER)
+		return dialect->needs_version && !dialect->folder;
+	return form == BNDL__JSON_ITEM && dialect->shape != BNDL__HOOK_MODULE;
 }
 
 static bool writes(const bndl__provider *provider, const char *path, bndl__entry_form form)
@@ -147,8 +162,7 @@ static bool writes(const bndl__provider *provider, const char *path, bndl__entry
 	    form == (provider->skill_hiding.verdict ? BNDL__JSON_MEMBER : BNDL__JSON_ITEM))
 		return true;
 	if (form == BNDL__JSON_ITEM)
-		return is_settings(&provider->hooks, path) ||
-		       is_settings(&provider->rule_index, path);
+		return is_settings(&provider->rule_index, path);
 	if (form == BNDL__WHOLE_FILE) {
 		for (size_t kind = 0; kind < BNDL__MARKDOWN_KINDS; kind++)
 			if (is_inside(provider->kinds[kind].folder, path))
@@ -172,7 +186,7 @@ bool bndl__is_provider_path(const char *path, bndl__entry_form form)
 	for (size_t i = 0; i < bndl__provider_count; i++)
 		if (writes(&bndl__providers[i], path, form))
 			return true;
-	return false;
+	return holds_hooks(path, form);
 }
 
 bool bndl__rules_share_budget(const bndl__provider *provider)

@@ -1,7 +1,7 @@
 /* The table of providers: where each AI coding tool loads each kind of artifact, and the keys and
  * values that it uses. A provider is one row in table.c. The renderers in render/ write by that
  * row, and reader.h and server_reader.h read by it. forms.c lists the locations that a provider
- * reads besides these.
+ * reads besides these, and hook_dialects.h has its hooks.
  */
 #ifndef BNDL_PROVIDER_PROVIDER_H
 #define BNDL_PROVIDER_PROVIDER_H
@@ -185,7 +185,6 @@ typedef struct bndl__provider {
 	bndl__skill_hiding skill_hiding;
 	bndl__server_spec servers[2];
 	const char *const *transports;
-	bndl__settings hooks;
 	const char *old_hook_folder; /* where receipts of release 1.0.0 have the files of hooks */
 	/* The files of instructions that it always loads and that no rule is written to. */
 	const char *const *instructions;

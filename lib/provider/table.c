@@ -105,10 +105,6 @@ const bndl__provider bndl__providers[] = {
 		},
 		.instructions = NAMES("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
 		.transports = NAMES("stdio", "http", "sse", "ws"),
-		.hooks = {
-			.file = ".claude/settings.json", .container = "/hooks",
-			.local = ".claude/settings.local.json",
-		},
 		.old_hook_folder = ".claude/hooks",
 		.importing_file = "CLAUDE.md",
 	},

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/mentions.h"
 #include "format/shell.h"
+#include "render/hook_entries.h"
 #include "render/launch.h"
 #include "render/tool_names.h"
 #include "render/tree.h"
@@ -139,8 +140,8 @@ static const char *obstacle(bndl__writer *writer, const bndl_artifact *artifact)
 	const bndl__list *enabled = writer->facts->enabled_hooks;
 	const char *name = bndl__path_join(writer->scratch, artifact->owner->id, artifact->name);
 
-	if (!writer->provider->hooks.file)
-		return "not deployed, as hooks are written for claude only";
+	if (!bndl__hook_dialect_of(writer->provider))
+		return "not deployed, as the provider has no hooks";
 	if (artifact->hook->route == BNDL__PLUGIN_ONLY)
 		return "not wired, being for the plugin only";
 	if (artifact->hook->opt_in && !(enabled && bndl__list_has_string(enabled, name)))
@@ -286,16 +287,17 @@ static bndl__hook handler_of(bndl__writer *writer, const bndl_artifact *artifact
 	return handler;
 }
 
-static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char *folder,
-		 const bndl__map *by_event)
+static void wire_for_claude(bndl__writer *writer, const bndl_artifact *artifact, const char *folder,
+			    const bndl__map *by_event)
 {
 	bndl__arena *arena = writer->arena;
-	const bndl__settings *settings = &writer->provider->hooks;
+	const bndl__settings *settings = &BNDL__CLAUDE_HOOKS->settings;
 	bndl__hook handler = handler_of(writer, artifact, folder);
 	const char *script = script_of(&handler);
 	const char *name = label_of(arena, artifact);
 	bndl__json_writer json = { .out = &writer->head };
 
+	bndl__stand_down(arena, &handler, &writer->rendering->hook_readers);
 	if (script && identifies(writer->scratch, by_event, artifact->hook, script))
 		name = escaped(arena, bndl__path_join(arena, folder, script));
 	else if (handler.run.count)
@@ -323,6 +325,13 @@ static void wire(bndl__writer *writer, const bndl_artifact *artifact, const char
 	bndl__emit(writer, &output);
 }
 
+static bool wire_for_other(bndl__writer *writer, const bndl_artifact *artifact, const char *folder)
+{
+	const bndl__hook handler = handler_of(writer, artifact, folder);
+
+	return bndl__wire_in_dialect(writer, artifact, &handler, label_of(writer->arena, artifact));
+}
+
 /* A slip in the setting would otherwise leave a hook off without a word. */
 static void check_enabled(bndl__writer *writer)
 {
@@ -343,8 +352,19 @@ static void check_enabled(bndl__writer *writer)
 	}
 }
 
+/* Whether no earlier rendering of the bundle is for a provider that has hooks, and this one is. */
+static bool is_first_with_hooks(const bndl__writer *writer)
+{
+	BNDL__EACH (const bndl__rendering, each, writer->renderings)
+		if (each->bundle == writer->rendering->bundle &&
+		    bndl__hook_dialect_of(each->provider))
+			return each == writer->rendering;
+	return false;
+}
+
 void bndl__render_hooks(bndl__writer *writer)
 {
+	bool is_claude = writer->provider == BNDL__CLAUDE;
 	const char *folder = NULL;
 	bndl__map by_event = { 0 };
 
@@ -358,13 +378,18 @@ void bndl__render_hooks(bndl__writer *writer)
 			bndl__lose(writer, artifact, reason);
 			continue;
 		}
-		if (!folder) {
+		if (!folder)
 			folder = bndl__tree_folder(writer->scratch, artifact->bundle);
+		if (is_claude && !by_event.count)
 			by_event = index_hooks(writer->scratch, artifact->bundle);
-		}
-		wire(writer, artifact, folder, &by_event);
-		writer->rendering->hooks_need_tree = true;
+		if (is_claude)
+			wire_for_claude(writer, artifact, folder, &by_event);
+		if (is_claude || wire_for_other(writer, artifact, folder))
+			writer->rendering->hooks_need_tree = true;
 	}
-	if (writer->provider->hooks.file && writer->facts->enabled_hooks)
+	if (writer->rendering->hooks_need_tree)
+		bndl__finish_hook_file(writer);
+	if (writer->facts->enabled_hooks && writer->facts->enabled_hooks->count &&
+	    is_first_with_hooks(writer))
 		check_enabled(writer);
 }

@@ -7,6 +7,7 @@
 #include "render/imported_hooks.h"
 #include "render/personal.h"
 #include "render/user_scope.h"
+#include "resolve/hook_readers.h"
 
 /* One bundle for one provider. */
 typedef struct job {
@@ -29,7 +30,7 @@ typedef struct pass {
 	bndl__list block_owners; /* ids of the bundles whose block is rendered or removed */
 } pass;
 
-/* A revisited bundle needs only the artifacts that have changed, and its rules. */
+/* A revisited bundle needs only the artifacts that have changed, its rules and its hooks. */
 static const bndl_artifact *artifact_to_render(bndl__arena *arena, const job *work,
 					       const bndl__candidate *candidate)
 {
@@ -40,7 +41,8 @@ static const bndl_artifact *artifact_to_render(bndl__arena *arena, const job *wo
 		return NULL;
 	if (!(work->bundle->revisit & bit))
 		return candidate->is_fresh ? record->artifact : NULL;
-	if (record->artifact->kind != BNDL_KIND_RULE && !(bndl__changed_for(candidate) & bit))
+	if (record->artifact->kind != BNDL_KIND_RULE && record->artifact->kind != BNDL_KIND_HOOK &&
+	    !(bndl__changed_for(candidate) & bit))
 		return NULL;
 	return bndl__map_get(&work->bundle->current, bndl__part_of(arena, record->artifact));
 }
@@ -56,6 +58,9 @@ static void add_job(pass *work, const bndl__resolved_bundle *bundle, bndl__bundl
 
 	if (!added)
 		return;
+	if (slot->provider == BNDL__CLAUDE)
+		added->rendering.hook_readers = outputs->hook_readers = bndl__claude_hook_readers(
+			work->arena, work->resolution->request->slots, request);
 	BNDL__FOR (candidate, &bundle->candidates)
 		bndl__list_add(work->arena, &added->rendering.artifacts,
 			       artifact_to_render(work->arena, added, candidate));
@@ -309,7 +314,7 @@ bndl__outputs bndl__render_resolution(bndl_report *report, const bndl__resolutio
 		render_personal(&work, mark);
 	BNDL__FOR (bundle, &outputs.bundles)
 		if (bundle->request->recorded)
-			bndl__keep_imported_hooks(work.arena, bundle,
+			bndl__keep_imported_hooks(work.arena, resolution->request->slots, bundle,
 						  &bundle->request->recorded->outputs);
 	return outputs;
 }

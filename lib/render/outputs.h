@@ -15,8 +15,9 @@ typedef struct bndl__wanted_output {
 typedef struct bndl__bundle_outputs {
 	bndl__bundle_request *request;
 	BNDL__LIST_OF(bndl__wanted_output) wanted;
-	bndl__map reopened;   /* as in bndl__resolved_bundle */
-	bndl__list artifacts; /* of bndl__artifact_record, for its next receipt */
+	bndl__map reopened;      /* as in bndl__resolved_bundle */
+	bndl__list artifacts;    /* of bndl__artifact_record, for its next receipt */
+	bndl__list hook_readers; /* as in its rendering for Claude Code */
 } bndl__bundle_outputs;
 
 typedef struct bndl__outputs {

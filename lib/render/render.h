@@ -10,7 +10,8 @@
 typedef struct bndl__rendering {
 	const bndl_bundle *bundle; /* loaded to BNDL__CONTENT */
 	const bndl__provider *provider;
-	bndl__list artifacts; /* those to deploy, in the bundle's order */
+	bndl__list artifacts;    /* those to deploy, in the bundle's order */
+	bndl__list hook_readers; /* for Claude Code, as from bndl__claude_hook_readers() */
 
 	bndl__list outputs; /* of const bndl__output, which renderings may share */
 	bndl__list losses;  /* of bndl__loss */

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "resolve/collisions.h"
+#include "resolve/hook_readers.h"
 #include "resolve/index.h"
 
 static bndl__provider_set retained_for(bndl__arena *arena, const bndl__bundle_request *request,
@@ -137,12 +138,24 @@ static bndl__provider_set sharing_room(const bndl__resolved_bundle *bundle)
 	return bndl__kept(request) & bundle->budgeted;
 }
 
+/* The tree goes with the hooks, as a receipt of release 1.0.0 has it in another folder. */
+static void reopen_hooks(bndl__arena *arena, bndl__resolved_bundle *bundle, bndl__provider_set set)
+{
+	BNDL__FOR (candidate, &bundle->candidates)
+		if (candidate->record.artifact->kind == BNDL_KIND_HOOK)
+			bndl__add_part(arena, &bundle->reopened,
+				       bndl__part_of(arena, candidate->record.artifact),
+				       set & candidate->record.providers);
+	bndl__add_part(arena, &bundle->reopened, BNDL__PART_TREE, set);
+}
+
 static void revisit(bndl_report *report, bndl__resolution *resolution,
 		    bndl__resolved_bundle *bundle)
 {
 	bndl__arena *arena = &report->arena;
 	bndl__bundle_request *request = bundle->request;
-	bndl__provider_set affected = sharing_room(bundle);
+	bndl__provider_set rewired = bndl__rewired_providers(resolution->request->slots, request);
+	bndl__provider_set affected = sharing_room(bundle) | rewired;
 
 	BNDL__FOR (candidate, &bundle->candidates)
 		affected |= bndl__changed_for(candidate);
@@ -157,8 +170,11 @@ static void revisit(bndl_report *report, bndl__resolution *resolution,
 			bndl__map_put(arena, &bundle->current, bndl__part_of(arena, artifact),
 				      artifact);
 	affected = reopen_changes(report, resolution, bundle) | sharing_room(bundle);
-	if (has_usable_source(request))
-		bundle->revisit = affected & ~bndl__refreshed(request);
+	if (!has_usable_source(request))
+		return;
+	if (rewired)
+		reopen_hooks(arena, bundle, rewired);
+	bundle->revisit = (affected | rewired) & ~bndl__refreshed(request);
 }
 
 /* The providers whose rules share a size limit, if a bundle moves for any of them. The team's room

@@ -83,7 +83,8 @@ TEST(use_spreads_the_content_and_keeps_the_originals_bytes_in_a_clone_too)
 	assert_contains(read_file(".claude/rules/sheds.md"), "Lock the shed.");
 	assert_contains(read_file(".cursor/mcp.json"), "dip");
 	assert_contains(read_file(".codex/config.toml"), "command = 'dip' # by hand\n");
-	ck_assert_str_eq(sh("git diff --name-only"), ".codex/config.toml\n.mcp.json\n");
+	/* Claude Code's hooks now stand down in Copilot and Cursor, which have their own. */
+	ck_assert_str_eq(sh("git diff --name-only"), SETTINGS "\n.codex/config.toml\n.mcp.json\n");
 	commit_all();
 	sh("git clone -q . ../clone && cd ../clone && bundlectl use --check && bundlectl use &&"
 	   " bundlectl remove team && test -f .claude/agents/scout.md");
@@ -240,8 +241,8 @@ static const struct {
 	{ "echo x >AGENTS.md", "AGENTS.md", "by hand" },
 	{ "echo x >AGENTS.md && ln -s AGENTS.md .cursorrules", ".cursorrules",
 	  "link to AGENTS.md" },
-	{ "mkdir .cursor && echo {} >.cursor/hooks.json", ".cursor/hooks.json",
-	  "only Claude Code's" },
+	{ "mkdir -p .opencode/plugins && echo x >.opencode/plugins/a.js", ".opencode/plugins",
+	  "programs" },
 	{ "mkdir -p .rulesync/rules && echo x | tee .rulesync/rules/odd.md >.claude/rules/odd.md",
 	  ".claude/rules/odd.md", "rulesync manages it" },
 	{ "echo '<!-- aiwg:managed v1 bundled -->' >.claude/rules/odd.md", ".claude/rules/odd.md",

@@ -65,11 +65,11 @@ TEST(an_opt_in_hook_waits_to_be_enabled)
 	add_hooks(HOOK("ask", SCRIPT ", \"optIn\": true") "," HOOK("other", SCRIPT
 								   ", \"only\": \"plugin\""));
 
-	const char *said = ctl(0, "use --provider claude,codex").err;
+	const char *said = ctl(0, "use --provider claude,warp").err;
 
 	assert_contains(said, "not in bundlelife.enableHooks");
 	assert_contains(said, "for the plugin only");
-	assert_contains(said, "for claude only");
+	assert_contains(said, "the provider has no hooks");
 	assert_absent(SETTINGS);
 	assert_absent(".agents/bundles");
 

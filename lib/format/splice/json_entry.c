@@ -71,8 +71,11 @@ static void put_strings(bndl__buffer *out, bndl__json_span *span)
 	if (bndl__span_opener(span) == '"') {
 		const char *string = bndl__span_string(out->arena, span);
 		const char *label = strstr(string, BNDL__ITEM_LABEL);
+		const char *end = bndl__starts_with(string, BNDL__STAND_DOWN_START) ?
+					  strstr(string, BNDL__STAND_DOWN_END) :
+					  NULL;
 
-		bndl__put(out, label ? label : string);
+		bndl__put(out, label ? label : end ? end + strlen(BNDL__STAND_DOWN_END) : string);
 		bndl__put_char(out, '\n');
 	}
 	BNDL__EACH (bndl__json_span, child, bndl__span_children(out->arena, span))
@@ -93,8 +96,8 @@ bool bndl__json_item_is_named(bndl__arena *arena, bndl__json_span *item, const c
 	return bndl__text_mentions(strings_of(arena, item), name);
 }
 
-static bool names_only(bndl__arena *arena, const bndl__list *items, const bndl__json_span *item,
-		       const char *name)
+bool bndl__json_names_only(bndl__arena *arena, const bndl__list *items, const bndl__json_span *item,
+			   const char *name)
 {
 	BNDL__EACH (bndl__json_span, each, items)
 		if (bndl__json_item_is_named(arena, each, name) != (each == item))
@@ -110,10 +113,10 @@ const char *bndl__json_item_name(bndl__arena *arena, const bndl__list *items, bn
 
 	BNDL__EACH (const char, word, &words)
 		if (strchr(word, '/') && strchr(bndl__path_name(word), '.') &&
-		    names_only(arena, items, item, word += *word == '/'))
+		    bndl__json_names_only(arena, items, item, word += *word == '/'))
 			return word;
 	BNDL__EACH (const char, line, &lines)
-		if (strchr(line, ' ') && names_only(arena, items, item, line))
+		if (strchr(line, ' ') && bndl__json_names_only(arena, items, item, line))
 			return line;
 	return bndl__trim(arena, strings);
 }

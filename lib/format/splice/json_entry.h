@@ -5,6 +5,12 @@
 #include "format/json/span.h"
 #include "format/splice/document_syntax.h"
 
+/* With variables between them, these start a command of Claude Code's that does nothing in the
+ * clients which set those. JSON escapes none of it, so it is also found in a file's text. It does
+ * not count for an item's name. */
+#define BNDL__STAND_DOWN_START "case x"
+#define BNDL__STAND_DOWN_END " in x?*) exit 0;; esac; "
+
 /* The keys that a JSON Pointer names, in order. */
 bndl__list bndl__pointer_keys(bndl__arena *arena, const char *pointer);
 /* The value at a pointer that passes through objects only, or NULL. */
@@ -30,6 +36,9 @@ const bndl__grouped_hook *bndl__json_merged_hook(bndl__document *document, bndl_
 
 /* Whether an item would be known by that name. */
 bool bndl__json_item_is_named(bndl__arena *arena, bndl__json_span *item, const char *name);
+/* Whether that holds for the item, and for no other of the list. */
+bool bndl__json_names_only(bndl__arena *arena, const bndl__list *items, const bndl__json_span *item,
+			   const char *name);
 /* A name to know an item of that list by: a path in it or else one of its lines, if no other item
  * has that; otherwise all its strings. */
 const char *bndl__json_item_name(bndl__arena *arena, const bndl__list *items,

@@ -487,7 +487,7 @@ static bool reads_as_set(bndl__arena *scratch, const bndl__edit *edit, bndl__jso
 					    result->end - result->start);
 
 	return bndl__same_json(scratch, text, edit->value) &&
-	       (edit->key.form != BNDL__JSON_ITEM ||
+	       (edit->key.form != BNDL__JSON_ITEM || edit->verbatim ||
 		bndl__json_item_is_named(scratch, result, edit->key.name));
 }
 

@@ -3,6 +3,7 @@
  */
 #include "base/str.h"
 #include "ops/deploy/quickref.h"
+#include "plan/hook_files.h"
 #include "plan/privacy.h"
 
 static bool has_personal(const bndl__request *request)
@@ -152,6 +153,9 @@ static bool exists(void *data, const char *path)
 
 	if (node && node->error && node->error != BNDL__OS_LINK_LOOP)
 		bndl__fail_os(session->report, node->error, path, "cannot examine");
+	/* A folder that we made for hooks must not change what the next run renders. */
+	if (node && bndl__is_folder(&node->stat) && bndl__is_hook_folder(path))
+		return bndl__others_files(session, node->path).count > 0;
 	return node && bndl__exists(&node->stat);
 }
 

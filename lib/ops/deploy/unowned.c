@@ -6,9 +6,11 @@
 #include "format/splice/json_entry.h"
 #include "ops/deploy/other_tools.h"
 #include "os/input.h"
+#include "plan/hook_files.h"
 #include "plan/privacy.h"
 #include "project/git/ignore.h"
 #include "provider/forms.h"
+#include "provider/hook_reader.h"
 #include "provider/server_reader.h"
 #include "source/load.h"
 #include "source/walk.h"
@@ -382,6 +384,18 @@ static const bndl__json_span *group_on_record(bndl__arena *arena, const bndl__li
 	return named;
 }
 
+/* Another client's entry is best known by what its command would keep if it were written anew. */
+static const char *name_of_group(bndl__arena *arena, const bndl__unowned *item,
+				 const bndl__list *groups, bndl__json_span *group)
+{
+	const char *core =
+		item->provider == BNDL__CLAUDE ? NULL : bndl__hook_entry_core(arena, item->value);
+
+	return core && *core && bndl__json_names_only(arena, groups, group, core) ?
+		       core :
+		       bndl__json_item_name(arena, groups, group);
+}
+
 static void add_hook_groups(project_scan *scan, bndl__unowned item, const bndl__list *groups)
 {
 	bndl__arena *arena = scan->arena;
@@ -400,7 +414,9 @@ static void add_hook_groups(project_scan *scan, bndl__unowned item, const bndl__
 		if (is_owned[group_index])
 			continue;
 		item.value = text_of(arena, group);
-		item.entry.name = bndl__json_item_name(arena, groups, group);
+		if (strstr(item.value, BNDL__VACANT_LABEL))
+			continue;
+		item.entry.name = name_of_group(arena, &item, groups, group);
 		if (strstr(item.value, BNDL__ITEM_LABEL))
 			add(scan, item, "it was wired for a bundle");
 		else
@@ -408,16 +424,18 @@ static void add_hook_groups(project_scan *scan, bndl__unowned item, const bndl__
 	}
 }
 
-static void scan_hooks(project_scan *scan, const bndl__provider *provider)
+static void scan_hook_file(project_scan *scan, const bndl__provider *provider, const char *path)
 {
-	const bndl__settings *settings = &provider->hooks;
+	const bndl__user_scope *user = scan->session->workspace.context->user;
+	const bndl__place *place = user ? bndl__place_of(user, provider, path) : NULL;
+	const char *container = place && place->container ?
+					place->container :
+					bndl__hook_dialect_of(provider)->settings.container;
 	bndl__unowned item;
-	bndl__document *document =
-		settings->file && enter(scan, &item, provider, BNDL_KIND_HOOK, settings->file) ?
-			open_settings(scan, &item, BNDL__JSON_ITEM) :
-			NULL;
-	bndl__json_span *events =
-		document ? bndl__json_container(document, settings->container) : NULL;
+	bndl__document *document = enter(scan, &item, provider, BNDL_KIND_HOOK, path) ?
+					   open_settings(scan, &item, BNDL__JSON_ITEM) :
+					   NULL;
+	bndl__json_span *events = document ? bndl__json_container(document, container) : NULL;
 
 	if (!events || bndl__span_opener(events) != '{')
 		return;
@@ -426,11 +444,32 @@ static void scan_hooks(project_scan *scan, const bndl__provider *provider)
 		    event != bndl__span_member(scan->arena, events, event->key))
 			continue;
 		item.name = event->key;
-		item.entry = (bndl__entry_key){ BNDL__JSON_ITEM,
-						bndl__pointer_to(scan->arena, settings->container,
-								 event->key) };
+		item.entry =
+			(bndl__entry_key){ BNDL__JSON_ITEM,
+					   bndl__pointer_to(scan->arena, container, event->key) };
 		add_hook_groups(scan, item, bndl__span_children(scan->arena, event));
 	}
+}
+
+static void scan_hooks(project_scan *scan, const bndl__provider *provider)
+{
+	const bndl__hook_dialect *dialect = bndl__hook_dialect_of(provider);
+
+	if (!dialect || dialect->shape == BNDL__HOOK_MODULE)
+		return;
+	if (!dialect->folder) {
+		scan_hook_file(scan, provider, dialect->settings.file);
+		return;
+	}
+
+	const char *folder = bndl__session_path(scan->session, provider, dialect->folder);
+	const bndl__list names =
+		folder ? bndl__others_files(scan->session, folder) : (bndl__list){ 0 };
+
+	BNDL__EACH (const char, name, &names)
+		if (bndl__ends_with(name, dialect->suffix))
+			scan_hook_file(scan, provider,
+				       bndl__path_join(scan->arena, dialect->folder, name));
 }
 
 bndl__unowned_list bndl__find_unowned(bndl__session *session)

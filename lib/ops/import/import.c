@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/deploy/deployment.h"
+#include "ops/import/hooks.h"
 #include "ops/import/layout.h"
 #include "ops/import/leftovers.h"
 #include "ops/scaffold/scaffold.h"
@@ -160,7 +161,7 @@ static bndl__outputs render(import *self, bndl__bundle_outputs **own)
 		if (bundle->request == self->request)
 			*own = bundle;
 	if (*own)
-		bndl__keep_imported_hooks(self->arena, *own, &groups);
+		bndl__keep_imported_hooks(self->arena, &self->session->state.slots, *own, &groups);
 	return outputs;
 }
 
@@ -397,6 +398,7 @@ static bool read_items(import *self, const bndl__operands *operands)
 		if (item && !bndl__halted(report))
 			bndl__read_import_item(self->session, item);
 	}
+	bndl__merge_hook_items(self->arena, &self->items);
 	bndl__name_left_files(self->session, from, operands);
 	BNDL__FOR (operand, operands)
 		if (!operand->is_matched && !bndl__halted(report))
@@ -432,6 +434,7 @@ static void plan_import(import *self, bndl__changeset *changeset)
 		bndl__path_join(self->arena, self->folder->path, BNDL__MANIFEST_NAME);
 
 	bndl__name_left_items(self->session, &self->items);
+	bndl__warn_of_foreign_hooks(report, &self->items);
 	if (!self->request->refresh) {
 		bndl__error(report, BNDL_NOT_FOUND, "nothing-to-import", NULL,
 			    "found nothing to import")

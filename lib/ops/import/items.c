@@ -3,15 +3,13 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
-#include "format/json/rewrite.h"
+#include "ops/import/hooks.h"
 #include "ops/import/secrets.h"
 #include "os/input.h"
 #include "plan/privacy.h"
 #include "provider/server_reader.h"
-#include "render/imported_hooks.h"
 #include "render/servers.h"
 #include "source/load.h"
-#include "source/plugin_hooks.h"
 #include "source/servers.h"
 #include "source/walk.h"
 
@@ -180,56 +178,11 @@ static void read_server(bndl__session *session, bndl__import_item *item)
 	bndl__json_close(&source);
 }
 
-static void read_hook_group(bndl__session *session, bndl__import_item *item)
+static void read_hooks(bndl__session *session, bndl__import_item *item)
 {
-	bndl_report *report = session->report;
-	bndl__arena *arena = &report->arena;
-	const bndl__unowned *found = item->found;
-	bndl__buffer text = bndl__buffer_new(arena);
-	bndl__json_file source = { 0 };
-	bndl__list hooks = { 0 };
-
-	bndl__put_hooks_file(&text, &(bndl__import_items){ { (void *[]){ item }, 1, 1 } });
-	if (bndl__json_parse(&source, report, found->path, text.data, text.length,
-			     BNDL__MAX_JSON_SIZE))
-		hooks = bndl__read_hooks_file(&source);
-	bndl__json_close(&source);
-	bndl__buffer_free(&text);
-
-	const bndl__digest digest = bndl__hook_group_digest(arena, &hooks);
-
-	item->group = (bndl__output_record){
-		.path = found->path,
-		.entry = found->entry,
-		.imported = true,
-		.stands_for = bndl__clone(arena, &digest, sizeof(digest)),
-	};
-	if (hooks.count)
-		check_entry(session, item, found->value);
-	else
-		item->why_left = "it has no hook that Claude Code runs";
-}
-
-void bndl__put_hooks_file(bndl__buffer *out, const bndl__import_items *groups)
-{
-	bndl__json_writer json = { .out = out };
-	const char *event = NULL;
-
-	bndl__json_open_object(&json, NULL);
-	bndl__json_open_object(&json, "hooks");
-	BNDL__FOR (item, groups) {
-		if (!bndl__equal(event, item->found->name)) {
-			if (event)
-				bndl__json_close_array(&json);
-			event = item->found->name;
-			bndl__json_open_array(&json, event);
-		}
-		bndl__json_rewrite(&json, NULL, item->found->value);
-	}
-	if (event)
-		bndl__json_close_array(&json);
-	bndl__json_close_object(&json);
-	bndl__json_close_object(&json);
+	bndl__read_hook_item(session->report, item);
+	if (!item->why_left)
+		check_entry(session, item, item->found->value);
 }
 
 void bndl__read_import_item(bndl__session *session, bndl__import_item *item)
@@ -240,7 +193,7 @@ void bndl__read_import_item(bndl__session *session, bndl__import_item *item)
 	if (item->why_left)
 		return;
 	if (item->found->kind == BNDL_KIND_HOOK)
-		read_hook_group(session, item);
+		read_hooks(session, item);
 	else if (item->found->kind == BNDL_KIND_SERVER)
 		read_server(session, item);
 	else

@@ -36,8 +36,13 @@ typedef struct bndl__import_item {
 	 * connects to. The second is NULL if its other keys restrict it. */
 	const char *server;
 	const char *endpoint;
-	/* Of a group of hooks: the record that it is to have. */
+	/* Of a group of hooks: its event and its JSON in Claude Code's form, the bndl_artifact in
+	 * that, and the record that it is to have. */
+	const char *event;
+	const char *hook_group;
+	bndl__list hooks;
 	bndl__output_record group;
+	bool is_copy; /* an earlier provider has the same hooks, and those are the source */
 
 	/* Set when the bundle is laid out. */
 	bndl__placement placement;
@@ -49,7 +54,5 @@ typedef BNDL__LIST_OF(bndl__import_item) bndl__import_items;
 /* Fills in an item of which only `found` is set. A fault in it sets why_left, and is not reported.
  */
 void bndl__read_import_item(bndl__session *session, bndl__import_item *item);
-/* Puts a hooks/hooks.json that holds those groups, of which those of one event are neighbours. */
-void bndl__put_hooks_file(bndl__buffer *out, const bndl__import_items *groups);
 
 #endif

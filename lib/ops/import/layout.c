@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/json/rewrite.h"
+#include "ops/import/hooks.h"
 #include "plan/privacy.h"
 #include "project/git/ignore.h"
 #include "provider/names.h"
@@ -68,7 +69,7 @@ static bndl__placement placement_of(const bndl__import_item *item, const bndl__i
 	bndl_kind kind = item->found->kind;
 
 	if (kind == BNDL_KIND_HOOK || kind == BNDL_KIND_SERVER)
-		return first ? BNDL__MERGED : BNDL__TOP_LEVEL;
+		return first || item->is_copy ? BNDL__MERGED : BNDL__TOP_LEVEL;
 	if (item->needs_native || item->native.form.is_old)
 		return BNDL__NATIVE;
 	if (first && first->found->provider != item->found->provider)

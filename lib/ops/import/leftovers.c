@@ -2,17 +2,15 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "plan/step.h"
+#include "plan/hook_files.h"
 
 #define BY_HAND "it is written by hand for the whole project"
 #define LOCAL "it is for one user alone"
-#define OTHER_HOOKS "only Claude Code's hooks are imported"
 
 static const struct left_file {
 	const char *path;
 	const char *provider; /* NULL if several read it */
 	const char *why;
-	const char *member; /* of a JSON file, which is left only if it has that; or NULL */
 } left_files[] = {
 	{ "AGENTS.md", NULL, BY_HAND },
 	{ "CLAUDE.md", "claude", BY_HAND },
@@ -22,14 +20,8 @@ static const struct left_file {
 	{ "AGENTS.override.md", "codex", LOCAL },
 	{ "CLAUDE.local.md", "claude", LOCAL },
 	{ ".claude/settings.local.json", "claude", LOCAL },
-	{ ".codex/hooks.json", "codex", OTHER_HOOKS },
-	{ ".github/hooks", "copilot", OTHER_HOOKS },
-	{ ".cursor/hooks.json", "cursor", OTHER_HOOKS },
-	{ ".opencode/plugins", "opencode", OTHER_HOOKS },
-	{ ".gemini/settings.json", "gemini", OTHER_HOOKS, "hooks" },
-	{ ".factory/hooks.json", "factory", OTHER_HOOKS },
-	{ ".devin/hooks.v1.json", "windsurf", OTHER_HOOKS },
-	{ ".windsurf/hooks.json", "windsurf", OTHER_HOOKS },
+	{ ".opencode/plugins", "opencode", "its modules are programs, not commands to run" },
+	{ ".windsurf/hooks.json", "windsurf", "Claude Code has none of Cascade's events" },
 };
 
 static void name_left(bndl_report *report, const char *path, const char *field, const char *why)
@@ -74,20 +66,6 @@ static bool is_ours(const bndl__session *session, const char *path)
 	return false;
 }
 
-static bool has_member(bndl__session *session, const bndl__path_node *node, const char *member)
-{
-	const bndl__entry_key key = { BNDL__JSON_MEMBER, "", member };
-	size_t mark = session->report->diagnostics.count;
-	bndl__version version;
-	bndl__document *document = (*node->path != '/' || session->workspace.home) &&
-						   bndl__zone_of(node) == BNDL__ZONE_OPEN ?
-					   bndl__open_document(session, node, key.form, &version) :
-					   NULL;
-
-	bndl__take_fault(session->report, mark);
-	return document && bndl__document_find(document, &key, NULL) == BNDL__ENTRY_PRESENT;
-}
-
 void bndl__name_left_files(bndl__session *session, bndl__provider_set providers,
 			   const bndl__operands *operands)
 {
@@ -105,8 +83,8 @@ void bndl__name_left_files(bndl__session *session, bndl__provider_set providers,
 						   file->provider, NULL))) ||
 		    (operands->count && !bndl__match_operands(session, operands, path)))
 			continue;
-		if (file->member ? has_member(session, node, file->member) :
-				   !is_ours(session, path))
-			name_left(session->report, path, file->member, file->why);
+		if (bndl__is_folder(&node->stat) ? bndl__others_files(session, path).count > 0 :
+						   !is_ours(session, path))
+			name_left(session->report, path, NULL, file->why);
 	}
 }

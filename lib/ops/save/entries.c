@@ -7,6 +7,7 @@
 #include "format/json/span.h"
 #include "ops/import/secrets.h"
 #include "ops/save/save.h"
+#include "plan/hook_files.h"
 #include "plan/step.h"
 #include "provider/server_reader.h"
 #include "source/servers.h"
@@ -398,6 +399,11 @@ static const char *change_hook(bndl__saver *saver, const bndl__edit *edit,
 
 void bndl__save_hook(bndl__saver *saver, bndl__edit *edit)
 {
+	if (bndl__hook_dialect_of_step(edit->step) != BNDL__CLAUDE_HOOKS) {
+		bndl__refuse_edit(saver, edit, "it is a translation of Claude Code's form");
+		return;
+	}
+
 	const bndl_artifact *artifact = edit->output->artifact;
 	const fields changes = changes_of(saver->report, edit);
 	bndl__source_file *file =

@@ -1,0 +1,260 @@
+#include "plan/hook_files.h"
+
+#include "base/path.h"
+#include "base/str.h"
+#include "format/splice/json_entry.h"
+#include "os/input.h"
+
+#include <string.h>
+
+const bndl__hook_dialect *bndl__hook_dialect_of_step(const bndl_step *step)
+{
+	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
+		const bndl__output_record *record =
+			claim->recorded ? claim->recorded : claim->written;
+		const bndl_artifact *artifact = claim->output ? claim->output->artifact : NULL;
+		/* The ledger does not say what an output belongs to, but its path does. */
+		const bndl__hook_dialect *by_path = bndl__hook_dialect_at(claim->path);
+		const bndl__provider_slot *slot =
+			bndl__slots_next(&step->session->state.slots,
+					 record ? record->providers : claim->wanted, NULL);
+
+		if (by_path &&
+		    (by_path->folder ||
+		     (step->entry.form == BNDL__JSON_ITEM &&
+		      bndl__starts_with(step->entry.container, by_path->settings.container))))
+			return by_path;
+		if (slot && ((artifact && artifact->hook) ||
+			     (record && record->part &&
+			      bndl__path_below(bndl_kind_name(BNDL_KIND_HOOK), record->part))))
+			return bndl__hook_dialect_of(slot->provider);
+	}
+	return NULL;
+}
+
+static bool is_deleted_item(const bndl_step *step)
+{
+	return step->outcome.action == BNDL_ACTION_DELETE && step->entry.form == BNDL__JSON_ITEM;
+}
+
+static bool has_staying_hooks(bndl__arena *arena, const bndl__shared_file *shared)
+{
+	bndl__json_span *events = bndl__json_container(shared->document, "/hooks");
+	size_t count = 0;
+	size_t deleted = 0;
+
+	if (events)
+		BNDL__EACH (bndl__json_span, event, bndl__span_children(arena, events))
+			count += bndl__span_children(arena, event)->count;
+	BNDL__FOR (step, &shared->steps)
+		deleted += is_deleted_item(step);
+	return count > deleted;
+}
+
+/* Cursor would ignore the whole file without it, and so the hooks that the user has added. */
+static void spare_version(bndl__arena *arena, bndl_step *step)
+{
+	if (step->outcome.action == BNDL_ACTION_DELETE && step->entry.form == BNDL__JSON_MEMBER &&
+	    !*step->entry.container && bndl__equal(step->entry.name, "version") &&
+	    bndl__made_container(arena, step) && has_staying_hooks(arena, step->target->shared)) {
+		step->outcome.action = BNDL_ACTION_RELEASE;
+		step->outcome.reason = BNDL_REASON_FOREIGN;
+	}
+}
+
+/* The first test in the text that makes a command stand down, or NULL. Sets *end past it. */
+static const char *find_stand_down(const char *text, const char **end)
+{
+	for (; (text = strstr(text, "\"" BNDL__STAND_DOWN_START "$")) != NULL; text++) {
+		*end = text + 1 + strlen(BNDL__STAND_DOWN_START);
+		*end += strspn(*end, "$_ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+		if (bndl__starts_with(*end, BNDL__STAND_DOWN_END)) {
+			*end += strlen(BNDL__STAND_DOWN_END);
+			return text + 1;
+		}
+	}
+	return NULL;
+}
+
+static const char *without_stand_down(bndl__arena *arena, const char *text)
+{
+	bndl__buffer out = bndl__buffer_new(arena);
+
+	for (const char *start, *end; (start = find_stand_down(text, &end)); text = end)
+		bndl__put_bytes(&out, text, (size_t)(start - text));
+	bndl__put(&out, text);
+	return bndl__buffer_keep(&out);
+}
+
+const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step)
+{
+	const char *wanted = step->outcome.winner->value;
+	const char *end = wanted;
+
+	if (step->entry.form != BNDL__JSON_ITEM || step->seen != BNDL__SEEN_CONTENT)
+		return NULL;
+
+	const char *start = find_stand_down(wanted, &end);
+	const char *text = without_stand_down(arena, step->value);
+	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
+	bndl__json_span *group = bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
+	bndl__json_span *handlers =
+		group && start ? bndl__span_member(arena, group, "hooks") : NULL;
+	bndl__buffer out = bndl__buffer_new(arena);
+	size_t done = 0;
+
+	BNDL__EACH (bndl__json_span, handler,
+		    handlers ? bndl__span_children(arena, handlers) : &(bndl__list){ 0 }) {
+		const bndl__json_span *command = bndl__span_member(arena, handler, "command");
+
+		if (!command)
+			continue;
+		bndl__put_bytes(&out, text + done, command->start + 1 - done);
+		bndl__put_bytes(&out, start, (size_t)(end - start));
+		done = command->start + 1;
+	}
+	bndl__put(&out, text + done);
+	text = bndl__buffer_keep(&out);
+	return bndl__same_json(arena, text, wanted) ? text : NULL;
+}
+
+/* An imported entry stays when its bundle is removed, but the entries that it gave way to do not.
+ */
+static void stand_up(bndl__arena *arena, bndl_step *step)
+{
+	const char *end;
+
+	if (step->outcome.action != BNDL_ACTION_RELEASE ||
+	    step->outcome.reason != BNDL_REASON_FOREIGN || step->entry.form != BNDL__JSON_ITEM ||
+	    step->seen != BNDL__SEEN_CONTENT || !find_stand_down(step->value, &end))
+		return;
+
+	bndl__displaced original = { .value = without_stand_down(arena, step->value) };
+
+	original.version.digest = bndl__entry_digest(arena, BNDL__JSON_ITEM, original.value);
+	step->outcome.restored = bndl__clone(arena, &original, sizeof(original));
+	if (step->outcome.restored) {
+		step->outcome.action = BNDL_ACTION_RESTORE;
+		step->outcome.reason = BNDL_REASON_UNWANTED;
+	}
+}
+
+void bndl__mend_hook_files(bndl__round *round)
+{
+	BNDL__FOR (step, &round->steps) {
+		spare_version(&round->report->arena, step);
+		stand_up(&round->report->arena, step);
+	}
+}
+
+/* The item of the list that a step deletes; NULL if it deletes only a handler inside one. */
+static bndl__json_span *deleted_item(bndl__document *document, bndl__json_span *list,
+				     const bndl__entry_key *key)
+{
+	bndl__json_span *item = bndl__json_entry(document, list, key);
+
+	return item && bndl__list_at(bndl__span_children(document->arena, list), item->index) ==
+				       item ?
+		       item :
+		       NULL;
+}
+
+/* An empty group takes the place of each deleted item that one follows which stays. Such groups go
+ * again once nothing follows them. steps are those that delete from the list at container. */
+static void hold_positions(bndl__arena *arena, bndl__document *document, const char *container,
+			   const bndl__steps *steps)
+{
+	bndl__json_span *list = bndl__json_container(document, container);
+	size_t count = list ? bndl__span_children(document->arena, list)->count : 0;
+	bndl__entry_key *keys = bndl__alloc_array(arena, count + 1, sizeof(*keys));
+	bndl__entry_key key = { BNDL__JSON_ITEM, container, BNDL__VACANT_LABEL };
+	const bndl__json_span *item;
+
+	if (!list || !keys)
+		return;
+	for (; (item = deleted_item(document, list, &key)); key.ordinal++)
+		keys[item->index] = key;
+	BNDL__FOR (step, steps) {
+		key = step->entry;
+		key.ordinal = step->ordinal;
+		if ((item = deleted_item(document, list, &key)) != NULL)
+			keys[item->index] = key;
+	}
+	while (count && keys[count - 1].name)
+		bndl__document_remove(document, &keys[--count]);
+	for (size_t i = 0; i < count; i++)
+		if (keys[i].name && !bndl__equal(keys[i].name, BNDL__VACANT_LABEL))
+			bndl__document_restore(document, &keys[i],
+					       "{\"matcher\": \"" BNDL__VACANT_LABEL
+					       "\", \"hooks\": []}");
+}
+
+void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shared)
+{
+	bndl__map by_container = { 0 };
+	bndl__list containers = { 0 };
+
+	BNDL__FOR (step, &shared->steps) {
+		const bndl__hook_dialect *dialect =
+			is_deleted_item(step) ? bndl__hook_dialect_of_step(step) : NULL;
+		bndl__steps *steps =
+			dialect && dialect->is_positional ?
+				bndl__map_obtain(arena, &by_container, step->entry.container,
+						 sizeof(*steps)) :
+				NULL;
+
+		if (steps && !steps->count)
+			bndl__list_add(arena, &containers, step->entry.container);
+		if (steps)
+			BNDL__ADD(arena, steps, step);
+	}
+	BNDL__EACH (const char, container, &containers)
+		hold_positions(arena, shared->document, container,
+			       bndl__map_get(&by_container, container));
+}
+
+void bndl__name_trust_steps(const bndl__changeset *changeset)
+{
+	bndl_report *report = changeset->session->report;
+	bndl__map told = { 0 };
+
+	BNDL__FOR (step, &changeset->steps) {
+		const bndl__claim *winner = step->outcome.winner;
+		const bndl_artifact *artifact = winner ? winner->output->artifact : NULL;
+		const bndl__hook_dialect *dialect =
+			artifact && artifact->hook && bndl__step_writes(step) ?
+				bndl__hook_dialect_of_step(step) :
+				NULL;
+
+		/* Only a client that approves each entry asks again when one changes. */
+		if (dialect && dialect->trust_step &&
+		    (dialect->is_positional || step->outcome.action == BNDL_ACTION_CREATE) &&
+		    !bndl__map_claim(&report->arena, &told, dialect->provider, dialect))
+			bndl__note(report, "hook-trust", NULL, "%s %s",
+				   bndl__provider_find(dialect->provider)->title,
+				   dialect->trust_step);
+	}
+}
+
+bndl__list bndl__others_files(bndl__session *session, const char *folder)
+{
+	bndl__arena *arena = &session->report->arena;
+	const bndl__path_node *node = bndl__workspace_find(&session->workspace, folder);
+	bndl__list dirents = { 0 };
+	bndl__list names = { 0 };
+
+	if (!node || !bndl__is_folder(&node->stat) || bndl__zone_of(node) != BNDL__ZONE_OPEN)
+		return names;
+
+	int error =
+		bndl__input_list(session->report, arena,
+				 bndl__node_location(arena, &session->workspace, node), &dirents);
+
+	if (error && error != BNDL__OS_DENIED)
+		bndl__fail_os(session->report, error, folder, "cannot list");
+	BNDL__EACH (const bndl__dirent, dirent, &dirents)
+		if (*dirent->name != '.' &&
+		    !bndl__starts_with(dirent->name, BNDL__HOOK_FILE_PREFIX))
+			bndl__list_add(arena, &names, dirent->name);
+	return names;
+}

@@ -1,0 +1,24 @@
+/* What clients ask of the files that hold their hooks, beyond the entries themselves. */
+#ifndef BNDL_PLAN_HOOK_FILES_H
+#define BNDL_PLAN_HOOK_FILES_H
+
+#include "plan/step.h"
+#include "provider/hook_dialects.h"
+
+/* The dialect of the hook that the step wires or unwires; NULL if it is about something else. */
+const bndl__hook_dialect *bndl__hook_dialect_of_step(const bndl_step *step);
+/* The names in a folder that are not those of our hooks' files, nor hidden. */
+bndl__list bndl__others_files(bndl__session *session, const char *folder);
+
+/* After deciding: sees to it that the user's hooks still run once ours are gone. A file that we
+ * made keeps its version for them, and an imported entry no longer stands down. */
+void bndl__mend_hook_files(bndl__round *round);
+/* The wanted entry in the spelling of the one on disk, if they differ only in where they stand
+ * down; otherwise NULL. */
+const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step);
+/* While splicing: keeps the hooks that stay at their indexes, where a client approves by those. */
+void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shared);
+/* Tells once for each client what the user must do before it runs the hooks that are new. */
+void bndl__name_trust_steps(const bndl__changeset *changeset);
+
+#endif
