@@ -10,6 +10,7 @@ const option_spec global_options[] = {
 	{ "C", "DIR", "work on the project in DIR" },
 	{ "upstream", "DIR", "the AIWG installation to check against and deploy from" },
 	{ "allow-root", "DIR", "let the project lead into DIR, for this run" },
+	{ "offline", NULL, "fetch nothing; use only the commits that the cache has" },
 	{ "json", NULL, "print one JSON object" },
 	{ "quiet", NULL, "print errors only" },
 	{ "verbose", NULL, "print every step, warning and note" },

@@ -1,8 +1,9 @@
 /* add, disable, enable */
 #include "commands.h"
+#include "fetch.h"
 #include "plan_view.h"
 
-static int run_add(const invocation *call)
+static bndl_status plan_add(bndl_plan **plan, const invocation *call, uint64_t flags)
 {
 	words plugins = option_values(call, "plugin");
 	words only = option_values(call, "only");
@@ -17,12 +18,17 @@ static int run_add(const invocation *call)
 		.prefix = option_value(call, "prefix"),
 		.providers = providers.items,
 		.provider_count = providers.count,
-		.flags = plan_flags(call),
+		.flags = flags,
+		.ref = option_value(call, "ref"),
+		.path = option_value(call, "path"),
 	};
-	bndl_plan *plan;
-	bndl_status status = bndl_plan_add(&plan, call->context, &options);
 
-	return run_plan(call, status, plan);
+	return bndl_plan_add(plan, call->context, &options);
+}
+
+static int run_add(const invocation *call)
+{
+	return run_fetching_plan(call, plan_add);
 }
 
 static int run_disable(const invocation *call)
@@ -36,9 +42,12 @@ static int run_enable(const invocation *call)
 }
 
 static const option_spec add_options[] = {
+	{ "ref", "REF", "this branch, tag or commit of a repository" },
+	{ "path", "PATH", "this folder inside the source" },
 	{ "plugin", "NAME", "this plugin of a marketplace; repeatable" },
 	{ "only", "NAME", "only this artifact, as NAME or KIND/NAME; repeatable" },
 	{ "prefix", "P", "rename each artifact to P-NAME" },
+	ALLOW_RUN_OPTION,
 	PROVIDER_OPTION,
 	FORCE_OPTION,
 	DRY_RUN_OPTION,
@@ -48,9 +57,10 @@ static const option_spec add_options[] = {
 
 const command add_command = {
 	.name = "add",
-	.operands = "DIR",
-	.summary = "Deploy a plugin, package or skills, and record the choice",
+	.operands = "DIR|URL|OWNER/REPO",
+	.summary = "Deploy a plugin, package or skills from a folder or from git",
 	.examples = "bundlectl add vendor/knots\n"
+		    "bundlectl add https://example.com/tide/knots.git#v1.2.0 --allow-run\n"
 		    "bundlectl add ../plugins --plugin harbour --prefix hb\n"
 		    "bundlectl add ../skills --only tide-tables --dry-run\n",
 	.options = add_options,

@@ -1,5 +1,6 @@
 /* A plan as a unified diff. The system's diff finds the hunks. */
 #include "commands.h"
+#include "fetch.h"
 #include "plan_view.h"
 
 #include <errno.h>
@@ -201,7 +202,18 @@ static int run_diff(const invocation *call)
 
 	options.flags = has_option(call, "no-project-local") ? BNDL_USE_NO_PROJECT_LOCAL : 0;
 
-	bndl_status status = bndl_plan_use(&plan, call->context, &options);
+	if (has_option(call, "ref") && !has_option(call, "update"))
+		return fail_usage(call, NULL, "--ref needs --update");
+	if (has_option(call, "update") && (options.flags || options.provider_count))
+		return fail_usage(
+			call, NULL,
+			"--update is for all of a bundle's providers, and for no local bundle");
+
+	/* The plan is never applied, and changed code is what most needs to be read. */
+	bndl_status status =
+		has_option(call, "update") ?
+			plan_update(&plan, call, fetch_flags(call) | BNDL_GIT_ALLOW_RUN) :
+			bndl_plan_use(&plan, call->context, &options);
 	int code = print_diff(call, plan);
 
 	if (!code)
@@ -213,6 +225,8 @@ static int run_diff(const invocation *call)
 static const option_spec diff_options[] = {
 	PROVIDER_OPTION,
 	NO_PROJECT_LOCAL_OPTION,
+	{ "update", NULL, "compare with what update would write, new code included" },
+	{ "ref", "REF", "with --update: compare with this branch, tag or commit" },
 	{ NULL },
 };
 
@@ -221,7 +235,8 @@ const command diff_command = {
 	.operands = "[NAME|DIR]...",
 	.summary = "Show how the files differ from what use would write",
 	.examples = "bundlectl diff\n"
-		    "bundlectl diff tidy --provider claude\n",
+		    "bundlectl diff tidy --provider claude\n"
+		    "bundlectl diff --update knots\n",
 	.options = diff_options,
 	.most_operands = SIZE_MAX,
 	.run = run_diff,

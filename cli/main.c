@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "fetch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 static const command *const commands[] = {
 	&use_command,
 	&add_command,
+	&update_command,
 	&import_command,
 	&remove_command,
 	&disable_command,

@@ -11,6 +11,7 @@ enum { LABEL_WIDTH = 8 };
 #define PROVIDER_OPTION { "provider", "P[,P...]", "only for these providers" }
 #define NO_PROJECT_LOCAL_OPTION { "no-project-local", NULL, "deploy no local bundle that is not named" }
 #define FORCE_OPTION { "force", NULL, "overwrite your edits and files, after saving a backup" }
+#define ALLOW_RUN_OPTION { "allow-run", NULL, "approve the hooks, servers and other code that come from git" }
 #define DRY_RUN_OPTION { "dry-run", NULL, "show the plan and write nothing" }
 #define CHECK_OPTION { "check", NULL, "write nothing; exit 1 if anything would change" }
 #define EXPECT_OPTION { "expect", "DIGEST", "apply only the plan with this digest" }

@@ -20,10 +20,16 @@ static void print_bundles(const invocation *call, const bndl_overview *overview)
 	advise(call, "%s", count ? "Bundles" : "No bundles yet. " HOW_TO_START);
 	for (size_t i = 0; i < count; i++) {
 		bndl_state state = bndl_overview_bundle_state(overview, i);
+		const char *url = bndl_overview_bundle_url(overview, i);
+		const char *ref = bndl_overview_bundle_ref(overview, i);
+		char pin[LINE_SIZE] = "";
 
-		say_labelled(call, tone_of(state), bndl_state_name(state), STATE_WIDTH, "%s  (%s)",
-			     bndl_overview_bundle_id(overview, i),
-			     origin_label(bndl_overview_bundle_origin(overview, i)));
+		if (url)
+			append(pin, "  %s%s%s at %.12s", url, ref ? "#" : "", ref ? ref : "",
+			       bndl_overview_bundle_commit(overview, i));
+		say_labelled(call, tone_of(state), bndl_state_name(state), STATE_WIDTH,
+			     "%s  (%s)%s", bndl_overview_bundle_id(overview, i),
+			     origin_label(bndl_overview_bundle_origin(overview, i)), pin);
 	}
 }
 

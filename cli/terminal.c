@@ -38,10 +38,11 @@ static long long milliseconds(void)
 
 static void show_progress(void *data, bndl_phase phase, size_t done, size_t total)
 {
-	static const char *const verbs[] = { "Reading", "Comparing", "Writing", "Committing" };
+	static const char *const verbs[] = { "Reading", "Comparing", "Writing", "Committing",
+					     "Fetching" };
 
 	(void)data;
-	if (milliseconds() < next_progress || phase > BNDL_PHASE_COMMIT)
+	if (milliseconds() < next_progress || phase > BNDL_PHASE_FETCH)
 		return;
 	next_progress = milliseconds() + NEXT_PROGRESS_MS;
 	progress_shown = true;

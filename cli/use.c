@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "fetch.h"
 #include "plan_view.h"
 
 static void print_use(const invocation *call, const bndl_plan *plan)
@@ -17,6 +18,9 @@ static int run_use(const invocation *call)
 
 	if (has_option(call, "no-project-local"))
 		options.flags |= BNDL_USE_NO_PROJECT_LOCAL;
+	/* A preview takes no lock, and never fetches. */
+	if (options.flags & BNDL_PLAN_LOCK)
+		options.flags |= fetch_flags(call);
 
 	bndl_status status = bndl_plan_use(&plan, call->context, &options);
 
@@ -31,7 +35,7 @@ static const option_spec use_options[] = {
 const command use_command = {
 	.name = "use",
 	.heading = "Deploy",
-	.synonyms = " install deploy sync update apply ",
+	.synonyms = " install deploy sync apply ",
 	.operands = "[NAME|DIR]...",
 	.summary = "Deploy bundles, and bring deployed ones up to date",
 	.examples = "bundlectl use\n"

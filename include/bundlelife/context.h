@@ -16,10 +16,11 @@ typedef enum bndl_phase {
 	BNDL_PHASE_READ = 0,    /**< reading bundles */
 	BNDL_PHASE_COMPARE = 1, /**< hashing sources and what is on disk */
 	BNDL_PHASE_STAGE = 2,   /**< writing new files aside */
-	BNDL_PHASE_COMMIT = 3   /**< renaming them into place */
+	BNDL_PHASE_COMMIT = 3,  /**< renaming them into place */
+	BNDL_PHASE_FETCH = 4    /**< getting a repository's objects and files; since 1.1 */
 } bndl_phase;
 
-/** "read", "compare", "stage" or "commit". Static; NULL for an unknown value. */
+/** "read", "compare", "stage", "commit" or "fetch". Static; NULL for an unknown value. */
 BNDL_API const char *bndl_phase_name(bndl_phase phase);
 
 /* Callbacks run on the thread that made the call, and must not call the library with the same

@@ -17,7 +17,7 @@ typedef struct bndl_deploy_options {
 	 *  the configured ones. */
 	const char *const *providers;
 	size_t provider_count;
-	uint64_t flags; /**< BNDL_PLAN_*, and BNDL_USE_* or BNDL_REMOVE_* */
+	uint64_t flags; /**< BNDL_PLAN_*, and BNDL_USE_* and BNDL_GIT_*, or BNDL_REMOVE_* */
 } bndl_deploy_options;
 
 /** Plans to deploy bundles, each named by a local or added id, an upstream id, the part before a

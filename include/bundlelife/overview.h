@@ -53,6 +53,11 @@ BNDL_API size_t bndl_overview_bundle_count(const bndl_overview *overview);
 BNDL_API const char *bndl_overview_bundle_id(const bndl_overview *overview, size_t index);
 BNDL_API bndl_origin bndl_overview_bundle_origin(const bndl_overview *overview, size_t index);
 BNDL_API bndl_state bndl_overview_bundle_state(const bndl_overview *overview, size_t index);
+/** For a bundle from git, the repository that holds its files, the ref that is followed and the
+ *  pinned commit. Each is NULL for any other bundle, and the ref also for the default branch. */
+BNDL_API const char *bndl_overview_bundle_url(const bndl_overview *overview, size_t index);
+BNDL_API const char *bndl_overview_bundle_ref(const bndl_overview *overview, size_t index);
+BNDL_API const char *bndl_overview_bundle_commit(const bndl_overview *overview, size_t index);
 
 /** The outputs, and the files and entries that nobody owns, by path. */
 BNDL_API size_t bndl_overview_output_count(const bndl_overview *overview);

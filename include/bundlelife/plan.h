@@ -1,5 +1,6 @@
 /* Plans: what a change would do, to inspect, decide on and then apply. Making a plan writes
- * nothing. bundlelife.h states the rules on ownership, errors and threads for every call.
+ * nothing but, with BNDL_GIT_FETCH, the cache. bundlelife.h states the rules on ownership, errors
+ * and threads for every call.
  *
  * A plan whose status is a finding can still be applied: a bundle that is invalid, refused or in
  * conflict is left as it is, and the others go ahead.
@@ -26,6 +27,18 @@ enum {
 	 *  and hold the lock until the plan is applied or freed, so that it cannot go stale through
 	 *  another call. */
 	BNDL_PLAN_LOCK = 1 << 1,
+
+	/** add, update and use: the call may run the `git` in this process's PATH, with this
+	 * process's environment, and fill the cache in $XDG_CACHE_HOME/bundlelife. Without it the
+	 * library starts no process. The host must not reap children that it did not start.
+	 * Since 1.1. */
+	BNDL_GIT_FETCH = 1 << 20,
+	/** With it, git and ssh may ask for a password on the process's terminal. Without it they
+	 * fail instead. Since 1.1. */
+	BNDL_GIT_PROMPT = 1 << 21,
+	/** add and update: approve the code of the bundles from git. A note "approves-code" lists
+	 * what is new, for the host to show before it applies the plan. Since 1.1. */
+	BNDL_GIT_ALLOW_RUN = 1 << 22,
 
 	/** Deploy no project-local bundle that is not named. */
 	BNDL_USE_NO_PROJECT_LOCAL = 1 << 8,

@@ -11,7 +11,7 @@ enum { KNOWN_FLAGS = BNDL_CONTEXT_SEARCH_UPWARD | BNDL_CONTEXT_UPSTREAM_FROM_PAT
 
 const char *bndl_phase_name(bndl_phase phase)
 {
-	static const char *const names[] = { "read", "compare", "stage", "commit" };
+	static const char *const names[] = { "read", "compare", "stage", "commit", "fetch" };
 
 	return (size_t)phase < BNDL__COUNT(names) ? names[phase] : NULL;
 }

@@ -9,7 +9,7 @@ bndl_status bndl_plan_use(bndl_plan **out, bndl_context *context, const bndl_dep
 	bndl_deploy_options options;
 
 	return BNDL__MAKE_PLAN(out, context, &bndl__use_operation, &options, given,
-			       BNDL_USE_NO_PROJECT_LOCAL);
+			       BNDL_USE_NO_PROJECT_LOCAL | BNDL_GIT_FETCH | BNDL_GIT_PROMPT);
 }
 
 bndl_status bndl_plan_remove(bndl_plan **out, bndl_context *context,

@@ -2,6 +2,7 @@
 #include "ops/deploy/overview.h"
 
 #include "api/call.h"
+#include "state/pins.h"
 
 const char *bndl_state_name(bndl_state state)
 {
@@ -51,6 +52,34 @@ bndl_state bndl_overview_bundle_state(const bndl_overview *overview, size_t inde
 	const bndl__bundle_state *bundle = bundle_at(overview, index);
 
 	return bundle ? bundle->state : BNDL_STATE_CURRENT;
+}
+
+static const bndl__pin *pin_at(const bndl_overview *overview, size_t index)
+{
+	const bndl__bundle_state *bundle = bundle_at(overview, index);
+
+	return bundle ? bndl__content_pin(bundle->pins) : NULL;
+}
+
+const char *bndl_overview_bundle_url(const bndl_overview *overview, size_t index)
+{
+	const bndl__pin *pin = pin_at(overview, index);
+
+	return pin ? pin->location.url : NULL;
+}
+
+const char *bndl_overview_bundle_ref(const bndl_overview *overview, size_t index)
+{
+	const bndl__pin *pin = pin_at(overview, index);
+
+	return pin ? pin->location.ref : NULL;
+}
+
+const char *bndl_overview_bundle_commit(const bndl_overview *overview, size_t index)
+{
+	const bndl__pin *pin = pin_at(overview, index);
+
+	return pin ? pin->commit : NULL;
 }
 
 size_t bndl_overview_output_count(const bndl_overview *overview)
@@ -142,6 +171,7 @@ static void write_bundle(bndl__json_writer *json, const bndl__bundle_state *bund
 	bndl__json_string(json, "origin", bndl_origin_name(bundle->origin));
 	bndl__json_string(json, "state", bndl_state_name(bundle->state));
 	bndl__json_strings(json, "providers", &bundle->providers);
+	bndl__pins_write(json, bundle->pins);
 	bndl__json_close_object(json);
 }
 

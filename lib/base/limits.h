@@ -12,6 +12,7 @@
 #define BNDL__MAX_MARKDOWN_SIZE (8 * BNDL__MIB)
 #define BNDL__MAX_JSON_SIZE (64 * BNDL__MIB)   /* an index, a state file or a shared file */
 #define BNDL__MAX_IGNORE_SIZE (64 * BNDL__KIB) /* a .gitignore */
+#define BNDL__MAX_GIT_SOURCE_SIZE (1024 * BNDL__MIB)
 #define BNDL__MAX_LOCAL_BUNDLES 200
 #define BNDL__MAX_BUNDLE_FILES 100000
 #define BNDL__MAX_FOLDER_DEPTH 32

@@ -180,6 +180,7 @@ typedef struct bndl__identity {
 	bndl__list overrides; /* the ids of the artifacts that it replaces on purpose */
 	const bndl__digest *manifest_digest;
 	bndl__list selection; /* of strings: what was chosen from a catalog or a marketplace */
+	const struct bndl__pins *pins; /* NULL unless it comes from git */
 } bndl__identity;
 
 typedef struct bndl_bundle {

@@ -50,6 +50,7 @@ extern const bndl__operation bndl__remove_operation;
 extern const bndl__operation bndl__restore_operation;
 extern const bndl__operation bndl__save_operation;
 extern const bndl__operation bndl__scaffold_operation;
+extern const bndl__operation bndl__update_operation;
 extern const bndl__operation bndl__use_operation;
 
 /* Carries a sealed plan out, once. */

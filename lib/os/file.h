@@ -62,6 +62,14 @@ typedef uint32_t bndl__permissions;
 
 #define BNDL__ALL_BUT_OWNER (S_IRWXG | S_IRWXO)
 
+#define BNDL__OWNER_ONLY ((bndl__permissions)S_IRWXU)
+
+/* Those of a new file, before the umask. */
+static inline bndl__permissions bndl__usual_permissions(bool is_executable)
+{
+	return is_executable ? 0777 : 0666;
+}
+
 static inline bndl__permissions bndl__permissions_of(const bndl__file_stat *stat)
 {
 	return stat->mode & (S_IRWXU | S_IRWXG | S_IRWXO);

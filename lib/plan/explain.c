@@ -293,8 +293,10 @@ void bndl__report_out_of_reach(bndl_report *report, const bndl__bundle_request *
 {
 	const char *message = bndl__format(
 		&report->arena, "%s is %s, and its source is out of reach", bundle->id, what);
+	/* Unlike a folder, a pinned commit is within every checkout's reach. */
+	bool is_pinned = bundle->is_added && bundle->recorded->identity->pins;
 	bndl_diagnostic *finding =
-		bundle->is_named ?
+		bundle->is_named || is_pinned ?
 			bndl__error(report, BNDL_REFUSED, "undeployed", NULL, "%s", message) :
 			bndl__warn(report, "undeployed", NULL, "%s", message);
 
@@ -302,6 +304,8 @@ void bndl__report_out_of_reach(bndl_report *report, const bndl__bundle_request *
 	finding->hint = bndl__is_upstream(bundle->recorded->identity) ?
 				"name the installation that holds it with --upstream or AIWG_ROOT" :
 				"bring its source back, or remove the bundle";
+	if (is_pinned)
+		finding->hint = "bundlectl use fetches it";
 }
 
 static void explain_bundle(const bndl__changeset *changeset, const bndl__bundle_request *bundle,

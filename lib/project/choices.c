@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/json/writer.h"
 #include "model/bundle.h"
+#include "state/pins.h"
 
 #include <string.h>
 
@@ -25,6 +26,9 @@ static bool is_id(const char *string)
 
 static const bndl__member source_members[] = {
 	{ "folder", &bndl__filled_shape },
+	{ "git", &bndl__filled_shape },
+	{ "ref", &bndl__filled_shape },
+	{ "path", &bndl__filled_shape },
 	{ "plugin", &bndl__filled_shape },
 	{ "only", &(const bndl__shape){ BNDL__ARRAY, .min = 1, .items = &bndl__filled_shape } },
 	{ "prefix", &(const bndl__shape){ BNDL__STRING, .matches = bndl__is_prefix,
@@ -68,7 +72,8 @@ bndl__choices bndl__read_choices(bndl__arena *arena, bndl__json_file *config)
 				       bndl__json_get_string(arena, value, "folder"),
 				       bndl__json_get_string(arena, value, "plugin"),
 				       bndl__json_get_strings(arena, value, "only"),
-				       bndl__json_get_string(arena, value, "prefix"));
+				       bndl__json_get_string(arena, value, "prefix"),
+				       bndl__read_git_location(arena, value));
 	BNDL__EACH (const char, text, &disabled) {
 		if (bndl__parse_selector(&selector, arena, text))
 			BNDL__ADD(arena, &choices.disabled,
@@ -93,6 +98,7 @@ const char *bndl__added_source_json(bndl__arena *arena, const bndl__added_source
 
 	bndl__json_open_object(&json, NULL);
 	bndl__json_string(&json, "folder", source->folder);
+	bndl__write_git_location(&json, &source->git);
 	bndl__json_string(&json, "plugin", source->plugin);
 	if (source->only.count)
 		bndl__json_strings(&json, "only", &source->only);

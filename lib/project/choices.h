@@ -5,6 +5,7 @@
 #define BNDL_PROJECT_CHOICES_H
 
 #include "format/json/schema.h"
+#include "model/pin.h"
 
 #include <bundlelife/common.h>
 
@@ -12,15 +13,16 @@
 #define BNDL__QUICKREF_SELECTOR "quickref"
 #define BNDL__PREFIX_FORM "up to 32 lower-case letters, digits and single hyphens"
 
-/* One member of bundlelife.sources: a folder, and what the user chose from it. */
+/* One member of bundlelife.sources: a folder or a repository, and what the user chose from it. */
 typedef struct bndl__added_source {
 	const char *id;
 	/* As it was written, so it may be relative to the project or start with "~". It is NULL
-	 * for a kind of source that only a later release knows. */
+	 * for a repository, and for a kind of source that only a later release knows. */
 	const char *folder;
-	const char *plugin; /* which of a marketplace's plugins; or NULL */
-	bndl__list only;    /* of "NAME" or "KIND/NAME": the artifacts to keep; empty for all */
-	const char *prefix; /* or NULL */
+	const char *plugin;     /* which of a marketplace's plugins; or NULL */
+	bndl__list only;        /* of "NAME" or "KIND/NAME": the artifacts to keep; empty for all */
+	const char *prefix;     /* or NULL */
+	bndl__git_location git; /* its URL is NULL unless the source is a repository */
 } bndl__added_source;
 
 /* "BUNDLE" or "BUNDLE/KIND/NAME", taken apart. */

@@ -138,30 +138,53 @@ static void check_id(bndl_report *report, const bndl_bundle *bundle, const char 
 		bndl__error(report, BNDL_INVALID, "id-changed", path,
 			    "has the id \"%s\", but bundlelife.sources calls it \"%s\"",
 			    bundle->identity.id, id)
-			->hint = "remove the bundle, and add the folder again";
+			->hint = "remove the bundle, and add it again";
 }
 
-static bndl_bundle *open_added(bndl_report *report, const bndl__project *project,
-			       const bndl__added_source *source, const bndl__list *local)
+static void refuse_missing(bndl_report *report, const bndl__added_source *source, bool is_pinned)
 {
+	bndl__arena *arena = &report->arena;
+
+	if (is_pinned)
+		bndl__error(report, BNDL_NOT_FOUND, "not-fetched", NULL,
+			    "the commit that %s is pinned to is not in the cache", source->id)
+			->hint = "bundlectl use fetches it";
+	else
+		bndl__error(report, BNDL_NOT_FOUND, "source-missing", source->folder,
+			    "the folder of %s, which is in bundlelife.sources, is %s", source->id,
+			    source->folder ? "out of reach" : "not given")
+			->hint = bndl__format(
+			arena, "put the folder there, or run: bundlectl remove %s", source->id);
+}
+
+static bndl_bundle *open_added(bndl__git_sources *sources, bndl__added_source *source,
+			       const bndl__list *local)
+{
+	bndl_report *report = sources->store.report;
+	const bndl__project *project = sources->store.project;
 	bndl__arena *arena = &report->arena;
 	const char *path = bndl__expand_path(arena, project->context, project->folder,
 					     source->folder ? source->folder : ".");
 	bool is_allowed =
 		source->folder && bndl__may_read(report, &project->trust, path, "the source");
 	const char *real = is_allowed ? bndl__existing_path(report, project->folder, path) : NULL;
+	bool is_repository = !source->folder && source->git.url;
 	size_t mark = report->diagnostics.count;
-	bndl_bundle *bundle = real ? bndl__source_at(report, project, real, source->plugin) : NULL;
+	bndl_bundle *bundle =
+		real || is_repository ? bndl__open_added(sources, source, real, NULL) : NULL;
+	bool is_absent = !bundle && !bndl__failed_since(report, mark);
 
-	if (!bundle && !bndl__failed_since(report, mark))
-		bndl__error(report, BNDL_NOT_FOUND, "source-missing", source->folder,
-			    "the folder of %s, which is in bundlelife.sources, is %s", source->id,
-			    source->folder ? "out of reach" : "not given")
-			->hint = bndl__format(
-			arena, "put the folder there, or run: bundlectl remove %s", source->id);
+	if (is_absent) {
+		mark = report->diagnostics.count;
+		refuse_missing(report, source,
+			       is_repository || (real && bndl__recorded_pins(sources, source->id)));
+	}
 	if (!bundle && (bundle = bndl__new_bundle(arena, project, path, path)) != NULL) {
-		bundle->folder = real;
+		/* Only a bundle that is merely absent has no folder. */
+		bundle->folder = is_absent ? NULL : real ? real : project->root;
 		bundle->invalid = true;
+		if (is_repository)
+			bundle->identity.display_path = source->id;
 	}
 	if (!bundle)
 		return NULL;
@@ -172,19 +195,32 @@ static bndl_bundle *open_added(bndl_report *report, const bndl__project *project
 	return bundle;
 }
 
-bndl__list bndl__load_added(bndl_report *report, const bndl__project *project,
-			    const bndl__list *local, struct bndl__cache *cache)
+bool bndl__needs_pins(const bndl__choices *choices)
 {
+	BNDL__FOR (source, &choices->sources)
+		if (source->git.url || source->plugin)
+			return true;
+	return false;
+}
+
+bndl__list bndl__load_added(bndl__git_sources *sources, const bndl__list *local)
+{
+	bndl_report *report = sources->store.report;
+	const bndl__project *project = sources->store.project;
 	bndl__list bundles = { 0 };
 
 	BNDL__FOR (source, &project->choices.sources)
-		bndl__list_add(&report->arena, &bundles,
-			       open_added(report, project, source, local));
+		if (!bndl__halted(report))
+			bndl__list_add(&report->arena, &bundles,
+				       open_added(sources, source, local));
 	if (!bundles.count || bndl__halted(report))
 		return bundles;
-	bndl__load_bundles_with(report, project->context, &bundles, BNDL__CONTENT, cache);
-	BNDL__EACH (bndl_bundle, bundle, &bundles)
+	bndl__load_bundles_with(report, project->context, &bundles, BNDL__CONTENT,
+				sources->store.hashes);
+	BNDL__EACH (bndl_bundle, bundle, &bundles) {
 		bndl__apply_choices(report, bundle,
 				    bndl__list_at(&project->choices.sources.any, bundle_index));
+		bndl__vet_git_bundle(sources, bundle);
+	}
 	return bundles;
 }

@@ -8,16 +8,16 @@
 #ifndef BNDL_SOURCE_CHOICE_H
 #define BNDL_SOURCE_CHOICE_H
 
-#include "model/bundle.h"
-#include "project/project.h"
-
-struct bndl__cache;
+#include "source/git/source.h"
 
 /* One bundle for each of the project's added sources, loaded whole and with its choices applied.
- * If its folder is missing or not allowed, it is invalid and has no folder. If its id is that of
- * one of the local bundles, it is invalid too. */
-bndl__list bndl__load_added(bndl_report *report, const bndl__project *project,
-			    const bndl__list *local, struct bndl__cache *cache);
+ * If its folder is missing or not allowed, or its commit is neither in the cache nor to be fetched,
+ * it is invalid and has no folder. If its id is that of one of the local bundles, it is invalid
+ * too.
+ */
+bndl__list bndl__load_added(bndl__git_sources *sources, const bndl__list *local);
+/* Whether loading them needs the receipts, because one of them may come from git. */
+bool bndl__needs_pins(const bndl__choices *choices);
 /* Applies `only` and `prefix` to a bundle that is loaded whole. */
 void bndl__apply_choices(bndl_report *report, bndl_bundle *bundle,
 			 const bndl__added_source *source);

@@ -28,6 +28,19 @@ typedef struct probe {
 	bndl__found top;
 } probe;
 
+bndl_bundle *bndl__blank_plugin(bndl__arena *arena, const bndl__project *project,
+				const char *folder)
+{
+	bndl_bundle *blank = bndl__new_bundle(arena, project, folder, folder);
+
+	if (blank) {
+		blank->identity.type = BNDL_TYPE_PLUGIN;
+		blank->identity.origin = BNDL_ORIGIN_PLUGIN;
+		blank->content = folder;
+	}
+	return blank;
+}
+
 /* False if there is no folder at the path. */
 static bool start_probe(probe *self, bndl_report *report, const bndl__project *project,
 			const char *folder)
@@ -46,18 +59,14 @@ static bool start_probe(probe *self, bndl_report *report, const bndl__project *p
 
 	bndl__file_stat stat = { 0 };
 	int error = real ? bndl__input_stat(report, real, &stat) : 0;
-	bndl_bundle *blank = bndl__is_folder(&stat) ?
-				     bndl__new_bundle(&report->arena, project, real, real) :
-				     NULL;
+	bndl_bundle *blank =
+		bndl__is_folder(&stat) ? bndl__blank_plugin(&report->arena, project, real) : NULL;
 
 	if (error)
 		bndl__fail_os(report, error, bndl__display_path(project->folder, real),
 			      "cannot read");
 	if (!blank)
 		return false;
-	blank->identity.type = BNDL_TYPE_PLUGIN;
-	blank->identity.origin = BNDL_ORIGIN_PLUGIN;
-	blank->content = real;
 	*self = (probe){ report,
 			 project,
 			 blank,
@@ -188,7 +197,7 @@ static bndl_bundle *unnamed_source(probe *self)
 			    self->blank->identity.display_path,
 			    "this is a marketplace, so one of its plugins must be named")
 			->hint = bndl__concat(&report->arena,
-					      "choose with bundlectl add DIR --plugin NAME; ",
+					      "choose with bundlectl add SOURCE --plugin NAME; ",
 					      bndl__marketplace_hint(&market, NULL), "");
 	else if (!bundle && !bndl__failed_since(report, mark))
 		refuse_layout(self);

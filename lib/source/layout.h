@@ -19,6 +19,10 @@
 bndl_bundle *bndl__source_at(bndl_report *report, const bndl__project *project, const char *folder,
 			     const char *plugin);
 
+/* A plugin at an absolute folder that is free of links, with nothing read; or NULL. */
+bndl_bundle *bndl__blank_plugin(bndl__arena *arena, const bndl__project *project,
+				const char *folder);
+
 /* All that the folder offers: each plugin that lies in its marketplace, and the bundle that the
  * folder is itself unless the marketplace lists it. Errors are as above. */
 bndl__list bndl__sources_at(bndl_report *report, const bndl__project *project, const char *folder);

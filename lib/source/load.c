@@ -315,10 +315,12 @@ static void reset(bndl__arena *arena, bndl_bundle *bundle)
 }
 
 /* An ignore rule must not be a way past a safety-critical artifact. So the heads of an upstream
- * bundle, which verdicts are made from, are read whether they are ignored or not. */
+ * bundle, which verdicts are made from, are read whether they are ignored or not. A commit has only
+ * files that git tracks, so none of those is ignored either. */
 static bool is_filtered(const bndl_bundle *bundle)
 {
-	return bundle->depth == BNDL__CONTENT || !bndl__is_upstream(&bundle->identity);
+	return !bundle->identity.pins &&
+	       (bundle->depth == BNDL__CONTENT || !bndl__is_upstream(&bundle->identity));
 }
 
 /* Adds to an upstream bundle's withheld artifacts the safety-critical ones that the filter left

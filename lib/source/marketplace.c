@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "source/git/address.h"
 #include "source/layout.h"
 #include "source/manifest.h"
 #include "source/plugin/check.h"
@@ -51,7 +52,7 @@ static bool is_local(const json_t *entry)
 	return name_of(entry) && json_is_string(json_object_get(entry, "source"));
 }
 
-bndl__list bndl__marketplace_names(const bndl__marketplace *market)
+static bndl__list names_of(const bndl__marketplace *market, bool are_local)
 {
 	bndl__arena *arena = &market->report->arena;
 	bndl__list names = { 0 };
@@ -59,26 +60,50 @@ bndl__list bndl__marketplace_names(const bndl__marketplace *market)
 	for (size_t i = 0; i < json_array_size(market->entries); i++) {
 		const json_t *entry = json_array_get(market->entries, i);
 
-		if (is_local(entry))
+		if (is_local(entry) == are_local)
 			bndl__list_add(arena, &names, bndl__copy(arena, name_of(entry)));
 	}
 	return names;
 }
 
+bndl__list bndl__marketplace_names(const bndl__marketplace *market)
+{
+	return names_of(market, true);
+}
+
 const char *bndl__marketplace_hint(const bndl__marketplace *market, const char *name)
 {
 	bndl__arena *arena = &market->report->arena;
-	bndl__list names = bndl__marketplace_names(market);
-	const char *renamed = name ? json_string_value(json_object_get(
+	const bndl__list local = names_of(market, true);
+	const bndl__list remote = names_of(market, false);
+	const char *closest = name ? json_string_value(json_object_get(
 					     json_object_get(market->file.root, "renames"), name)) :
 				     NULL;
-	const char *closest = renamed || !name ? renamed : bndl__closest(&names, name);
+	bndl__buffer hint = bndl__buffer_new(arena);
 
-	if (!names.count)
-		return "none of its plugins lies in this folder";
-	return bndl__format(arena, "%sthe plugins in this folder are %s",
-			    closest ? bndl__format(arena, "did you mean \"%s\"? ", closest) : "",
-			    bndl__some_names(arena, &names));
+	if (name && !closest)
+		closest = bndl__closest(&local, name);
+	if (name && !closest)
+		closest = bndl__closest(&remote, name);
+	if (closest && !bndl__equal(closest, name))
+		bndl__put_format(&hint, "did you mean \"%s\"? ", closest);
+	if (local.count)
+		bndl__put_format(&hint, "the plugins in this folder are %s",
+				 bndl__some_names(arena, &local));
+	else
+		bndl__put(&hint, "none of its plugins lies in this folder");
+	if (remote.count)
+		bndl__put_format(&hint, "; those from elsewhere are %s",
+				 bndl__some_names(arena, &remote));
+	return bndl__buffer_keep(&hint);
+}
+
+const json_t *bndl__marketplace_find(const bndl__marketplace *market, const char *name)
+{
+	for (size_t i = 0; i < json_array_size(market->entries); i++)
+		if (bndl__equal(name_of(json_array_get(market->entries, i)), name))
+			return json_array_get(market->entries, i);
+	return NULL;
 }
 
 static void refuse_remote(bndl__marketplace *market, const bndl__json_path *at, const json_t *entry)
@@ -90,14 +115,16 @@ static void refuse_remote(bndl__marketplace *market, const bndl__json_path *at, 
 	for (size_t i = 0; !where && i < BNDL__COUNT(keys); i++)
 		where = json_string_value(json_object_get(source, keys[i]));
 
-	bndl_diagnostic *error =
-		BNDL__JSON_ERROR(&market->file, at, "plugin-remote",
-				 "the plugin \"%s\" does not lie in this folder, but comes from %s",
-				 name_of(entry), where ? where : "elsewhere");
+	bndl_diagnostic *error = BNDL__JSON_ERROR(
+		&market->file, at, "plugin-remote",
+		"the plugin \"%s\" does not lie in this folder, but comes from %s", name_of(entry),
+		where ? bndl__without_credentials(&market->report->arena, where) : "elsewhere");
 
 	error->status = BNDL_NOT_FOUND;
-	error->hint = bndl__concat(&market->report->arena, "fetch it, and name its own folder; ",
-				   bndl__marketplace_hint(market, NULL), "");
+	error->hint = bndl__concat(
+		&market->report->arena,
+		"bundlectl add fetches only from git, so get it and name its own folder; ",
+		bndl__marketplace_hint(market, NULL), "");
 }
 
 /* The folder of a local entry's plugin; NULL after an error. */
@@ -131,13 +158,14 @@ static bndl_bundle *read_entry(bndl__marketplace *market, size_t index)
 	const bndl__json_path *at =
 		BNDL__MEMBER(BNDL__ELEMENT(BNDL__MEMBER(NULL, "plugins"), index), "source");
 
-	if (!is_local(entry.value)) {
+	if (!is_local(entry.value) && !market->fetched) {
 		refuse_remote(market, at, entry.value);
 		return NULL;
 	}
 
-	const char *content = folder_of(market, at, entry.value);
-	bndl_bundle *bundle = content ? bndl__clone(arena, market->blank, sizeof(*bundle)) : NULL;
+	const bndl_bundle *blank = market->fetched ? market->fetched : market->blank;
+	const char *content = market->fetched ? blank->folder : folder_of(market, at, entry.value);
+	bndl_bundle *bundle = content ? bndl__clone(arena, blank, sizeof(*bundle)) : NULL;
 
 	if (!bundle)
 		return NULL;

@@ -9,6 +9,7 @@
 #include "format/json/schema.h"
 #include "format/json/span.h"
 #include "format/json/writer.h"
+#include "state/pins.h"
 #include "state/receipt_merge.h"
 
 #include <limits.h>
@@ -221,7 +222,8 @@ static bool same_identity(const bndl__identity *a, const bndl__identity *b)
 	return same_manifest && bndl__equal(a->id, b->id) && a->type == b->type &&
 	       a->origin == b->origin && bndl__equal(a->version, b->version) &&
 	       bndl__equal(a->recorded_path, b->recorded_path) && same_description(a, b) &&
-	       same_items(&a->selection, &b->selection, same_string);
+	       same_items(&a->selection, &b->selection, same_string) &&
+	       bndl__pins_equal(a->pins, b->pins);
 }
 
 bool bndl__receipt_equal(const bndl__receipt *left, const bndl__receipt *right)
@@ -345,6 +347,7 @@ static void write_identity(bndl__json_writer *json, const bndl__identity *bundle
 	bndl__json_digest(json, "manifestSha256", bundle->manifest_digest);
 	if (bundle->selection.count)
 		bndl__json_strings(json, "selection", &bundle->selection);
+	bndl__pins_write(json, bundle->pins);
 	if (!bndl__origin_of(bundle)->is_listed)
 		return;
 	bndl__json_string(json, "name", bundle->name);
@@ -714,6 +717,9 @@ static const bndl__member receipt_members[] = {
 	{ "path", &bndl__string_shape },
 	{ "manifestSha256", &digest_shape },
 	{ "selection", &bndl__strings_shape },
+	{ "pin", &bndl__pin_shape },
+	{ "pluginPin", &bndl__pin_shape },
+	{ "approvedCode", &digest_shape },
 	{ "name", &bndl__string_shape },
 	{ "description", &bndl__string_shape },
 	{ "keywords", &bndl__strings_shape },
@@ -750,6 +756,7 @@ static void read_identity(reader *in, json_t *root)
 	identity->version = bndl__json_get_string(in->arena, root, "version");
 	identity->recorded_path = bndl__json_get_string(in->arena, root, "path");
 	identity->selection = bndl__json_get_strings(in->arena, root, "selection");
+	identity->pins = bndl__pins_read(in->arena, root);
 	identity->name = bndl__json_get_string(in->arena, root, "name");
 	identity->description = bndl__json_get_string(in->arena, root, "description");
 	identity->keywords = bndl__json_get_strings(in->arena, root, "keywords");

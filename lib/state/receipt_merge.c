@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "format/lines.h"
 #include "format/splice/block.h"
+#include "state/pins.h"
 
 #include <string.h>
 
@@ -85,6 +86,8 @@ bool bndl__receipt_unite(bndl__arena *arena, bndl__receipt *ours, const bndl__re
 {
 	if (!have_same_choice(arena, ours->identity, theirs->identity))
 		return false;
+	((bndl__identity *)ours->identity)->pins =
+		bndl__pins_merge(arena, ours->identity->pins, theirs->identity->pins);
 	ours->providers |= theirs->providers;
 	ours->removing = (ours->removing | theirs->removing) & ~ours->providers;
 	ours->is_from_aiwg &= theirs->is_from_aiwg;

@@ -160,7 +160,8 @@ TEST(bad_input_lists_what_is_offered_and_writes_nothing)
 	sh("rm -r ../kit/skills");
 	assert_contains(ctl(1, "add ../kit").err, "are bare, loose, some");
 	assert_contains(ctl(1, "add ../kit --plugin old").err, "did you mean \"bare\"?");
-	assert_contains(ctl(1, "add ../kit --plugin far").err, "comes from tide/pool");
+	assert_contains(ctl(1, "add ../kit --plugin far --offline").err,
+			"tide/pool would have to be fetched");
 	put(MARKETPLACE,
 	    "{'plugins': [{'name': 'a', 'source': './../project'}, {'name': 'b', 'source': './'}]}");
 	assert_contains(ctl(1, "add ../kit --plugin a").err, "leaves the marketplace");

@@ -120,6 +120,8 @@ static void reset_environment(void)
 		{ "ASAN_OPTIONS", "exitcode=99" },
 		{ "UBSAN_OPTIONS", "halt_on_error=1:exitcode=99:print_stacktrace=1" },
 		{ "GIT_CONFIG_NOSYSTEM", "1" },
+		/* So that no mistake in a test can reach another machine. */
+		{ "GIT_ALLOW_PROTOCOL", "file" },
 		{ "GIT_AUTHOR_NAME", "test" },
 		{ "GIT_COMMITTER_NAME", "test" },
 		{ "EMAIL", "test@example.com" },

@@ -1,10 +1,9 @@
-/* Adding a folder to bundlelife.sources, and deploying what was chosen from it. */
+/* Adding a folder or a repository to bundlelife.sources, and deploying what was chosen from it. */
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/arguments.h"
-#include "ops/deploy/deployment.h"
+#include "ops/deploy/named_source.h"
 #include "source/choice.h"
-#include "source/layout.h"
 
 #include <bundlelife/choose.h>
 
@@ -28,8 +27,31 @@ static bndl__list without_repeats(bndl__arena *arena, bndl__list strings)
 	return unique;
 }
 
+/* Whether the two name the same thing, though perhaps at different refs. */
+static bool is_same_source(const bndl__added_source *left, const bndl__added_source *right)
+{
+	return bndl__equal(left->folder, right->folder) &&
+	       bndl__equal(left->plugin, right->plugin) &&
+	       bndl__equal(left->git.url, right->git.url) &&
+	       bndl__equal(left->git.path, right->git.path);
+}
+
+/* What keeps a source from taking the place of the added one of its id, or NULL. */
+static const char *added_rival(const bndl__added_source *old, const bndl_bundle *owner,
+			       const bndl__added_source *source, const bndl_bundle *bundle)
+{
+	if (!old || !owner || is_same_source(old, source))
+		return NULL;
+	if (old->git.url)
+		return old->git.url;
+	return owner->invalid || bndl__equal(owner->content, bundle->content) ?
+		       NULL :
+		       owner->identity.display_path;
+}
+
 /* A receipt goes by id, so a bundle that took another's id would take its files away. */
-static void check_id(bndl__deployment *deployment, const bndl_bundle *bundle)
+static void check_id(bndl__deployment *deployment, const bndl_bundle *bundle,
+		     const bndl__added_source *source)
 {
 	const char *id = bundle->identity.id;
 	const bndl_bundle *owner = bndl__find_source(deployment, id);
@@ -43,8 +65,8 @@ static void check_id(bndl__deployment *deployment, const bndl_bundle *bundle)
 		taken_by = owner->identity.display_path;
 		hint = "a local bundle needs no adding: bundlectl use deploys it";
 	} else if (request && request->is_added) {
-		if (owner && !owner->invalid && !bndl__equal(owner->content, bundle->content))
-			taken_by = owner->identity.display_path;
+		taken_by = added_rival(bndl__find_added(&deployment->session->project.choices, id),
+				       owner, source, bundle);
 	} else if (recorded && recorded->origin != bundle->identity.origin) {
 		taken_by = recorded->display_path;
 	}
@@ -60,17 +82,41 @@ static void check_id(bndl__deployment *deployment, const bndl_bundle *bundle)
 			->hint = "add the folder above its providers/ to projectLocal.searchPaths";
 }
 
+/* A source that is added again keeps its pins, so it is given its id before it is opened. */
+static void recognise(bndl__deployment *deployment, bndl__added_source *source,
+		      bndl__git_address *address)
+{
+	BNDL__FOR (old, &deployment->session->project.choices.sources) {
+		const char *tree = bndl__path_join(&deployment->report->arena,
+						   old->git.ref ? old->git.ref : "",
+						   old->git.path ? old->git.path : "");
+
+		if (bndl__equal(old->git.url, source->git.url) && !source->git.path &&
+		    bndl__equal(tree, address->ref_and_path)) {
+			source->git = address->location = old->git;
+			address->ref_and_path = NULL;
+		}
+		if (is_same_source(old, source))
+			source->id = old->id;
+	}
+}
+
 static void open_bundle(bndl__deployment *deployment, additions *all, const char *folder,
-			bndl__added_source source)
+			bndl__git_address address, bndl__added_source source)
 {
 	bndl_report *report = deployment->report;
 	size_t mark = report->diagnostics.count;
-	bndl_bundle *bundle =
-		bndl__source_at(report, &deployment->session->project, folder, source.plugin);
+
+	recognise(deployment, &source, &address);
+
+	bndl_bundle *bundle = bndl__open_added(&deployment->git, &source, folder, &address);
 
 	if (!bundle && !bndl__failed_since(report, mark))
-		bndl__error(report, BNDL_NOT_FOUND, "not-found", source.folder,
-			    "not a folder that holds a bundle");
+		bndl__error(
+			report, BNDL_NOT_FOUND, "not-found", source.folder, "%s",
+			bndl__recorded_pins(&deployment->git, source.id) ?
+				"its pinned commit is not in the cache, and this call is offline" :
+				"not a folder that holds a bundle");
 	if (!bundle)
 		return;
 	BNDL__FOR (earlier, all)
@@ -80,33 +126,29 @@ static void open_bundle(bndl__deployment *deployment, additions *all, const char
 				    earlier->source.plugin, source.plugin, bundle->identity.id);
 	source.id = bundle->identity.id;
 	if (!bundle->invalid)
-		check_id(deployment, bundle);
+		check_id(deployment, bundle, &source);
 	BNDL__ADD_COPY(&report->arena, all, bundle, source);
 }
 
 /* One bundle for each plugin that is named, or one for the folder. They are loaded whole. */
-static additions open_bundles(bndl__deployment *deployment, const bndl_add_options *options)
+static additions open_bundles(bndl__deployment *deployment, bndl__named_source *named,
+			      const bndl_add_options *options)
 {
 	bndl_report *report = deployment->report;
 	bndl__arena *arena = &report->arena;
 	bndl__list plugins = without_repeats(
 		arena, bndl__read_strings(report, options->plugins, options->plugin_count));
-	const char *folder = bndl__existing_path(report, deployment->session->project.folder,
-						 deployment->named_folder);
 	bndl__added_source source = { .prefix = bndl__copy(arena, options->prefix) };
 	bndl__list bundles = { 0 };
 	additions all = { 0 };
+	const char *folder;
 
-	if (folder)
-		source.folder = bndl__folder_setting(deployment->session, "sources",
-						     options->source, folder);
-	else if (!bndl__halted(report))
-		bndl__error(report, BNDL_NOT_FOUND, "not-found", options->source, "no such folder")
-			->hint =
-			"name the folder of a bundle, a package, a plugin, a marketplace or skills";
-	for (size_t i = 0; source.folder && (i == 0 || i < plugins.count); i++) {
+	if (!bndl__locate_named_source(named, deployment->session, &source, &folder))
+		return all;
+	deployment->git.request = (bndl__git_request){ options->flags, BNDL__PIN_IF_NEW };
+	for (size_t i = 0; !bndl__halted(report) && (i == 0 || i < plugins.count); i++) {
 		source.plugin = bndl__list_at(&plugins, i);
-		open_bundle(deployment, &all, folder, source);
+		open_bundle(deployment, &all, folder, named->address, source);
 	}
 	BNDL__FOR (each, &all)
 		bndl__list_add(arena, &bundles, each->bundle);
@@ -151,7 +193,7 @@ static void share_out(bndl_report *report, const additions *all, const bndl__lis
 		}
 		if (!is_known)
 			bndl__error(report, BNDL_NOT_FOUND, "unknown-artifact", NULL,
-				    "the folder has no artifact \"%s\"", item)
+				    "the source has no artifact \"%s\"", item)
 				->hint = offer_of(arena, all, NULL);
 	}
 	if (only->count && !bndl__failed_since(report, mark))
@@ -163,13 +205,14 @@ static void share_out(bndl_report *report, const additions *all, const bndl__lis
 }
 
 /* A choice that may not be made leaves the bundle valid, with an error among its findings. */
-static void apply_choices(bndl_report *report, const addition *added)
+static void apply_choices(bndl__deployment *deployment, const addition *added)
 {
-	size_t first = added->bundle->findings.count;
+	bndl_report *report = deployment->report;
 
 	bndl__apply_choices(report, added->bundle, &added->source);
+	bndl__vet_git_bundle(&deployment->git, added->bundle);
 	BNDL__EACH (const bndl_diagnostic, finding, &added->bundle->findings)
-		if (finding_index >= first && finding->severity == BNDL_SEVERITY_ERROR)
+		if (finding->severity == BNDL_SEVERITY_ERROR)
 			bndl__list_add(&report->arena, &report->diagnostics, finding);
 }
 
@@ -200,20 +243,21 @@ static void deploy(bndl__deployment *deployment, addition *added)
 	bndl__deployment_use(deployment, added->bundle);
 }
 
-static void plan_addition(bndl_plan *plan, const bndl_add_options *options)
+static void plan_addition(bndl_plan *plan, bndl__named_source *named,
+			  const bndl_add_options *options)
 {
 	bndl__deployment *deployment = plan->data;
 	bndl_report *report = deployment->report;
 	size_t mark = report->diagnostics.count;
 	bndl__list only = without_repeats(
 		&report->arena, bndl__read_strings(report, options->only, options->only_count));
-	const additions all = open_bundles(deployment, options);
+	const additions all = open_bundles(deployment, named, options);
 
 	if (!bndl__failed_since(report, mark))
 		share_out(report, &all, &only);
 	if (!bndl__failed_since(report, mark))
 		BNDL__FOR (each, &all)
-			apply_choices(report, each);
+			apply_choices(deployment, each);
 	if (bndl__failed_since(report, mark))
 		return;
 	BNDL__FOR (each, &all)
@@ -226,20 +270,22 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 	const bndl_add_options *options = given;
 	bndl__deployment *deployment = plan->data;
 	bndl_report *report = &plan->report;
+	bndl__named_source named;
 
 	if (!bndl__require(report, options->source && *options->source ? options->source : NULL,
-			   "the folder to add"))
+			   "the source to add"))
 		return;
 	if (options->prefix && !bndl__is_prefix(options->prefix)) {
 		bndl__error(report, BNDL_INVALID, "bad-name", NULL,
 			    "\"%s\" is not a prefix: that has " BNDL__PREFIX_FORM, options->prefix);
 		return;
 	}
+	if (!bndl__read_named_source(&named, report, context, options))
+		return;
 	deployment->is_all_or_nothing = true;
-	deployment->named_folder =
-		bndl__expand_path(&report->arena, context, context->folder, options->source);
+	deployment->named_folder = named.path;
 	if (bndl__open_for_providers(plan, context, options->providers, options->provider_count))
-		plan_addition(plan, options);
+		plan_addition(plan, &named, options);
 }
 
 const bndl__operation bndl__add_operation = { sizeof(bndl__deployment), make,

@@ -48,8 +48,8 @@ static bool discover_local(void *data)
 	size_t mark = report->diagnostics.count;
 
 	deployment->sources.local = bndl__discover_local(report, project);
-	deployment->added = bndl__load_added(report, project, &deployment->sources.local,
-					     &deployment->session->state.cache);
+	if (!bndl__needs_pins(&project->choices))
+		deployment->added = bndl__load_added(&deployment->git, &deployment->sources.local);
 	/* Bundles that may not be read must not pass for bundles that are gone. */
 	if (bndl__lacks_grant(report, mark))
 		return false;
@@ -57,6 +57,16 @@ static bool discover_local(void *data)
 		load_local(deployment);
 	deployment->has_sources = !bndl__failed_since(report, mark);
 	return true;
+}
+
+/* Sources that may come from git have had to wait for the receipts, which hold their pins. */
+static bool load_pinned(bndl__deployment *deployment)
+{
+	size_t mark = deployment->report->diagnostics.count;
+
+	if (bndl__needs_pins(&deployment->session->project.choices))
+		deployment->added = bndl__load_added(&deployment->git, &deployment->sources.local);
+	return !bndl__lacks_grant(deployment->report, mark) && !bndl__halted(deployment->report);
 }
 
 void bndl__change_setting(bndl__deployment *deployment, bndl__setting_change change)
@@ -150,9 +160,13 @@ bool bndl__deployment_open(bndl__deployment *deployment, bndl__session *session,
 	deployment->driver = (bndl__driver){ session, .make_outputs = bndl__deployment_outputs,
 					     .add_edits = add_edits, .data = deployment };
 	deployment->request = &deployment->driver.request;
+	deployment->git.store =
+		(bndl__git_store){ session->report, &session->project, &session->state.cache };
+	deployment->git.receipts = &session->state.receipts;
 	session->is_partial = true;
 	if (!bndl__open_project(session, context) ||
 	    !bndl__driver_read_state(&deployment->driver, discover_local) ||
+	    !load_pinned(deployment) ||
 	    !bndl__discover_upstream(&deployment->sources.upstream, session->report,
 				     &session->project) ||
 	    !bndl__deployment_take_over(deployment) || !bndl__quickref_open(deployment))

@@ -131,7 +131,8 @@ static bndl__provider_set add_bundle(bndl_overview *overview, const bndl__bundle
 	bndl__list names = bndl__provider_names(&overview->session.state.slots, deployed, storage);
 	bndl__bundle_state *row =
 		BNDL__ADD_COPY(arena, &overview->bundles, request->id, identity->origin,
-			       state_of_bundle(bundle, worst ? *worst : BNDL_STATE_CURRENT));
+			       state_of_bundle(bundle, worst ? *worst : BNDL_STATE_CURRENT),
+			       .pins = recorded ? recorded->identity->pins : NULL);
 
 	if (row)
 		bndl__list_extend(arena, &row->providers, &names);

@@ -20,7 +20,8 @@ typedef struct bndl__bundle_state {
 	const char *id;
 	bndl_origin origin;
 	bndl_state state;
-	bndl__list providers; /* of strings: those on its record */
+	bndl__list providers;   /* of strings: those on its record */
+	const bndl__pins *pins; /* likewise; or NULL */
 } bndl__bundle_state;
 
 /* The text that one provider loads at every start. */

@@ -206,7 +206,8 @@ static void note_unread(bndl_report *report, const bndl__identity *recorded)
 			   recorded->id);
 
 	note->bundle = recorded->id;
-	note->hint = bndl__origin_of(recorded)->update_hint;
+	note->hint = recorded->pins ? "bundlectl use fetches it" :
+				      bndl__origin_of(recorded)->update_hint;
 }
 
 /* Without its source, a bundle cannot go to a provider that it is not deployed to yet. */
@@ -247,10 +248,11 @@ void bndl__deployment_refresh(bndl__deployment *deployment, bndl__bundle_request
 		return;
 
 	bool is_deleted = was_deleted(deployment, recorded);
+	bool is_pinned = request->is_added && recorded->identity->pins;
 
-	if (is_deleted || bndl__origin_of(recorded->identity)->is_scanned)
+	if (is_deleted || (!is_pinned && bndl__origin_of(recorded->identity)->is_scanned))
 		report_gone(deployment->report, recorded->identity, is_deleted);
-	else if (bndl__origin_of(recorded->identity)->update_hint)
+	else if (is_pinned || bndl__origin_of(recorded->identity)->update_hint)
 		note_unread(deployment->report, recorded->identity);
 	report_unserved(deployment, request);
 	bndl__check_disabled_on_record(deployment->report, deployment->request->choices, recorded);

@@ -145,15 +145,11 @@ bool bndl__deployment_use_named(bndl__deployment *deployment, const bndl__list *
 static void plan_use(bndl_plan *plan, const bndl_deploy_options *options)
 {
 	bndl__deployment *deployment = plan->data;
-	bndl_report *report = deployment->report;
-	size_t mark = report->diagnostics.count;
-	const bndl__list names =
-		bndl__read_strings(report, options->bundles, options->bundle_count);
+	const bndl__list names = deployment->git.request.ids;
 	bool with_local = !(options->flags & BNDL_USE_NO_PROJECT_LOCAL);
 	bool names_upstream = false;
 
-	if (bndl__failed_since(report, mark) ||
-	    !bndl__deployment_use_named(deployment, &names, &names_upstream))
+	if (!bndl__deployment_use_named(deployment, &names, &names_upstream))
 		return;
 	if (!names.count)
 		bndl__deployment_use_all(deployment, with_local);
@@ -169,7 +165,12 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 
 	deployment->needs_all_local =
 		!options->bundle_count && !(options->flags & BNDL_USE_NO_PROJECT_LOCAL);
-	if (bndl__open_for_providers(plan, context, options->providers, options->provider_count))
+	deployment->git.request =
+		(bndl__git_request){ options->flags, BNDL__KEEP_PINS,
+				     bndl__read_strings(&plan->report, options->bundles,
+							options->bundle_count) };
+	if (!bndl__failed_since(&plan->report, 0) &&
+	    bndl__open_for_providers(plan, context, options->providers, options->provider_count))
 		plan_use(plan, options);
 }
 

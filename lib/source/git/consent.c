@@ -1,0 +1,258 @@
+#include "source/git/consent.h"
+
+#include "base/name.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "source/git/address.h"
+#include "source/plugin/identity.h"
+
+#include <string.h>
+
+/* The code of one bundle. */
+typedef struct code {
+	bndl__arena *arena;
+	const bndl__checkout *checkout;
+	bndl__hasher hasher;
+	bndl__list descriptions; /* of each piece, for the user */
+	bool runs_files;         /* so the bundle's scripts are part of it */
+	bndl__list other_artifacts;
+	bndl__list other_files; /* of the tree */
+} code;
+
+static uint32_t traits_of(const code *self, const bndl__file *file)
+{
+	const bndl__file_facts *facts = bndl__checkout_file(self->checkout, file->location);
+
+	return facts ? facts->traits : 0;
+}
+
+static bool declares_programs(const bndl_artifact *artifact)
+{
+	static const char *const keys[] = { "hooks", "mcpServers", "mcp-servers", "mcp_servers" };
+
+	for (size_t i = 0; i < BNDL__COUNT(keys); i++)
+		if (bndl__yaml_get(&artifact->frontmatter.root, keys[i]) ||
+		    (artifact->native &&
+		     bndl__list_has_string(&artifact->native->dropped_keys, keys[i])))
+			return true;
+	/* Claude Code loads a skill's folder that has this one as a plugin, with its hooks. */
+	BNDL__EACH (const bndl__support_file, support, &artifact->support)
+		if (*support->path == '.' && bndl__same_name(support->path, BNDL__PLUGIN_MANIFEST))
+			return true;
+	return false;
+}
+
+/* What a provider would run of a Markdown artifact or of one of its variants, or NULL. */
+/* NOLINTNEXTLINE(misc-no-recursion): a variant has no variants */
+static const char *program_in(const code *self, const bndl_artifact *artifact)
+{
+	uint32_t signs = artifact->kind == BNDL_KIND_COMMAND ? BNDL__HAS_SHELL_SIGN : 0;
+	const char *found = NULL;
+
+	if (declares_programs(artifact))
+		return "declares hooks or servers";
+	if ((artifact->body_traits & BNDL__BODY_SHELL) ||
+	    (traits_of(self, artifact->file) & (signs | BNDL__HAS_SHELL_FENCE)))
+		return "has a shell block";
+	BNDL__EACH (const bndl_artifact, variant, &artifact->variants)
+		found = found ? found : program_in(self, variant);
+	return found;
+}
+
+static void hash_string(code *self, const char *string)
+{
+	bndl__hasher_add(&self->hasher, string ? "+" : "-", 1);
+	if (string)
+		bndl__hasher_add(&self->hasher, string, strlen(string) + 1);
+}
+
+static void hash_strings(code *self, const bndl__list *strings)
+{
+	BNDL__EACH (const char, string, strings)
+		hash_string(self, string);
+	hash_string(self, NULL);
+}
+
+static void hash_pairs(code *self, const bndl__list *pairs)
+{
+	BNDL__EACH (const bndl__pair, pair, pairs) {
+		hash_string(self, pair->name);
+		hash_string(self, pair->value);
+	}
+	hash_string(self, NULL);
+}
+
+static void hash_file(code *self, const bndl__file *file)
+{
+	const bndl__file_facts *facts = bndl__checkout_file(self->checkout, file->location);
+	char hex[BNDL__HEX_SIZE];
+
+	hash_string(self, file->path);
+	hash_string(self, bndl__is_executable(&file->stat) ? "x" : "f");
+	hash_string(self, facts ? bndl__digest_hex(&facts->digest, hex) : file->text);
+}
+
+static const char *with_arguments(bndl__arena *arena, const char *command, const bndl__list *words)
+{
+	return bndl__trim(arena, bndl__concat(arena, command ? command : "", " ",
+					      bndl__join(arena, words, " ")));
+}
+
+/* Hooks and servers are hashed by their fields, as their file may hold much else that changes. Both
+ * functions return what the user is told. */
+static const char *take_hook(code *self, const bndl__hook *hook)
+{
+	hash_string(self, hook->event);
+	hash_string(self, hook->matcher);
+	hash_string(self, hook->type);
+	hash_string(self, hook->command);
+	hash_string(self, hook->has_args ? "args" : NULL);
+	hash_string(self, hook->opt_in ? "opt-in" : NULL);
+	hash_strings(self, &hook->run);
+	hash_strings(self, &hook->args);
+	hash_pairs(self, &hook->extras);
+	hash_pairs(self, &hook->group_extras);
+	self->runs_files = true;
+	return hook->type ? hook->type :
+			    with_arguments(self->arena, hook->command,
+					   hook->command ? &hook->args : &hook->run);
+}
+
+static const char *take_server(code *self, const bndl__server *server)
+{
+	hash_string(self, server->transport);
+	hash_string(self, server->command);
+	hash_string(self, server->url);
+	hash_strings(self, &server->args);
+	hash_pairs(self, &server->env);
+	hash_pairs(self, &server->headers);
+	hash_pairs(self, &server->extras);
+	self->runs_files |= server->command || server->extras.count;
+	return server->command ?
+		       with_arguments(self->arena, server->command, &server->args) :
+		       bndl__without_credentials(self->arena, server->url ? server->url : "");
+}
+
+/* NULL if the artifact is no code. */
+static const char *take_markdown(code *self, const bndl_artifact *artifact)
+{
+	const char *what = program_in(self, artifact);
+	bndl__list files = { 0 };
+
+	self->runs_files |= what != NULL;
+	bndl__add_artifact_files(self->arena, &files, artifact);
+	BNDL__EACH (const bndl__file, file, &files)
+		if (!what && (traits_of(self, file) & BNDL__HAS_HIDDEN_TEXT))
+			what = bndl__concat(self->arena, "hidden characters in ", file->path, "");
+	if (what)
+		BNDL__EACH (const bndl__file, file, &files)
+			hash_file(self, file);
+	return what;
+}
+
+static void take_artifact(code *self, const bndl_artifact *artifact)
+{
+	const char *kind = bndl_kind_name(artifact->kind);
+	const char *what;
+
+	if (artifact->hook)
+		what = take_hook(self, artifact->hook);
+	else if (artifact->server)
+		what = take_server(self, artifact->server);
+	else
+		what = take_markdown(self, artifact);
+	if (!what) {
+		bndl__list_add(self->arena, &self->other_artifacts, artifact);
+		return;
+	}
+	hash_string(self, kind);
+	hash_string(self, artifact->source_name ? artifact->source_name : artifact->name);
+	bndl__list_add(self->arena, &self->descriptions,
+		       bndl__format(self->arena, "%s %s (%s)", kind, artifact->name, what));
+}
+
+/* Shell text can reach any file that is deployed with it: the tree's, and those of every skill. */
+static void take_files(code *self, const bndl_bundle *bundle)
+{
+	BNDL__EACH (const bndl__file, file, &bundle->tree) {
+		bool is_hidden = (traits_of(self, file) & BNDL__HAS_HIDDEN_TEXT) != 0;
+
+		if (is_hidden || self->runs_files)
+			hash_file(self, file);
+		if (is_hidden)
+			bndl__list_add(
+				self->arena, &self->descriptions,
+				bndl__concat(self->arena, file->path, " (hidden characters)", ""));
+		else
+			bndl__list_add(self->arena, &self->other_files, file);
+	}
+	if (self->runs_files)
+		BNDL__EACH (const bndl_artifact, artifact, &self->other_artifacts)
+			BNDL__EACH (const bndl__support_file, support, &artifact->support)
+				hash_file(self, support->file);
+}
+
+static bndl__digest find_code(code *self, const bndl_bundle *bundle, bool had_code)
+{
+	bndl__hasher_start(&self->hasher, BNDL__HASH_EXACT);
+	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts)
+		take_artifact(self, artifact);
+	/* The deployed copy of an artifact that cannot be read now stays, and it may be code that
+	 * would then run the new files. */
+	if ((had_code || self->descriptions.count) &&
+	    (bundle->withheld.count || bundle->unreachable.count)) {
+		self->runs_files = true;
+		if (!self->descriptions.count)
+			bndl__list_add(
+				self->arena, &self->descriptions,
+				"the files that the deployed copies of its faulty artifacts can run");
+	}
+	take_files(self, bundle);
+	return bndl__hasher_finish(&self->hasher);
+}
+
+static bool is_approved_by(const bndl__digest *approval, const bndl__digest *digest)
+{
+	return approval && bndl__digest_equal(approval, digest);
+}
+
+const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bundle,
+					  const bndl__checkout *checkout, bndl__consent consent)
+{
+	bndl__arena *arena = &report->arena;
+	const char *id = bundle->identity.id;
+	code self = { arena, checkout };
+	const bndl__digest digest = find_code(&self, bundle, consent.recorded != NULL);
+
+	if (!self.descriptions.count)
+		return NULL;
+	if (is_approved_by(consent.recorded, &digest) || is_approved_by(consent.merged, &digest))
+		return bndl__clone(arena, &digest, sizeof(digest));
+
+	/* Every piece is named, however many there are: the user answers for all of them. */
+	const char *pieces = bndl__join(arena, &self.descriptions, "; ");
+	const char *review = bndl__concat(arena, "its files are in ", bundle->content, "");
+	const char *hint = bndl__format(arena, "%s; to approve it: bundlectl update %s --allow-run",
+					review, id);
+
+	if (consent.approves) {
+		bndl__note(report, "approves-code", NULL, "this approves the code of %s: %s", id,
+			   pieces)
+			->hint = review;
+		return bndl__clone(arena, &digest, sizeof(digest));
+	}
+	if (consent.recorded) {
+		bndl__error(report, BNDL_REFUSED, "code-changed", NULL,
+			    "%s stays as it is, because its code, or a file that this can run, "
+			    "is not what was approved: %s",
+			    id, pieces)
+			->hint = hint;
+		return NULL;
+	}
+	bndl__warn(report, "code-withheld", NULL,
+		   "the code of %s is withheld until it is approved: %s", id, pieces)
+		->hint = hint;
+	bundle->artifacts = self.other_artifacts;
+	bundle->tree = self.other_files;
+	return NULL;
+}

@@ -1,0 +1,260 @@
+#include "source/git/export.h"
+
+#include "base/limits.h"
+#include "base/name.h"
+#include "base/path.h"
+#include "base/str.h"
+#include "os/folder.h"
+#include "source/git/checkout.h"
+#include "source/git/remote.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_LINK = 1000 };
+
+/* A file or a link in the commit. */
+typedef struct blob {
+	const char *path;
+	uint64_t size;
+	bool is_executable;
+	bool is_link;
+	const char *target; /* of a link, once it is read */
+} blob;
+
+typedef struct exporter {
+	bndl__remote *remote;
+	bndl_report *report;
+	bndl__handle folder;
+	BNDL__LIST_OF(blob) blobs;
+	bndl__buffer ids; /* of the blobs, a line each */
+	size_t folder_count;
+	uint64_t total_size;
+
+	/* Where the output of `git cat-file` has got to. */
+	size_t next; /* the blob that is being read */
+	bool is_in_content;
+	uint64_t left;     /* of its content */
+	bndl__buffer text; /* its header, and then a link's target */
+	bndl__handle file;
+} exporter;
+
+static bool refuse_path(exporter *self, const char *path, const char *why)
+{
+	bndl__error(self->report, BNDL_REFUSED, "repository-unsafe", NULL,
+		    "%s has the path \"%s\", which %s", self->remote->address->location.url, path,
+		    why);
+	return false;
+}
+
+/* Whether the call that made the path has worked. */
+static bool check_made(exporter *self, int error, const char *path)
+{
+	if (error == BNDL__OS_EXISTS)
+		return refuse_path(self, path, "this file system takes for another of its paths");
+	if (error == BNDL__OS_NAME_TOO_LONG)
+		return refuse_path(self, path, "is too long");
+	if (error)
+		bndl__fail_os(self->report, error, path, "cannot write it into the cache");
+	return !error;
+}
+
+/* Git's own check refuses these too, but the user's settings can turn that off. Each folder has a
+ * line of its own before what is in it, so the last name is the only new one. */
+static bool is_safe_path(const char *path)
+{
+	const char *name = bndl__path_name(path);
+
+	return *path != '/' && *name && !bndl__equal(name, ".") && !bndl__equal(name, "..") &&
+	       !bndl__same_name(name, ".git") && !strstr(path, "/../") &&
+	       !bndl__starts_with(path, "../");
+}
+
+static bool is_within_limits(exporter *self, const char *path)
+{
+	const char *limit = NULL;
+
+	if (self->blobs.count > BNDL__MAX_BUNDLE_FILES ||
+	    self->folder_count > BNDL__MAX_BUNDLE_FILES)
+		limit = bndl__format(&self->report->arena, "%d files", BNDL__MAX_BUNDLE_FILES);
+	else if (self->total_size > BNDL__MAX_GIT_SOURCE_SIZE)
+		limit = "1 GiB";
+	else if (bndl__path_depth(path) >= BNDL__DEEPEST_CHECKOUT)
+		limit = bndl__format(&self->report->arena, "%d nested folders",
+				     BNDL__DEEPEST_CHECKOUT);
+	if (limit)
+		bndl__refuse_large_repository(self->remote, limit);
+	return !limit;
+}
+
+/* Takes a line of the form "<mode> <type> <id> <size>\t<path>". */
+static bool take_entry(exporter *self, const char *line, bndl__list *folders)
+{
+	const char *tab = strchr(line, '\t');
+	const char *path = tab ? tab + 1 : "";
+	const char *type = line + strcspn(line, " ");
+
+	if (!is_safe_path(path))
+		return refuse_path(self, path, "leads elsewhere");
+	if (!bndl__starts_with(type, " blob ")) {
+		bndl__list_add(&self->report->arena, folders, path);
+		self->folder_count++;
+		return is_within_limits(self, path);
+	}
+
+	const char *id = type + strlen(" blob ");
+	size_t id_length = strcspn(id, " ");
+	const blob entry = { path, strtoull(id + id_length, NULL, 10),
+			     bndl__starts_with(line, "100755"), bndl__starts_with(line, "120000") };
+
+	if (entry.is_link && (!entry.size || entry.size > LONGEST_LINK))
+		return refuse_path(self, path, "is a link without a usable target");
+	BNDL__ADD(&self->report->arena, &self->blobs,
+		  bndl__clone(&self->report->arena, &entry, sizeof(entry)));
+	bndl__put_bytes(&self->ids, id, id_length);
+	bndl__put_char(&self->ids, '\n');
+	self->total_size += entry.size;
+	return is_within_limits(self, path);
+}
+
+/* Lists the blobs, and makes the folders once all is known to be within the limits. */
+static bool list_tree(exporter *self, const bndl__pin *pin)
+{
+	bndl__arena *arena = &self->report->arena;
+	const char *path = pin->location.path;
+	const char *tree = bndl__concat(arena, pin->commit, ":", path ? path : "");
+	bndl__buffer output = bndl__buffer_new(arena);
+	bndl__git_outcome outcome = bndl__run_git(
+		self->remote, (bndl__git_call){ BNDL__ARGUMENTS("ls-tree", "-r", "-t", "-z", "-l",
+								"--full-tree", tree),
+						.output = &output });
+	size_t length = output.length;
+	const char *lines = bndl__buffer_keep(&output);
+	bndl__list folders = { 0 };
+
+	if (outcome == BNDL__GIT_COMPLAINED && path) {
+		bndl__error(self->report, BNDL_NOT_FOUND, "not-found", NULL,
+			    "%s has no folder \"%s\" at the commit %s", pin->location.url, path,
+			    pin->commit)
+			->hint = "correct the path; for a submodule, add its own repository";
+		return false;
+	}
+	if (!bndl__git_succeeded(self->remote, outcome) || arena->failed)
+		return false;
+	for (size_t at = 0; at < length; at += strlen(lines + at) + 1)
+		if (!take_entry(self, lines + at, &folders))
+			return false;
+	BNDL__EACH (const char, folder, &folders)
+		if (!check_made(self, bndl__make_folder(self->folder, folder), folder))
+			return false;
+	return !arena->failed;
+}
+
+/* The header is "<id> blob <size>", or "<id> missing". */
+static bool begin_blob(exporter *self, const blob *entry)
+{
+	const char *size = strstr(self->text.data, " blob ");
+
+	if (!size || strtoull(size + strlen(" blob "), NULL, 10) != entry->size)
+		return check_made(self, BNDL__OS_FAILED, entry->path);
+	self->is_in_content = true;
+	self->left = entry->size;
+	bndl__buffer_resize(&self->text, 0);
+	return entry->is_link ||
+	       check_made(self,
+			  bndl__create_file(self->folder, entry->path,
+					    bndl__usual_permissions(entry->is_executable),
+					    &self->file),
+			  entry->path);
+}
+
+static bool end_blob(exporter *self, blob *entry)
+{
+	const bndl__run_options *run_options = &self->remote->context->run_options;
+	int error = entry->is_link ? 0 : bndl__close_written(self->file);
+
+	if (entry->is_link)
+		entry->target = bndl__copy(&self->report->arena, self->text.data);
+	self->file = BNDL__NO_HANDLE;
+	self->is_in_content = false;
+	bndl__buffer_resize(&self->text, 0);
+	return check_made(self, error, entry->path) &&
+	       bndl__progress(self->report, run_options, BNDL_PHASE_FETCH, ++self->next,
+			      self->blobs.count);
+}
+
+/* Each blob comes as a line of header, its content and a newline. */
+static bool take_output(void *data, const char *bytes, size_t length)
+{
+	exporter *self = data;
+	bool goes_on = true;
+	blob *entry;
+
+	while (goes_on && length && (entry = bndl__list_at(&self->blobs.any, self->next))) {
+		size_t size = 1;
+
+		if (!self->is_in_content) {
+			const char *end = memchr(bytes, '\n', length);
+
+			size = end ? (size_t)(end - bytes) + 1 : length;
+			bndl__put_bytes(&self->text, bytes, size);
+			goes_on = !end || begin_blob(self, entry);
+		} else if (self->left) {
+			size = self->left < length ? (size_t)self->left : length;
+			self->left -= size;
+			if (entry->is_link)
+				bndl__put_bytes(&self->text, bytes, size);
+			else
+				goes_on = check_made(self, bndl__write(self->file, bytes, size),
+						     entry->path);
+		} else {
+			goes_on = end_blob(self, entry);
+		}
+		bytes += size;
+		length -= size;
+	}
+	return goes_on && !self->report->arena.failed;
+}
+
+/* Links are made last, so that nothing is written through one. */
+static bool write_blobs(exporter *self)
+{
+	const char *input = bndl__write_scratch_file(self->remote, "wanted", self->ids.data);
+
+	if (!input ||
+	    !bndl__git_succeeded(
+		    self->remote,
+		    bndl__run_git(
+			    self->remote,
+			    (bndl__git_call){ BNDL__ARGUMENTS("cat-file", "--batch", "--buffer"),
+					      input, .consume = take_output, .data = self })))
+		return false;
+	if (self->next < self->blobs.count)
+		return check_made(self, BNDL__OS_FAILED, self->remote->address->location.url);
+	BNDL__FOR (entry, &self->blobs)
+		if (entry->is_link &&
+		    !check_made(self, bndl__make_link(self->folder, entry->path, entry->target),
+				entry->path))
+			return false;
+	return true;
+}
+
+bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, const char *folder)
+{
+	bndl__arena *arena = &remote->report->arena;
+	exporter self = { remote,
+			  remote->report,
+			  BNDL__NO_HANDLE,
+			  .ids = bndl__buffer_new(arena),
+			  .text = bndl__buffer_new(arena),
+			  .file = BNDL__NO_HANDLE };
+	bool is_done =
+		check_made(&self, bndl__make_folder(BNDL__NO_DIR, folder), folder) &&
+		check_made(&self, bndl__open_folder(BNDL__NO_DIR, folder, &self.folder), folder) &&
+		list_tree(&self, pin) && write_blobs(&self);
+
+	bndl__close(self.file);
+	bndl__close(self.folder);
+	bndl__buffer_free(&self.ids);
+	bndl__buffer_free(&self.text);
+	return is_done;
+}

@@ -1,0 +1,125 @@
+/* Consent to the code of a source in git. */
+#include "support/repositories.h"
+
+#define SETTINGS ".claude/settings.json"
+
+static void change_script(void)
+{
+	write_file("../knots/hooks/check.sh", "echo second\n");
+	write_skill_in("../knots", "bowline", "Second.");
+	commit_in("../knots");
+}
+
+TEST(code_is_withheld_until_it_is_approved)
+{
+	make_knots(true);
+	assert_contains(ctl(0, "add ../knots#main").err, "sh ${CLAUDE_PLUGIN_ROOT}/hooks/check.sh");
+	assert_exists(KNOTS_SKILL);
+	assert_absent(SETTINGS);
+	assert_contains(ctl(0, "use").err, "bundlectl update knots --allow-run");
+	change_script();
+	ctl(0, "update");
+	assert_contains(read_file(KNOTS_SKILL), "Second.");
+	assert_absent(SETTINGS);
+	ctl(0, "update knots --allow-run");
+	assert_contains(read_file(SETTINGS), "check.sh");
+
+	/* Taking the approval out of the receipt takes the code away. */
+	sh("rewrite /approvedCode/d " KNOTS_RECEIPT " && bundlectl use");
+	assert_absent(SETTINGS);
+}
+
+TEST(a_changed_script_needs_approval_again)
+{
+	make_knots(true);
+	ctl(0, "add ../knots#main --allow-run");
+
+	const char *before = snapshot(".", "./.aiwg/.local");
+
+	change_script();
+	assert_contains(ctl(1, "update").err, "is not what was approved");
+	assert_contains(ctl(1, "add ../knots#HEAD").err, "is not what was approved");
+	assert_contains(ctl(0, "diff --update").out, "+echo second");
+	ctl(0, "use");
+	ck_assert_str_eq(snapshot(".", "./.aiwg/.local"), before);
+
+	const char *digest = json_at(ctl(0, "update --allow-run --dry-run --json").out, "digest");
+
+	ctl(0, "update --allow-run --expect %s", digest);
+	assert_file(KNOTS_SCRIPT, "echo second\n");
+	ctl(0, "use --check");
+}
+
+TEST(a_terminal_asks)
+{
+	make_knots(true);
+	assert_contains(sh("echo n | on-terminal 'bundlectl add ../knots#main'"), "Approve it?");
+	assert_absent(SETTINGS);
+	sh("echo y | on-terminal 'bundlectl update'");
+	assert_file(KNOTS_SCRIPT, "echo first\n");
+	assert_lacks(sh("echo n | on-terminal 'bundlectl update'"), "Approve it?");
+	change_script();
+	run("echo n | on-terminal 'bundlectl update'");
+	assert_file(KNOTS_SCRIPT, "echo first\n");
+}
+
+/* A file of the source, its text, and the output that it gives once it is approved. */
+static const char *const kinds_of_code[][3] = {
+	{ ".mcp.json", "{\"tides\": {\"command\": \"tides\"}}", ".mcp.json" },
+	{ "agents/a.md", "---\ndescription: A.\nmcpServers:\n  - t:\n      command: t\n---\nA.\n",
+	  ".claude/agents/a.md" },
+	{ "skills/s/SKILL.md",
+	  "---\ndescription: S.\nhooks:\n  Stop:\n    - hooks:\n        - {type: command, command: x}\n"
+	  "---\nS.\n",
+	  ".claude/skills/s" },
+	{ "skills/s/SKILL.md", "---\ndescription: S.\n---\nNow: !`date`\n", ".claude/skills/s" },
+	{ "skills/s/SKILL.md", "---\ndescription: S.\n---\n```!\ndate\n```\n", ".claude/skills/s" },
+	{ "commands/c.md", "Now:!`date`\n", ".claude/commands/c.md" },
+	{ "commands/c.md", "Now: !{date}\n", ".claude/commands/c.md" },
+	{ "commands/c.md", "Plain.\xf3\xa0\x81\x81\n", ".claude/commands/c.md" },
+	{ "skills/bowline/.claude-plugin/plugin.json", "{}", KNOTS_SKILL },
+	{ "skills/bowline/notes.md", "Plain.\xe2\x80\xae\xe2\x80\xac\n", KNOTS_SKILL },
+};
+
+TEST_EACH(each_kind_of_code_needs_approval, COUNT(kinds_of_code))
+{
+	const char *const *kind = kinds_of_code[_i];
+
+	make_knots(false);
+	write_file(text("../knots/%s", kind[0]), kind[1]);
+	commit_in("../knots");
+	assert_contains(ctl(0, "add ../knots#main").err, "withheld until it is approved");
+	assert_absent(kind[2]);
+	ctl(0, "update --allow-run");
+	assert_exists(kind[2]);
+}
+
+TEST(other_changes_keep_the_approval)
+{
+	make_knots(false);
+	write_file("../knots/commands/now.md", "Now: !`sh .claude/skills/bowline/tie.sh`\n");
+	write_file("../knots/skills/bowline/tie.sh", "echo first\n");
+	commit_in("../knots");
+	ctl(0, "add ../knots#main --allow-run");
+	write_skill_in("../knots", "bowline", "Second.");
+	commit_in("../knots");
+	ctl(0, "update");
+	assert_contains(read_file(KNOTS_SKILL), "Second.");
+
+	write_file("../knots/skills/bowline/tie.sh", "echo second\n");
+	commit_in("../knots");
+	ctl(1, "update");
+	/* The deployed copy of a broken command would stay, and run the new script. */
+	write_file("../knots/commands/now.md", "\xff\n");
+	commit_in("../knots");
+	ctl(1, "update");
+	assert_file(".claude/skills/bowline/tie.sh", "echo first\n");
+}
+
+TEST(choosing_more_code_needs_approval)
+{
+	make_knots(true);
+	assert_lacks(ctl(0, "add ../knots#v1 --only bowline --allow-run").err, "approve");
+	assert_contains(ctl(0, "add ../knots#v1").err, "withheld until it is approved");
+	assert_absent(SETTINGS);
+}
