@@ -53,9 +53,9 @@ const char *bndl__hook_command(bndl__arena *arena, const bndl__hook *hook, const
 /* To the millisecond, and not with %g, whose decimal point is the host's locale's. */
 static void write_timeout(bndl__json_writer *json, double seconds)
 {
-	uint64_t total =
-		(uint64_t)((seconds < LONGEST_TIMEOUT ? seconds : LONGEST_TIMEOUT) * PER_SECOND +
-			   0.5);
+	uint64_t total = (uint64_t)((seconds < LONGEST_TIMEOUT ? seconds : LONGEST_TIMEOUT) *
+					    (double)PER_SECOND +
+				    0.5);
 	uint64_t fraction = total ? total % PER_SECOND : 1;
 
 	bndl__json_number(json, "timeout", total / PER_SECOND);
