@@ -244,6 +244,23 @@ static bool is_imported(const bndl__claim *claim)
 	return claim && claim->recorded && claim->recorded->imported;
 }
 
+/* Whether the bundle still has the output's artifact, and the provider merely cannot be given it.
+ */
+static bool is_withheld(const bndl__claim *claim, const bndl__output_record *record)
+{
+	BNDL__EACH (const bndl__artifact_record, each, &claim->bundle->outputs->artifacts) {
+		const bndl_artifact *artifact = each->artifact;
+		bndl__provider_set lacking =
+			artifact->kind == BNDL_KIND_SERVER ? each->providers : each->withheld;
+
+		if ((lacking & record->providers) && record->part &&
+		    bndl__equal(bndl__path_below(bndl_kind_name(artifact->kind), record->part),
+				artifact->name))
+			return true;
+	}
+	return false;
+}
+
 /* Whether the claim's output is one that its bundle, which stays deployed, no longer has. A server
  * that is wanted in another file of the same provider is still had. */
 static bool has_left_its_bundle(const bndl__claim *claim)
@@ -252,7 +269,8 @@ static bool has_left_its_bundle(const bndl__claim *claim)
 					    claim->recorded ? claim->recorded :
 							      claim->written;
 
-	if (!record || !(bndl__refreshed(claim->request) & record->providers))
+	if (!record || !(bndl__refreshed(claim->request) & record->providers) ||
+	    (!record->imported && is_withheld(claim, record)))
 		return false;
 	BNDL__FOR (each, &claim->bundle->outputs->wanted)
 		if ((each->providers & record->providers) && each->output->artifact &&
