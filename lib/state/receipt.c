@@ -338,7 +338,6 @@ static void write_output_record(bndl__json_writer *json, const bndl__provider_sl
 
 static void write_identity(bndl__json_writer *json, const bndl__identity *bundle)
 {
-	bndl__json_number(json, "format", BNDL__RECEIPT_FORMAT);
 	bndl__json_string(json, "id", bundle->id);
 	bndl__json_string(json, "type", bndl_type_name(bundle->type));
 	bndl__json_string(json, "version", bundle->version);
@@ -356,6 +355,15 @@ static void write_identity(bndl__json_writer *json, const bndl__identity *bundle
 		bndl__json_strings(json, "keywords", &bundle->keywords);
 }
 
+/* The oldest format that can hold the receipt, so that earlier releases read what they can. */
+static unsigned format_of(const bndl__receipt *receipt)
+{
+	BNDL__EACH (const bndl__output_record, output_record, &receipt->outputs)
+		if (output_record->sections)
+			return BNDL__RECEIPT_FORMAT;
+	return 1;
+}
+
 const char *bndl__receipt_text(bndl__arena *arena, const bndl__provider_slots *slots,
 			       const bndl__receipt *receipt)
 {
@@ -363,6 +371,7 @@ const char *bndl__receipt_text(bndl__arena *arena, const bndl__provider_slots *s
 	bndl__json_writer json = { .out = &text };
 
 	bndl__json_open_object(&json, NULL);
+	bndl__json_number(&json, "format", format_of(receipt));
 	write_identity(&json, receipt->identity);
 	write_providers(&json, slots, receipt);
 	write_flag(&json, "deployedByAiwg", receipt->is_from_aiwg);

@@ -8,7 +8,7 @@
 #include "txn/content.h"
 #include "txn/workspace.h"
 
-#define BNDL__RECEIPT_FORMAT 1
+#define BNDL__RECEIPT_FORMAT 2 /* the newest; it adds sections */
 #define BNDL__EVERY_SKILL "*"
 
 /* One output on record: a file, or an entry in a shared file. */

@@ -82,6 +82,25 @@ TEST(dense_state_is_left_alone_until_it_changes)
 		0);
 }
 
+TEST(a_block_on_record_in_format_1_is_known_and_gets_its_sections_when_it_changes)
+{
+	start();
+
+	const char *receipt = read_file(RECEIPT);
+	const char *hash = strstr(strstr(receipt, "markdown-block"), "0000");
+	const char *whole = sh(
+		"printf '## Rule: other\\n\\nother\\n\\n## Rule: short\\n\\nshort\\n' | sha256sum");
+
+	write_file(RECEIPT, text("{\"format\": 1%.*s%.64s\", \"providers\": [\"codex\"]}]}\n",
+				 (int)(hash - strchr(receipt, ',')), strchr(receipt, ','), whole));
+	sh("rm -r .aiwg/.local");
+	ctl(0, "use --check");
+	deploy_tidy("new\n");
+	assert_contains(read_file("AGENTS.md"), "\nnew\n");
+	ck_assert_str_eq(json_at(read_file(RECEIPT), "format"), "2");
+	assert_absent(BACKUP);
+}
+
 TEST_EACH(two_new_bundles_heal_and_stay_owned, 2 * COUNT(styles))
 {
 	bool has_crlf = _i >= (int)COUNT(styles);
@@ -246,8 +265,7 @@ TEST(what_lies_in_our_own_places_is_never_adopted)
 	ctl(0, "use --provider claude,codex");
 	ctl(0, "remove $(ls .aiwg/receipts | sed -n 's/^\\([a-z].*\\).json/\\1/p')");
 	assert_absent(".agents/bundles");
-	sh_exits(1,
-		 "grep -rlE 'bundlelife:|agents/bundles|Quick Reference' . --exclude-dir=.aiwg");
+	sh_exits(1, "grep -rlE 'bundlelife:|agents/bundles|Quick Reference' . --exclude-dir=.aiwg");
 	assert_exists(".claude/rules/no-secrets.md");
 }
 
@@ -262,4 +280,18 @@ TEST(an_adopted_file_goes_with_its_source_but_not_with_its_bundle)
 	assert_file(BACKUP ".claude/rules/other.md", "other\n");
 	ctl(0, "remove tidy");
 	assert_file(RULE, "short\n");
+}
+
+TEST(an_adopted_file_stays_if_its_artifact_is_only_withheld)
+{
+	add_bundle("tidy", NULL);
+	add_to_bundle("tidy", "agents/scout.md", "---\ndescription: Scout\n---\nLook.\n");
+	ctl(0, "use --provider cursor");
+	sh("rm -r .aiwg/receipts .aiwg/.local .aiwg/aiwg.config");
+	ctl(0, "use --provider cursor");
+	add_to_bundle("tidy", "agents/scout.md",
+		      "---\ndescription: Scout\nmaxTurns: 2\n---\nLook.\n");
+	ck_assert_str_eq(
+		step_at(ctl(0, "use --provider cursor --json").out, ".cursor/agents/scout.md"),
+		"release/foreign");
 }

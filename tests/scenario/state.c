@@ -295,7 +295,7 @@ static const struct {
 	const char *edit;
 	const char *message;
 } damages[] = {
-	{ "rewrite 's/\"format\": 1/\"format\": 2/' receipts/tidy.json",
+	{ "rewrite 's/\"format\": 1/\"format\": 3/' receipts/tidy.json",
 	  "tidy.json:2:13: error: format: written by a newer" },
 	{ ": >receipts/tidy.json", "tidy.json:1:" },
 	{ "rewrite 's|.claude/rules/short|.claude/rules/../../x|' receipts/tidy.json",
