@@ -145,6 +145,17 @@ static bndl__artifacts attach_effects(bndl__deployment *deployment, const bndl__
 	return artifacts;
 }
 
+/* The stages before the planner take a path that cannot be examined for an absent one, and leave it
+ * to the planner to report. What is denied, or a loop of links, hides nothing from a provider. */
+static void report_failed_looks(const bndl__workspace *workspace)
+{
+	BNDL__EACH (const bndl__path_node, node, &workspace->all)
+		if (node->error && node->error != BNDL__OS_DENIED &&
+		    node->error != BNDL__OS_LINK_LOOP && node->error != BNDL__OS_NAME_TOO_LONG &&
+		    !bndl__halted(workspace->report))
+			bndl__fail_os(workspace->report, node->error, node->path, "cannot examine");
+}
+
 bndl__project_effects bndl__find_effects(bndl__deployment *deployment)
 {
 	bndl_report *report = deployment->report;
@@ -160,6 +171,7 @@ bndl__project_effects bndl__find_effects(bndl__deployment *deployment)
 		outputs = bndl__drive_to_outputs(&deployment->driver);
 	BNDL__FOR (request, &deployment->request->bundles)
 		bndl__report_include(report, &request->reasons, false);
+	report_failed_looks(&deployment->session->workspace);
 	bndl__report_divert(report, mark, &found.findings);
 	if (bndl__halted(report))
 		return found;
