@@ -7,6 +7,7 @@
 
 /* How far the end of ${NAME:-default} is looked for. The bound keeps the scan linear. */
 #define MAX_DEFAULT_LENGTH 200
+#define BLOCK_LENGTH 32
 
 /* The byte at an offset, or NUL outside the text. An offset of -1 is outside, too. */
 static char byte_at(const bndl__reference_scan *scan, size_t at)
@@ -182,6 +183,33 @@ static bool match(const bndl__reference_scan *scan, size_t at, bndl__reference *
 	}
 }
 
+/* Whether match() could succeed anywhere in a block, which has one more byte after it. The loop has
+ * no branch, so that compilers turn it into vector instructions. */
+static bool may_match(const char *block, bool has_plugin)
+{
+	const char colon = has_plugin ? ':' : '$';
+	unsigned char any = 0;
+
+	for (size_t i = 0; i < BLOCK_LENGTH; i++) {
+		const char byte = block[i];
+		const char next = block[i + 1];
+
+		any |= (unsigned char)((byte == '$') | (byte == '~') | (byte == ']') |
+				       (byte == colon) |
+				       ((byte == '.') & ((next == '.') | (next == '/'))));
+	}
+	return any != 0;
+}
+
+/* The first offset from `at` on that is not in a block without references. */
+static size_t skip_blocks(const bndl__reference_scan *scan, size_t at)
+{
+	while (scan->length - at > BLOCK_LENGTH &&
+	       !may_match(scan->text + at, scan->plugin != NULL))
+		at += BLOCK_LENGTH;
+	return at;
+}
+
 bool bndl__next_reference(bndl__reference_scan *scan, bndl__reference *found)
 {
 	static const bool is_telling[256] = {
@@ -189,6 +217,8 @@ bool bndl__next_reference(bndl__reference_scan *scan, bndl__reference *found)
 	};
 
 	for (size_t at = scan->next; at < scan->length; at++) {
+		if (at % BLOCK_LENGTH == 0)
+			at = skip_blocks(scan, at);
 		if (!is_telling[(unsigned char)scan->text[at]] || !match(scan, at, found))
 			continue;
 		found->is_link = found->start >= 2 && skip_word(scan, found->start - 2, "](");

@@ -45,7 +45,7 @@ void bndl__list_bundles(bndl_listing *listing, const bndl_context *context, uint
 {
 	bndl_report *report = &listing->report;
 	bool with_upstream = (flags & BNDL_LIST_UPSTREAM) != 0;
-	bndl__session session = { report, BNDL__NO_LOCK };
+	bndl__session session = { report, BNDL__NO_LOCK, .state.cache.is_read_only = true };
 	bndl__deployment deployment = { .needs_all_local = true, .judges_upstream = with_upstream };
 	size_t mark = report->diagnostics.count;
 	bool is_open = bndl__deployment_open(&deployment, &session, context);

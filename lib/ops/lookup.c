@@ -25,7 +25,7 @@ static size_t tier_of(const bndl__lookup *lookup, const bndl_artifact *artifact)
 
 bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context)
 {
-	bndl__session session = { report, BNDL__NO_LOCK };
+	bndl__session session = { report, BNDL__NO_LOCK, .state.cache.is_read_only = true };
 	bndl__deployment deployment = { .needs_heads_only = true, .judges_upstream = true };
 	bndl__project_effects found = { 0 };
 

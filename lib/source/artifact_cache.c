@@ -85,7 +85,7 @@ static bool put_value(bndl__buffer *out, const bndl__yaml *yaml, unsigned depth)
 void bndl__cache_artifact(bndl__arena *arena, bndl__cache *cache, const bndl_artifact *artifact,
 			  const bndl__file *file)
 {
-	if (!cache->is_open)
+	if (!cache->is_open || cache->is_read_only)
 		return;
 
 	const bndl__frontmatter *head = &artifact->frontmatter;

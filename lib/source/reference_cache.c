@@ -84,8 +84,8 @@ static bndl__cache_key key_of(const bndl__loader *loader, const bndl__file *file
 	return bndl__source_key(loader->cache, loader->bundle, file, CACHE_KIND);
 }
 
-/* Hashes a file while its text is in memory. Only a plan has an open cache, and it would otherwise
- * open the file again to hash it. */
+/* Hashes a file while its text is in memory. Only a deployment has an open cache, and it would
+ * otherwise open the file again to hash it. */
 static void digest_text(bndl__cache *cache, bndl__file *file, const bndl__buffer *text)
 {
 	bndl__version version = bndl__version_of(text->data, text->length);
@@ -142,10 +142,19 @@ void bndl__scan_read_file(bndl__arena *arena, const bndl__loader *loader, bndl__
 	}
 	if (!loader->cache->is_open || text->length != file->stat.size || arena->failed)
 		return;
-	digest_text(loader->cache, file, text);
 
+	/* An artifact gets its file only once that has been read. */
+	bool is_artifact = referrer->artifact && !referrer->artifact->file;
+
+	if (is_artifact && loader->cache->keeps_text) {
+		const char *kept = bndl__copy_bytes(arena, text->data, text->length);
+
+		file->text = arena->failed ? NULL : kept;
+	}
+	if (is_artifact || !loader->cache->is_read_only)
+		digest_text(loader->cache, file, text);
 	/* An artifact's own entry says when its file has no references. */
-	if (referrer->length || !referrer->artifact || referrer->artifact->file)
+	if (referrer->length || !is_artifact)
 		cache_scan(arena, loader, referrer);
 }
 

@@ -131,7 +131,7 @@ bool bndl__cache_find(const bndl__cache *cache, bndl__cache_key key, bndl__versi
 void bndl__cache_put(bndl__cache *cache, bndl__cache_key key, const void *data, size_t length,
 		     uint64_t size)
 {
-	if (!cache->is_open || !is_key(key))
+	if (!cache->is_open || cache->is_read_only || !is_key(key))
 		return;
 	(void)pthread_mutex_lock(&cache->lock);
 	bndl__put_bytes(&cache->fresh, &(entry_header){ key, length }, sizeof(entry_header));
@@ -205,8 +205,8 @@ void bndl__cache_load(bndl__cache *cache, const bndl__workspace *workspace)
 	bndl__arena *arena = &workspace->report->arena;
 	bndl__buffer file = bndl__buffer_new(arena);
 
-	*cache = (bndl__cache){ .opened = workspace->opened,
-				.fresh = bndl__buffer_new(&cache->memory) };
+	cache->opened = workspace->opened;
+	cache->fresh = bndl__buffer_new(&cache->memory);
 	cache->is_open = pthread_mutex_init(&cache->lock, NULL) == 0;
 	if (bndl__read_file(workspace->handle, bndl__cache_path(workspace), LARGEST_CACHE, &file,
 			    NULL) == 0 &&

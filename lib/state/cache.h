@@ -18,6 +18,10 @@ typedef struct bndl__cache_key {
 
 /* Zero is a cache that finds nothing and learns nothing. */
 typedef struct bndl__cache {
+	/* These two are set before it is loaded, by a call that makes no plan. */
+	bool is_read_only; /* it will not be saved, so it learns nothing */
+	bool keeps_text;   /* an artifact's text that has to be read stays with its file */
+
 	bool is_open;
 	int64_t opened;     /* when its workspace was opened */
 	const char *stored; /* the cache entries in the file */

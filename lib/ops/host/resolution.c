@@ -92,7 +92,8 @@ void bndl__run_resolution(bndl_resolution *resolution, const bndl_context *conte
 			  const bndl_resolve_options *options)
 {
 	bndl_report *report = &resolution->report;
-	bndl__session session = { report, BNDL__NO_LOCK };
+	bndl__session session = { report, BNDL__NO_LOCK,
+				  .state.cache = { .is_read_only = true, .keeps_text = true } };
 	bndl__deployment deployment = { .needs_all_local = true };
 
 	resolution->begun = bndl__now();
