@@ -114,12 +114,16 @@ static bool is_binary(const side *content)
 	return content->bytes && memchr(content->bytes, '\0', content->length);
 }
 
-static int print_change(const bndl_step *step, const side *before, const side *after, bool is_large)
+static int print_change(const bndl_step *step, const side *before, const side *after,
+			bndl_status status)
 {
-	if (is_large || is_binary(before) || is_binary(after)) {
-		print_string(is_large ? "Large file " : "Binary file ");
+	if (status != BNDL_OK || is_binary(before) || is_binary(after)) {
+		print_string(status == BNDL_LIMIT   ? "Large file " :
+			     status == BNDL_REFUSED ? "Private file " :
+						      "Binary file ");
 		print_string(bndl_step_path(step));
-		print_string(" differs\n");
+		print_string(bndl_step_entry(step) ? " differs in " : " differs");
+		print_lines(bndl_step_entry(step) ? bndl_step_entry(step) : "\n");
 		return 0;
 	}
 	print_head(step, "--- ", before);
@@ -150,15 +154,18 @@ static int print_step(const invocation *call, const bndl_step *step, bndl_side f
 
 	if (status == BNDL_OK)
 		status = bndl_step_bytes(&after.bytes, &after.length, step, to);
-	if (status == BNDL_LIMIT || (status == BNDL_OK && (before.bytes || after.bytes)))
-		error = print_change(step, &before, &after, status == BNDL_LIMIT);
+
+	bool is_unread = status == BNDL_LIMIT || status == BNDL_REFUSED;
+
+	if (is_unread || (status == BNDL_OK && (before.bytes || after.bytes)))
+		error = print_change(step, &before, &after, status);
 	bndl_string_free(before.bytes);
 	bndl_string_free(after.bytes);
 	if (error)
 		return fail(call, BNDL_IO,
 			    "diff must be on PATH, and the temporary folder writable",
 			    "cannot compare %s: %s", bndl_step_path(step), strerror(error));
-	if (status != BNDL_OK && status != BNDL_LIMIT)
+	if (status != BNDL_OK && !is_unread)
 		return fail(call, status, "run the command again",
 			    "cannot read %s as it was planned", bndl_step_path(step));
 	return 0;

@@ -138,6 +138,18 @@ static const bndl__version *version_of(const bndl_step *step, bndl_side side)
 	return before->size > after->size ? before : after;
 }
 
+/* Whether those bytes are not of our writing, and lie where a client keeps its secrets. A step
+ * without a claim restores a whole file, which may be such a one. */
+static bool is_private(const bndl_step *step, bndl_side side)
+{
+	if (!step->outcome.claims)
+		return step->session->workspace.home;
+	if (!bndl__may_hold_secrets(step->target))
+		return false;
+	return side != BNDL_SIDE_AFTER ? !bndl__is_as_recorded(step, &step->version.digest) :
+					 step->outcome.action == BNDL_ACTION_RESTORE;
+}
+
 bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step, bndl_side side)
 {
 	if (out)
@@ -151,6 +163,8 @@ bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step, b
 
 	if (!version || version->size > BNDL__MAX_JSON_SIZE)
 		return version ? BNDL_LIMIT : BNDL_OK;
+	if (is_private(step, side))
+		return BNDL_REFUSED;
 
 	bndl_report scratch = { 0 };
 	bndl__buffer bytes = bndl__buffer_new(&scratch.arena);

@@ -124,7 +124,7 @@ static struct bndl__exclude *open_exclude(bndl__session *session)
 	if (!exclude || !repository)
 		return NULL;
 	exclude->target = (bndl__target_file){ find_file(&session->workspace, repository),
-					       .shared = &exclude->file };
+					       .whole.session = session, .shared = &exclude->file };
 	exclude->output.entry =
 		(bndl__entry_key){ BNDL__IGNORE_BLOCK, "", block_name(session, repository) };
 	if (exclude->target.node)

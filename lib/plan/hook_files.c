@@ -14,7 +14,8 @@ const bndl__hook_dialect *bndl__hook_dialect_of_step(const bndl_step *step)
 			claim->recorded ? claim->recorded : claim->written;
 		const bndl_artifact *artifact = claim->output ? claim->output->artifact : NULL;
 		/* The ledger does not say what an output belongs to, but its path does. */
-		const bndl__hook_dialect *by_path = bndl__hook_dialect_at(claim->path);
+		const bndl__hook_dialect *by_path =
+			bndl__hook_dialect_at(bndl__project_path(step->session, NULL, claim->path));
 		const bndl__provider_slot *slot =
 			bndl__slots_next(&step->session->state.slots,
 					 record ? record->providers : claim->wanted, NULL);

@@ -125,7 +125,7 @@ TEST(an_entry_goes_only_to_a_file_that_git_ignores)
 	assert_contains(said, "as .mcp.json is shared with the team");
 	assert_contains(said, "as AGENTS.md is shared with the team");
 	assert_contains(said, "as opencode.json is shared with the team");
-	assert_contains(said, "your own configuration, in your home folder");
+	assert_contains(said, "your own set-up, with bundlectl --user");
 	assert_contains(read_file(".cursor/mcp.json"), "secret");
 	assert_contains(read_file("GEMINI.md"), "secret rule");
 	assert_absent(".opencode/rules");

@@ -155,8 +155,8 @@ static bool links_elsewhere(project_scan *scan, const bndl__unowned *item,
 	const bndl__path_node *name = bndl__workspace_name(scan->workspace, item->path);
 
 	return name && bndl__is_link(&name->stat) &&
-	       !bndl__is_provider_path(bndl__project_path(scan->session, NULL, file->path),
-				       BNDL__WHOLE_FILE);
+	       !(scan->workspace->home ? bndl__is_user_path :
+					 bndl__is_provider_path)(file->path, BNDL__WHOLE_FILE);
 }
 
 /* Adds the file or the skill at path, unless a bundle owns it. */

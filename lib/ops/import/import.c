@@ -469,7 +469,9 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 		.id = options->id,
 		.starter = bndl__starter_names[BNDL__STARTER_MINIMAL],
 		.description =
-			"The project's own agents, commands, skills, rules, hooks and servers",
+			context->flags & BNDL_CONTEXT_USER ?
+				"My own agents, commands, skills, rules, hooks and servers" :
+				"The project's own agents, commands, skills, rules, hooks and servers",
 	};
 	import *self = plan->data;
 
