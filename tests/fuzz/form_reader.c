@@ -1,6 +1,7 @@
 /* In every provider's form, what is read must make a source that reads back with the same body and
  * as many keys.
  */
+#include "format/lines.h"
 #include "provider/reader.h"
 
 #include <stdlib.h>
@@ -25,7 +26,13 @@ static void check(bndl_report *report, const bndl__form *form, const char *text,
 	const bndl__frontmatter head = bndl__frontmatter_read(&report->arena, source.data,
 							      source.length, BNDL__READ_LENIENTLY);
 
-	if (!head.past_limit && (strcmp(source.data + head.body_offset, neutral.body) != 0 ||
+	/* Without frontmatter, the text starts at its first line that is not blank. */
+	const char *body =
+		neutral.body +
+		(head.body_offset ? 0 :
+				    bndl__blank_lines_length(neutral.body, neutral.body_length));
+
+	if (!head.past_limit && (strcmp(source.data + head.body_offset, body) != 0 ||
 				 head.root.children.count != neutral.frontmatter.children.count))
 		abort();
 	bndl__buffer_free(&source);

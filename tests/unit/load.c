@@ -184,7 +184,8 @@ TEST(bodies_are_measured)
 		{ "$2 @{", BNDL__BODY_POSITIONAL | BNDL__BODY_INJECTION, 5 },
 		{ "\xef\xbb\xbf#!{", BNDL__BODY_INJECTION, 3 },
 		{ "a !`ls`", BNDL__BODY_SHELL, 7 },
-		{ "`no!`", 0, 5 },
+		{ "`no!` `a`", BNDL__BODY_STRAY_SHELL, 9 },
+		{ "```!\nls\n```", BNDL__BODY_SHELL | BNDL__BODY_SHELL_BLOCK, 11 },
 	};
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
