@@ -45,7 +45,7 @@ static void find_used_folders(const bndl__writer *writer, used_folders used)
 	}
 }
 
-static bool gets(const char *const *row, const char *location)
+static bool is_given_to(const char *const *row, const char *location)
 {
 	for (size_t kind = 0; kind < BNDL__KIND_COUNT; kind++)
 		if (bndl__equal(row[kind], location))
@@ -57,7 +57,7 @@ static bool gets(const char *const *row, const char *location)
 static int first_given(used_folders used, const char *location)
 {
 	for (size_t i = 0; i < bndl__provider_count; i++)
-		if (gets(used[i], location))
+		if (is_given_to(used[i], location))
 			return (int)i;
 	return -1;
 }
@@ -81,7 +81,7 @@ static void report_hidden_file(bndl__writer *writer, used_folders used, size_t r
 
 	const char *theirs = pair->hides_ours ? pair->read : pair->hidden;
 	/* Where making our file hides the user's, that is said once, to whoever makes it. */
-	bool concerns = pair->hides_ours ? gets(used[reader], pair->hidden) :
+	bool concerns = pair->hides_ours ? is_given_to(used[reader], pair->hidden) :
 					   first_given(used, pair->read) >= 0 &&
 						   !facts->exists(facts->data, pair->read);
 
