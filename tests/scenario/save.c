@@ -554,7 +554,8 @@ TEST_EACH(a_random_edit_of_a_key_an_entry_or_a_block_survives, COUNT(property_pr
 			old);
 		const char *output = text("%.*s", (int)strcspn(found, "\n"), found);
 
-		if (!*output)
+		/* The last source is a hook, which is saved only from Claude Code's own form. */
+		if (!*output || (i == SOURCES - 1 && !strstr(output, ".claude/")))
 			continue;
 		numbers[i] = 2 * FIRST_NUMBER + 10 * (int)random_below(&seed, 70) + i;
 		sh("rewrite 's/%s/%s%d/' %s", old, lead, numbers[i], output);
