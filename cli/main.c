@@ -44,12 +44,6 @@ static const command *const commands[] = {
 	NULL,
 };
 
-static const char *read_environment(void *data, const char *name)
-{
-	(void)data;
-	return getenv(name);
-}
-
 static int run_command(invocation *call)
 {
 	words roots = option_values(call, "allow-root");
@@ -59,8 +53,8 @@ static int run_command(invocation *call)
 		.upstream = option_value(call, "upstream"),
 		.allowed_roots = roots.items,
 		.allowed_root_count = roots.count,
-		.environment = read_environment,
-		.flags = BNDL_CONTEXT_UPSTREAM_FROM_PATH,
+		.flags = BNDL_CONTEXT_PROCESS_ENVIRONMENT | BNDL_CONTEXT_COMMAND_LINE_HINTS |
+			 BNDL_CONTEXT_UPSTREAM_FROM_PATH,
 	};
 
 	if (!options.folder)

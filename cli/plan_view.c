@@ -37,9 +37,24 @@ bndl_deploy_options plan_options(const invocation *call)
 	};
 }
 
+/* Such a step is shown as a record, or by its command in words of its own. */
+static bool is_record(const bndl_step *step)
+{
+	return !bndl_step_bundle(step) && bndl_step_action(step) != BNDL_ACTION_RESTORE;
+}
+
+size_t count_outputs(const bndl_plan *plan)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < bndl_plan_count(plan); i++)
+		count += !is_record(bndl_plan_step(plan, i));
+	return count;
+}
+
 static bool is_routine(const bndl_step *step)
 {
-	return bndl_step_action(step) < BNDL_ACTION_KEEP &&
+	return !is_record(step) && bndl_step_action(step) < BNDL_ACTION_KEEP &&
 	       bndl_step_action(step) != BNDL_ACTION_RESTORE && !bndl_step_backup(step) &&
 	       !bndl_step_command(step);
 }
@@ -70,8 +85,8 @@ static void print_step(const invocation *call, const bndl_step *step)
 	bndl_action action = bndl_step_action(step);
 	const char *entry = bndl_step_entry(step);
 
-	/* A diagnostic names it, with the cause and the remedy. */
-	if (action == BNDL_ACTION_CONFLICT)
+	/* A diagnostic names a conflict, with the cause and the remedy. */
+	if (action == BNDL_ACTION_CONFLICT || is_record(step))
 		return;
 	say_labelled(call, tones[action], bndl_action_name(action), LABEL_WIDTH, "%s%s%s%s",
 		     bndl_step_path(step), entry ? ": " : "", entry ? entry : "", remark_on(step));
@@ -195,9 +210,10 @@ void print_plan_or(const invocation *call, const bndl_plan *plan, const char *id
 	size_t totals[ACTIONS] = { 0 };
 
 	for (size_t i = 0; i < bndl_plan_count(plan); i++)
-		totals[bndl_step_action(bndl_plan_step(plan, i))]++;
+		if (!is_record(bndl_plan_step(plan, i)))
+			totals[bndl_step_action(bndl_plan_step(plan, i))]++;
 	print_steps(call, plan);
-	print_records(call, plan, !bndl_plan_count(plan));
+	print_records(call, plan, !count_outputs(plan));
 	print_totals(call, plan, totals, idle);
 }
 

@@ -7,12 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *read_environment(void *data, const char *name)
-{
-	(void)data;
-	return getenv(name);
-}
-
 static void print_steps(const bndl_plan *plan)
 {
 	for (size_t i = 0; i < bndl_plan_count(plan); i++) {
@@ -40,7 +34,7 @@ int main(int argc, char **argv)
 	const bndl_context_options options = {
 		.size = sizeof(options),
 		.folder = argc > 1 ? argv[1] : NULL,
-		.environment = read_environment,
+		.flags = BNDL_CONTEXT_PROCESS_ENVIRONMENT,
 	};
 	bndl_context *context = NULL;
 	bndl_plan *plan = NULL;

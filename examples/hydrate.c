@@ -45,6 +45,8 @@ static void show_diagnostics(const bndl_report *report)
 
 int main(int argc, char **argv)
 {
+	const bndl_context_options host = { .size = sizeof(host),
+					    .flags = BNDL_CONTEXT_PROCESS_ENVIRONMENT };
 	bndl_catalog_hydrate_options options = { .size = sizeof(options) };
 	bndl_context *context;
 	bndl_catalog *catalog;
@@ -53,7 +55,7 @@ int main(int argc, char **argv)
 		fprintf(stderr, "usage: hydrate PLUGINS.JSON\n");
 		return 2;
 	}
-	if (bndl_context_new(&context, NULL) != BNDL_OK)
+	if (bndl_context_new(&context, &host) != BNDL_OK)
 		return 3;
 	options.index = argv[1];
 

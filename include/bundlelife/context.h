@@ -28,8 +28,13 @@ BNDL_API const char *bndl_phase_name(bndl_phase phase);
 
 /** The value of an environment variable, or NULL. It need only last until the next lookup. */
 typedef const char *(*bndl_environment_callback)(void *data, const char *name);
-/** A phase may come more than once in a call, and may end before done reaches total. */
+/** Within a phase, neither done nor total ever falls; total grows as more work is found. A phase
+ *  may come back later in a call, and may end before done reaches total. */
 typedef void (*bndl_progress_callback)(void *data, bndl_phase phase, size_t done, size_t total);
+/** The same with a static label that tells people what is being done, such as "reading artifacts".
+ *  Since 1.1. */
+typedef void (*bndl_labelled_progress_callback)(void *data, bndl_phase phase, const char *label,
+						size_t done, size_t total);
 /** Non-zero stops the call with BNDL_CANCELLED, and undoes what it had begun. */
 typedef int (*bndl_cancel_callback)(void *data);
 
@@ -39,6 +44,11 @@ enum {
 	BNDL_CONTEXT_SEARCH_UPWARD = 1 << 0,
 	/** With no upstream named, use the installation that an `aiwg` on PATH belongs to. */
 	BNDL_CONTEXT_UPSTREAM_FROM_PATH = 1 << 1,
+	/** Without an `environment` callback, read the process's environment, as bundlectl does.
+	 *  No thread may change it during a call. Since 1.1. */
+	BNDL_CONTEXT_PROCESS_ENVIRONMENT = 1 << 8,
+	/** Hints may name bundlectl's flags. Since 1.1. */
+	BNDL_CONTEXT_COMMAND_LINE_HINTS = 1 << 9,
 	/** Every call works on the user scope in place of a project: bundles and state are in
 	 *  $XDG_CONFIG_HOME/bundlelife, and outputs where each tool reads them for all projects.
 	 * Their paths start with "~/", or are absolute. The environment must have HOME, and
@@ -56,7 +66,7 @@ typedef struct bndl_context_options {
 	 *  into, beside those that the user has granted: see bundlelife/allow.h. */
 	const char *const *allowed_roots;
 	size_t allowed_root_count;
-	/** Default: an empty environment. The library never reads the process's own. */
+	/** Default: an empty environment, unless BNDL_CONTEXT_PROCESS_ENVIRONMENT is set. */
 	bndl_environment_callback environment;
 	void *environment_data;
 	/** The most threads that a call may use, its own included. Default: one per processor. */
@@ -77,6 +87,24 @@ BNDL_API void bndl_context_set_progress(bndl_context *context, bndl_progress_cal
 					void *data);
 BNDL_API void bndl_context_set_cancel(bndl_context *context, bndl_cancel_callback callback,
 				      void *data);
+/** Since 1.1. */
+BNDL_API void bndl_context_set_labelled_progress(bndl_context *context,
+						 bndl_labelled_progress_callback callback,
+						 void *data);
+
+/** Sets how long later calls wait for the project's lock before they fail with BNDL_BUSY. The
+ *  default is 5000; 0 does not wait. The cancel callback is asked meanwhile. Since 1.1. */
+BNDL_API void bndl_context_set_lock_wait(bndl_context *context, uint32_t milliseconds);
+
+/** Puts length bytes of unsaved text in place of the file at path, for every later call that reads
+ *  the project. The file and its folders need not exist. text is copied, needs no NUL, and replaces
+ *  what was set for the same path; NULL takes it away, and a NULL path and text take all away.
+ *  Results that exist keep what they saw. A plan that is made while any text is set can be looked
+ *  at, but bndl_plan_apply() refuses it. Nothing is looked at until a call is made, which fails if
+ *  no file could be saved at path. Fails with BNDL_MISUSE, BNDL_NO_MEMORY, or BNDL_LIMIT past
+ *  64 MiB, and then changes nothing. Since 1.1. */
+BNDL_API bndl_status bndl_context_set_overlay(bndl_context *context, const char *path,
+					      const char *text, size_t length);
 
 #ifdef __cplusplus
 }

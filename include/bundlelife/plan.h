@@ -111,7 +111,8 @@ BNDL_API const bndl_report *bndl_plan_report(const bndl_plan *plan);
 /** Also releases the lock. Free a plan before its context. */
 BNDL_API void bndl_plan_free(bndl_plan *plan);
 
-/** The steps in order of path, without outputs that are as they should be. */
+/** The steps in order of path, without outputs that are as they should be. Since 1.1, a change to
+ *  the settings or the grants and each file written into a bundle is a step as well as a record. */
 BNDL_API size_t bndl_plan_count(const bndl_plan *plan);
 BNDL_API const bndl_step *bndl_plan_step(const bndl_plan *plan, size_t index);
 /** How many outputs were compared and need nothing. */
@@ -134,16 +135,19 @@ BNDL_API int bndl_plan_is_applied(const bndl_plan *plan);
 BNDL_API bndl_status bndl_plan_decide(bndl_plan *plan, const bndl_step *step,
 				      bndl_decision decision);
 /** Brings steps, diagnostics and digest in line with the decisions, and returns the new status.
- *  Steps borrowed earlier stay valid, but may change or leave the list. */
+ *  Steps borrowed earlier stay valid, but may change or leave the list. It cannot be cancelled. */
 BNDL_API bndl_status bndl_plan_revise(bndl_plan *plan);
 
 /** Adds a BNDL_DRIFT error if the plan would change anything. Returns the plan's status. */
 BNDL_API bndl_status bndl_plan_check(bndl_plan *plan);
-/** Returns BNDL_OK if the plan has that digest. Otherwise BNDL_STALE, and it cannot be applied. */
+/** Returns BNDL_OK if the plan has that digest. Otherwise BNDL_STALE, and it cannot be applied.
+ *  Neither can it if later decisions give it another digest. */
 BNDL_API bndl_status bndl_plan_expect(bndl_plan *plan, const char *digest);
 
 /** Revises the plan and carries it out, wholly or not at all, once. Fails with BNDL_STALE if a file
  *  changed after planning, and with BNDL_BUSY, BNDL_CANCELLED or BNDL_IO; nothing is written then.
+ *  After BNDL_BUSY or BNDL_CANCELLED it may be applied again. A plan that was made over an overlay
+ *  gives BNDL_REFUSED.
  *  Otherwise it returns the plan's findings, or BNDL_OK; bndl_plan_is_applied() tells them apart.
  */
 BNDL_API bndl_status bndl_plan_apply(bndl_plan *plan);
@@ -164,7 +168,7 @@ BNDL_API int bndl_step_is_decidable(const bndl_step *step);
 BNDL_API const char *bndl_step_path(const bndl_step *step);
 /** For an entry in a shared file, its name; else NULL. */
 BNDL_API const char *bndl_step_entry(const bndl_step *step);
-/** The ids of the bundle and of the providers that it is for. A backup's step has none. */
+/** The ids of the bundle and of the providers that it is for. Only an output's step has them. */
 BNDL_API const char *bndl_step_bundle(const bndl_step *step);
 BNDL_API size_t bndl_step_provider_count(const bndl_step *step);
 BNDL_API const char *bndl_step_provider(const bndl_step *step, size_t index);

@@ -57,11 +57,30 @@ BNDL_API size_t bndl_diagnostic_column(const bndl_diagnostic *diagnostic);
 BNDL_API const char *bndl_diagnostic_field(const bndl_diagnostic *diagnostic);
 /** The id of the bundle concerned, or NULL. */
 BNDL_API const char *bndl_diagnostic_bundle(const bndl_diagnostic *diagnostic);
-/** What to do next, or NULL. */
+/** What to do next, or NULL. It names none of bundlectl's flags, unless the context has
+ *  BNDL_CONTEXT_COMMAND_LINE_HINTS. */
 BNDL_API const char *bndl_diagnostic_hint(const bndl_diagnostic *diagnostic);
 /** If it is about a path that leads out of the project, the absolute folder or file to give to
  *  bndl_plan_allow() or allowed_roots once the user agrees; else NULL. Since 1.1. */
 BNDL_API const char *bndl_diagnostic_folder_to_allow(const bndl_diagnostic *diagnostic);
+
+/** Non-zero if it is about a range of its file's bytes, which runs from start up to end and may be
+ *  empty. Offsets count from 0, with any byte order mark, into the unsaved text if there is one.
+ *  The range is a JSON key or value, one character, or the rest of a line. Since 1.1. */
+BNDL_API int bndl_diagnostic_has_range(const bndl_diagnostic *diagnostic);
+BNDL_API size_t bndl_diagnostic_start(const bndl_diagnostic *diagnostic);
+BNDL_API size_t bndl_diagnostic_end(const bndl_diagnostic *diagnostic);
+/** If the remedy is certain, the text to put in place of the file's bytes from fix_start up to
+ *  fix_end, which may be ""; else NULL. The offsets hold for the text that was checked, so apply
+ *  several fixes from the last to the first. Since 1.1. */
+BNDL_API const char *bndl_diagnostic_fix_text(const bndl_diagnostic *diagnostic);
+BNDL_API size_t bndl_diagnostic_fix_start(const bndl_diagnostic *diagnostic);
+BNDL_API size_t bndl_diagnostic_fix_end(const bndl_diagnostic *diagnostic);
+/** The other places that have a part in it, such as the first use of a repeated name. Each is a
+ *  note with a file and a message, and perhaps a range. Since 1.1. */
+BNDL_API size_t bndl_diagnostic_related_count(const bndl_diagnostic *diagnostic);
+BNDL_API const bndl_diagnostic *bndl_diagnostic_related(const bndl_diagnostic *diagnostic,
+							size_t index);
 
 #ifdef __cplusplus
 }

@@ -29,8 +29,9 @@ BNDL_API bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 				   const bndl_validate_options *options);
 
 /** The same for length bytes of unsaved text, with no context and no I/O, and so without the rules
- *  that concern other files. path names the text in diagnostics, and its last component says what
- *  it is: manifest.json, policy.json, .mcp.json, or an artifact ending in .md. text needs no NUL.
+ *  that concern other files. path names the text in diagnostics, and its last components say what
+ *  it is; bundlelife-editors(3) lists the formats. One that says nothing gives BNDL_INVALID with
+ *  the code "unknown-format". text needs no NUL.
  *  flags are BNDL_VALIDATE_*. */
 BNDL_API bndl_status bndl_validate_text(bndl_report **out, const char *path, const char *text,
 					size_t length, uint64_t flags);

@@ -84,7 +84,7 @@ bndl_status bndl_activity_log(bndl_activity **out, bndl_context *context,
 		return status;
 	if (read_filters(*out, &options))
 		search(*out, context);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_activity_report(const bndl_activity *activity)

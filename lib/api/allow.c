@@ -38,7 +38,7 @@ bndl_status bndl_list_grants(bndl_grants **out, bndl_context *context)
 
 	if (project && !bndl__grants_read(&(*out)->content, report, context, project))
 		(*out)->content = (bndl__grants){ 0 };
-	return bndl_report_status(report);
+	return bndl__end_call(report);
 }
 
 const bndl_report *bndl_grants_report(const bndl_grants *grants)

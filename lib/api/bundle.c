@@ -61,7 +61,7 @@ bndl_status bndl_list(bndl_listing **out, bndl_context *context, const bndl_list
 	if (status != BNDL_OK)
 		return status;
 	bndl__list_bundles(*out, context, options.flags);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_listing_report(const bndl_listing *listing)

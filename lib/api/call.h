@@ -9,7 +9,7 @@
 #include <bundlelife/plan.h>
 
 /* Copies a sized options struct, which may be NULL, shorter or longer than ours. False if its size
- * is unset, or if it sets a field that this release does not know. */
+ * is unset or no struct's, or if it sets a field that this release does not know. */
 bool bndl__read_options(void *ours, size_t size, const void *given);
 
 /* The same for options with flags; also false if one of them is not known. */
@@ -17,9 +17,15 @@ bool bndl__read_options(void *ours, size_t size, const void *given);
 	(bndl__read_options(ours, sizeof(*(ours)), given) && !((ours)->flags & ~(uint64_t)(known)))
 
 /* Opens a call on a context. out is its `T **out`, and gets a zeroed result of that type (NULL for
- * a bare report) if BNDL_OK is returned, else NULL. */
+ * a bare report). Unless BNDL_OK is returned, the call is over. */
 bndl_status bndl__begin_call(void *out, const bndl__result_type *type, const bndl_context *context,
 			     bool has_usable_options);
+
+/* The same for a call that has no context. */
+bndl_status bndl__begin_bare_call(void *out, const bndl__result_type *type,
+				  bool has_usable_options);
+/* Makes the diagnostics fit for the host, and returns the status. Every call ends with it. */
+bndl_status bndl__end_call(bndl_report *report);
 
 /* The whole body of a public call that makes a plan: it copies the host's options into ours, and
  * runs the operation on them. own_flags are those that the call knows beside BNDL_PLAN_*. */

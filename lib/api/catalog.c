@@ -48,7 +48,7 @@ static bndl_status resolve(bndl_catalog **out, const bndl_context *context,
 	if (status != BNDL_OK)
 		return status;
 	bndl__run_catalog_resolve(*out, context, &options, validating);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 bndl_status bndl_catalog_resolve(bndl_catalog **out, bndl_context *context,
@@ -73,7 +73,7 @@ bndl_status bndl_catalog_hydrate(bndl_catalog **out, bndl_context *context,
 	if (status != BNDL_OK)
 		return status;
 	bndl__run_catalog_hydrate(*out, context, &options);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_catalog_report(const bndl_catalog *catalog)

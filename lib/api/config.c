@@ -84,7 +84,7 @@ bndl_status bndl_config_get(bndl_setting **out, bndl_context *context, const cha
 		(*out)->json = NULL;
 		(*out)->strings.count = 0;
 	}
-	return bndl_report_status(report);
+	return bndl__end_call(report);
 }
 
 const bndl_report *bndl_setting_report(const bndl_setting *setting)

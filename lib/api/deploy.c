@@ -40,5 +40,5 @@ bndl_status bndl_recover(bndl_report **out, bndl_context *context)
 				 bndl__layout_of(project.context)->trusts))
 		bndl__begin_writing(&workspace);
 	bndl__workspace_close(&workspace);
-	return bndl_report_status(report);
+	return bndl__end_call(report);
 }

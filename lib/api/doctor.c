@@ -162,5 +162,5 @@ bndl_status bndl_doctor(bndl_checkup **out, bndl_context *context, const bndl_do
 	if (status != BNDL_OK)
 		return status;
 	bndl__run_doctor(*out, context, options.flags);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }

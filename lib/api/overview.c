@@ -221,5 +221,5 @@ bndl_status bndl_inspect(bndl_overview **out, bndl_context *context,
 	if (status != BNDL_OK)
 		return status;
 	bndl__run_inspection(*out, context, &options);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }

@@ -5,15 +5,27 @@
 #include "base/str.h"
 #include "plan/step.h"
 
+/* Follows each making of the changeset. */
+static void list_steps(bndl_plan *plan)
+{
+	size_t mark = plan->report.diagnostics.count;
+
+	if (plan->changeset.is_sealed)
+		plan->steps = bndl__steps_to_preview(&plan->changeset);
+	plan->changeset.is_sealed &= !bndl__failed_since(&plan->report, mark);
+}
+
 /* Ends a public call: empties a changeset that was not sealed, and lets go of the lock unless the
  * host has asked to keep it. */
 static bndl_status return_to_host(bndl_plan *plan)
 {
-	if (!plan->changeset.is_sealed || plan->report.arena.failed)
+	if (!plan->changeset.is_sealed || plan->report.arena.failed) {
 		plan->changeset = (bndl__changeset){ &plan->session };
+		plan->steps = (bndl__steps){ 0 };
+	}
 	if (!plan->changeset.is_sealed || !plan->session.workspace.exclusive)
 		bndl__workspace_unlock(&plan->session.workspace);
-	return bndl_report_status(&plan->report);
+	return bndl__end_call(&plan->report);
 }
 
 const bndl_report *bndl_plan_report(const bndl_plan *plan)
@@ -28,12 +40,12 @@ void bndl_plan_free(bndl_plan *plan)
 
 size_t bndl_plan_count(const bndl_plan *plan)
 {
-	return plan ? plan->changeset.steps.count : 0;
+	return plan ? plan->steps.count : 0;
 }
 
 const bndl_step *bndl_plan_step(const bndl_plan *plan, size_t index)
 {
-	return plan ? bndl__list_at(&plan->changeset.steps.any, index) : NULL;
+	return plan ? bndl__list_at(&plan->steps.any, index) : NULL;
 }
 
 size_t bndl_plan_unchanged_count(const bndl_plan *plan)
@@ -75,7 +87,7 @@ const char *bndl_plan_digest(const bndl_plan *plan)
 
 int bndl_plan_has_changes(const bndl_plan *plan)
 {
-	return plan && bndl__has_changes(&plan->changeset);
+	return plan && plan->changeset.is_sealed && bndl__has_changes(&plan->changeset);
 }
 
 int bndl_plan_is_applied(const bndl_plan *plan)
@@ -88,8 +100,8 @@ bndl_status bndl_plan_decide(bndl_plan *plan, const bndl_step *step, bndl_decisi
 	if (!plan || plan->is_closed || !bndl_step_is_decidable(step) ||
 	    step->session != &plan->session || (unsigned)decision > BNDL_DECISION_OVERWRITE)
 		return BNDL_MISUSE;
+	plan->has_decisions |= step->original->decision != decision;
 	step->original->decision = decision;
-	plan->has_decisions = true;
 	return BNDL_OK;
 }
 
@@ -97,8 +109,18 @@ bndl_status bndl_plan_revise(bndl_plan *plan)
 {
 	if (!plan)
 		return BNDL_MISUSE;
-	if (plan->changeset.is_sealed && plan->has_decisions && !plan->is_closed)
+	if (plan->is_interrupted) {
+		plan->report.diagnostics.count = plan->before_attempt;
+		plan->report.decisive = 0;
+		plan->is_interrupted = false;
+	}
+	/* A round that is cut short would leave files half known to the next. */
+	plan->report.ignores_cancel = true;
+	if (plan->changeset.is_sealed && plan->has_decisions && !plan->is_closed) {
 		plan->operation->revise(plan);
+		list_steps(plan);
+	}
+	plan->report.ignores_cancel = false;
 	plan->has_decisions = false;
 	return return_to_host(plan);
 }
@@ -111,7 +133,21 @@ bndl_status bndl_plan_check(bndl_plan *plan)
 		return status;
 	bndl__error(&plan->report, BNDL_DRIFT, "out-of-date", NULL, "the files are not up to date")
 		->hint = "run the same command without --check";
-	return bndl_report_status(&plan->report);
+	return bndl__end_call(&plan->report);
+}
+
+static bool has_digest(bndl_plan *plan, const char *digest)
+{
+	if (bndl__equal_nocase(plan->changeset.digest, digest))
+		return true;
+	plan->report.decisive = plan->report.diagnostics.count;
+	bndl__error(&plan->report, BNDL_STALE, "unexpected-plan", NULL,
+		    "the plan's digest is %s, not the expected one; nothing was written",
+		    plan->changeset.digest)
+		->hint = "look at the plan again with --dry-run, and approve that";
+	plan->is_closed = true;
+	bndl__workspace_unlock(&plan->session.workspace);
+	return false;
 }
 
 bndl_status bndl_plan_expect(bndl_plan *plan, const char *digest)
@@ -120,14 +156,19 @@ bndl_status bndl_plan_expect(bndl_plan *plan, const char *digest)
 
 	if (status == BNDL_MISUSE || !plan->changeset.is_sealed)
 		return status;
-	if (bndl__equal_nocase(plan->changeset.digest, digest))
-		return BNDL_OK;
-	bndl__error(&plan->report, BNDL_STALE, "unexpected-plan", NULL,
-		    "the plan's digest is %s, not the expected one; nothing was written",
-		    plan->changeset.digest)
-		->hint = "look at the plan again with --dry-run, and approve that";
+	if (!has_digest(plan, digest))
+		return bndl__end_call(&plan->report);
+	memcpy(plan->expected_digest, plan->changeset.digest, sizeof(plan->expected_digest));
+	return BNDL_OK;
+}
+
+static void refuse_overlay(bndl_plan *plan)
+{
+	plan->report.decisive = plan->report.diagnostics.count;
+	bndl__error(&plan->report, BNDL_REFUSED, "unsaved-text", NULL,
+		    "the plan was made over unsaved text, so it cannot be applied")
+		->hint = "save the files, and make the plan again";
 	plan->is_closed = true;
-	return BNDL_STALE;
 }
 
 bndl_status bndl_plan_apply(bndl_plan *plan)
@@ -138,7 +179,16 @@ bndl_status bndl_plan_apply(bndl_plan *plan)
 		return status;
 	if (plan->is_closed)
 		return plan->is_applied || status == BNDL_OK ? BNDL_MISUSE : status;
-	bndl__apply_plan(plan);
+	if (plan->is_over_overlay)
+		refuse_overlay(plan);
+	else if (!*plan->expected_digest || has_digest(plan, plan->expected_digest))
+		bndl__apply_plan(plan);
+
+	bool had_failed = plan->report.arena.failed;
+
+	/* Once the change is made, running out of memory for a hint's wording is no failure. */
+	bndl__end_call(&plan->report);
+	plan->report.arena.failed = plan->is_applied ? had_failed : plan->report.arena.failed;
 	return bndl_report_status(&plan->report);
 }
 
@@ -183,11 +233,11 @@ static void write_json(bndl__json_writer *json, const bndl_report *report)
 	const bndl_plan *plan = (const bndl_plan *)report;
 
 	bndl__json_string(json, "digest", plan->changeset.digest);
-	bndl__json_bool(json, "hasChanges", bndl__has_changes(&plan->changeset));
+	bndl__json_bool(json, "hasChanges", bndl_plan_has_changes(plan));
 	bndl__json_bool(json, "applied", plan->is_applied);
 	bndl__json_number(json, "unchanged", plan->changeset.unchanged);
 	bndl__json_open_array(json, "steps");
-	BNDL__FOR (step, &plan->changeset.steps)
+	BNDL__FOR (step, &plan->steps)
 		write_step(json, step);
 	bndl__json_close_array(json);
 	bndl__json_open_array(json, "records");
@@ -217,13 +267,20 @@ bndl_status bndl__make_plan(bndl_plan **out, const bndl_context *context,
 	bndl_plan *plan = *out;
 
 	plan->session.report = &plan->report;
-	plan->session.locking = *flags & BNDL_PLAN_LOCK ? BNDL__LOCK_TO_WRITE : BNDL__LOCK_TO_READ;
+	plan->is_over_overlay = plan->report.overlay != NULL;
+
+	/* Locking to write would undo an interrupted change, which must go by the disk alone. */
+	bool locks = *flags & BNDL_PLAN_LOCK && !plan->is_over_overlay;
+
+	plan->session.locking = locks ? BNDL__LOCK_TO_WRITE : BNDL__LOCK_TO_READ;
+	plan->report.recording = locks ? BNDL__RECORD_READS : BNDL__RECORD_ALL;
 	plan->session.forces = (*flags & BNDL_PLAN_FORCE) != 0;
 	plan->changeset.session = &plan->session;
 	plan->operation = operation;
 	plan->data = bndl__alloc(&plan->report.arena, operation->size);
 	if (!plan->report.arena.failed)
 		operation->make(plan, context, options);
+	list_steps(plan);
 	return return_to_host(plan);
 }
 

@@ -48,7 +48,7 @@ bndl_status bndl_render(bndl_preview **out, const bndl_artifact *artifact, const
 			    artifact->name)
 			->hint =
 			"take an artifact of a resolution that is neither invalid nor kept";
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 bndl_status bndl_render_text(bndl_preview **out, const char *path, const char *text, size_t length,
@@ -59,7 +59,7 @@ bndl_status bndl_render_text(bndl_preview **out, const char *path, const char *t
 	if (status != BNDL_OK)
 		return status;
 	bndl__preview_text(*out, path, text ? text : "", length, provider);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_preview_report(const bndl_preview *preview)

@@ -58,6 +58,23 @@ static void write_diagnostic(bndl__json_writer *json, const bndl_diagnostic *dia
 	bndl__json_string(json, "hint", diagnostic->hint);
 	if (diagnostic->to_allow)
 		bndl__json_string(json, "folderToAllow", diagnostic->to_allow);
+	if (bndl_diagnostic_has_range(diagnostic)) {
+		bndl__json_number(json, "start", diagnostic->range.start);
+		bndl__json_number(json, "end", diagnostic->range.end);
+	}
+	if (bndl_diagnostic_fix_text(diagnostic)) {
+		bndl__json_open_row(json, "fix");
+		bndl__json_number(json, "start", diagnostic->fix.start);
+		bndl__json_number(json, "end", diagnostic->fix.end);
+		bndl__json_string(json, "text", diagnostic->fix.text);
+		bndl__json_close_object(json);
+	}
+	if (diagnostic->related.count) {
+		bndl__json_open_array(json, "related");
+		BNDL__EACH (const bndl_diagnostic, related, &diagnostic->related)
+			write_diagnostic(json, related);
+		bndl__json_close_array(json);
+	}
 	bndl__json_close_object(json);
 }
 
@@ -141,4 +158,45 @@ const char *bndl_diagnostic_hint(const bndl_diagnostic *diagnostic)
 const char *bndl_diagnostic_folder_to_allow(const bndl_diagnostic *diagnostic)
 {
 	return diagnostic ? diagnostic->to_allow : NULL;
+}
+
+/* A finding without a line is not about the text of its file. */
+int bndl_diagnostic_has_range(const bndl_diagnostic *diagnostic)
+{
+	return diagnostic && diagnostic->position.line && diagnostic->range.is_known;
+}
+
+size_t bndl_diagnostic_start(const bndl_diagnostic *diagnostic)
+{
+	return bndl_diagnostic_has_range(diagnostic) ? diagnostic->range.start : 0;
+}
+
+size_t bndl_diagnostic_end(const bndl_diagnostic *diagnostic)
+{
+	return bndl_diagnostic_has_range(diagnostic) ? diagnostic->range.end : 0;
+}
+
+const char *bndl_diagnostic_fix_text(const bndl_diagnostic *diagnostic)
+{
+	return bndl_diagnostic_has_range(diagnostic) ? diagnostic->fix.text : NULL;
+}
+
+size_t bndl_diagnostic_fix_start(const bndl_diagnostic *diagnostic)
+{
+	return bndl_diagnostic_fix_text(diagnostic) ? diagnostic->fix.start : 0;
+}
+
+size_t bndl_diagnostic_fix_end(const bndl_diagnostic *diagnostic)
+{
+	return bndl_diagnostic_fix_text(diagnostic) ? diagnostic->fix.end : 0;
+}
+
+size_t bndl_diagnostic_related_count(const bndl_diagnostic *diagnostic)
+{
+	return diagnostic ? diagnostic->related.count : 0;
+}
+
+const bndl_diagnostic *bndl_diagnostic_related(const bndl_diagnostic *diagnostic, size_t index)
+{
+	return diagnostic ? bndl__list_at(&diagnostic->related, index) : NULL;
 }

@@ -117,7 +117,7 @@ bndl_status bndl_resolve(bndl_resolution **out, bndl_context *context,
 		resolution->digest = digest_of(&report->arena, &resolution->artifacts);
 	if (!resolution->digest)
 		resolution->artifacts.count = resolution->losses.count = 0;
-	return bndl_report_status(report);
+	return bndl__end_call(report);
 }
 
 void bndl_resolution_free(bndl_resolution *resolution)

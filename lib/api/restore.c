@@ -51,7 +51,7 @@ bndl_status bndl_list_backups(bndl_backups **out, bndl_context *context)
 	if (bndl__open_project(&session, context))
 		(*out)->files = bndl__list_backups(&session);
 	bndl__session_close(&session);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_backups_report(const bndl_backups *backups)

@@ -36,7 +36,7 @@ bndl_status bndl_search(bndl_matches **out, bndl_context *context, const bndl_se
 	if (status != BNDL_OK)
 		return status;
 	bndl__search(*out, context, &options);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_matches_report(const bndl_matches *matches)
@@ -97,7 +97,7 @@ bndl_status bndl_show(bndl_page **out, bndl_context *context, const bndl_show_op
 		return status;
 	if (bndl__require(&(*out)->report, options.name, "the artifact's name"))
 		bndl__show(*out, context, (bndl_kind)options.kind, options.name);
-	return bndl_report_status(&(*out)->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_page_report(const bndl_page *page)

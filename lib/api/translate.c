@@ -29,7 +29,7 @@ bndl_status bndl_translate_event(bndl_event **out, const bndl_event_options *opt
 	event->kind = kind;
 	bndl__translate_payload(event, ours.matcher, ours.payload ? ours.payload : "",
 				ours.payload_length);
-	return bndl_report_status(&event->report);
+	return bndl__end_call(&event->report);
 }
 
 const bndl_report *bndl_event_report(const bndl_event *event)

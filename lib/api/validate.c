@@ -1,6 +1,8 @@
 /* The calls that check bundles and their files. */
 #include "ops/validate.h"
 #include "api/call.h"
+#include "api/ranges.h"
+#include "ops/validate_text.h"
 
 #include <bundlelife/validate.h>
 
@@ -24,18 +26,19 @@ bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 bndl_status bndl_validate_text(bndl_report **out, const char *path, const char *text, size_t length,
 			       uint64_t flags)
 {
-	if (out)
-		*out = NULL;
-	if (!out || (flags & ~(uint64_t)BNDL_VALIDATE_STRICT))
-		return BNDL_MISUSE;
+	bndl_status status =
+		bndl__begin_bare_call(out, NULL, !(flags & ~(uint64_t)BNDL_VALIDATE_STRICT));
 
-	bndl_report *report = *out = bndl__result_new(NULL);
+	if (status != BNDL_OK)
+		return status;
 
-	if (!report)
-		return BNDL_NO_MEMORY;
+	bndl_report *report = *out;
+
 	if (!length)
 		text = "";
-	if (bndl__require(report, path, "the path") && bndl__require(report, text, "the text"))
-		bndl__validate_text(report, path, text, length);
+	if (bndl__require(report, path, "the path") && bndl__require(report, text, "the text")) {
+		bndl__validate_text(report, path, text, length, NULL);
+		bndl__find_ranges_in(report, text, length);
+	}
 	return bndl__conclude(report, flags & BNDL_VALIDATE_STRICT);
 }

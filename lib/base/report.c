@@ -86,6 +86,28 @@ bndl_diagnostic *bndl__note(bndl_report *report, const char *code, const char *f
 	return note;
 }
 
+bndl_diagnostic *bndl__relate(bndl_report *report, bndl_diagnostic *diagnostic, const char *file,
+			      const char *message)
+{
+	const bndl_diagnostic note = { BNDL_SEVERITY_NOTE, .code = diagnostic->code,
+				       .message = message,
+				       .file = bndl__copy(&report->arena, file) };
+	bndl_diagnostic *added =
+		bndl__list_add_copy(&report->arena, &diagnostic->related, &note, sizeof(note));
+
+	return added ? added : &report->spare;
+}
+
+void bndl__point_at(bndl_diagnostic *diagnostic, const char *text, size_t length, size_t offset)
+{
+	uint32_t character;
+	size_t size =
+		offset < length ? bndl__utf8_decode(text + offset, length - offset, &character) : 0;
+
+	diagnostic->position = bndl__position_of(text, offset);
+	diagnostic->range = (bndl__range){ offset, offset + (size ? size : offset < length), true };
+}
+
 bndl_diagnostic *bndl__fail_os(bndl_report *report, int error, const char *file, const char *action)
 {
 	char reason[128] = "unknown error";

@@ -8,11 +8,18 @@
 #include "base/os_error.h"
 #include "base/utf8.h"
 
-#include <bundlelife/report.h>
+#include <bundlelife/context.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 
 struct bndl__json_writer;
+
+/* An edit that removes a finding: text in place of the bytes from start to end. */
+typedef struct bndl__fix {
+	size_t start;
+	size_t end;
+	const char *text; /* NULL if there is no such edit */
+} bndl__fix;
 
 struct bndl_diagnostic {
 	bndl_severity severity;
@@ -25,7 +32,11 @@ struct bndl_diagnostic {
 	const char *bundle;      /* or NULL */
 	const char *hint;        /* the next step, or NULL */
 	const char *to_allow;    /* the folder whose grant would lift it, or NULL */
-	size_t order;            /* which parallel job raised it */
+	bndl__range range; /* if it is left out, it is found from the position as the call ends */
+	bndl__fix fix;
+	bndl__list
+		related; /* of bndl_diagnostic: notes on the other places that have a part in it */
+	size_t order;    /* which parallel job raised it */
 };
 
 /* What differs between kinds of result. Either function may be NULL. */
@@ -44,15 +55,26 @@ typedef enum bndl__recording {
 	BNDL__RECORD_ALL
 } bndl__recording;
 
+/* How far one phase of a call has come, as the host was last told. */
+typedef struct bndl__progress_count {
+	size_t before; /* the work of earlier batches */
+	size_t done;   /* these two are of the latest batch */
+	size_t total;
+} bndl__progress_count;
+
 struct bndl_report {
 	bndl__arena arena;
 	bndl__list diagnostics;
 	size_t decisive;               /* the status is that of the first error from this one on */
 	const bndl__result_type *type; /* NULL for findings alone */
 	atomic_size_t workers;         /* the threads that work for its call, beside the host's */
+	const char *project; /* what its diagnostics' files are relative to, once that is found */
 	struct bndl__overlay *overlay; /* files in memory that the call reads; or NULL */
 	bndl__recording recording;
-	bndl__list inputs;     /* of bndl__input */
+	bndl__list inputs; /* of bndl__input */
+	bndl__progress_count progress[BNDL_PHASE_FETCH + 1];
+	bool ignores_cancel;
+	bool has_command_line; /* hints keep their flags */
 	bndl_diagnostic spare; /* handed out when memory has run out */
 };
 
@@ -71,6 +93,11 @@ bndl_diagnostic *bndl__note(bndl_report *report, const char *code, const char *f
 bndl_diagnostic *bndl__diagnose(bndl_report *report, bndl_severity severity, const char *code,
 				const char *file, const char *format, va_list args)
 	BNDL__PRINTF(5, 0);
+/* Adds a related place to a diagnostic, and returns it, never NULL. The file is copied. */
+bndl_diagnostic *bndl__relate(bndl_report *report, bndl_diagnostic *diagnostic, const char *file,
+			      const char *message);
+/* Gives a diagnostic the position and the range of the character at an offset into text. */
+void bndl__point_at(bndl_diagnostic *diagnostic, const char *text, size_t length, size_t offset);
 /* A failed system call, as "<action>: <reason>". A file of the wrong kind is BNDL_INVALID; all
  * else is the system's failure. */
 bndl_diagnostic *bndl__fail_os(bndl_report *report, int error, const char *file,

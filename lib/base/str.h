@@ -68,6 +68,9 @@ bool bndl__is_made_of(const char *string, const char *signs);
 int bndl__index_of(const char *const *names, const char *name);
 /* Those names as a list. */
 bndl__list bndl__list_of(bndl__arena *arena, const char *const *names);
+/* The string itself if it is UTF-8 or NULL; else a copy with each stray byte spelled as \xNN. */
+const char *bndl__as_utf8(bndl__arena *arena, const char *string);
+
 /* For a "did you mean": the candidate that word is most likely a slip for, or NULL. */
 const char *bndl__closest(const bndl__list *candidates, const char *word);
 /* The hint that asks whether the closest was meant, or else otherwise. */

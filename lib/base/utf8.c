@@ -99,3 +99,21 @@ bndl__position bndl__position_of(const char *text, size_t offset)
 		position.column += !continues(text[at]);
 	return position;
 }
+
+bndl__range bndl__range_at(const char *text, size_t length, bndl__position position)
+{
+	size_t start = bndl__bom_length(text, length);
+	const char *feed = memchr(text + start, '\n', length - start);
+
+	for (size_t line = 1; line < position.line && start < length; line++) {
+		start = feed ? (size_t)(feed - text) + 1 : length;
+		feed = memchr(text + start, '\n', length - start);
+	}
+
+	size_t end = feed ? (size_t)(feed - text) : length;
+
+	end -= end > start && text[end - 1] == '\r';
+	for (size_t column = 1; column < position.column && start < end;)
+		column += ++start == end || !continues(text[start]);
+	return (bndl__range){ start, end, true };
+}

@@ -2,6 +2,7 @@
 #ifndef BNDL_BASE_UTF8_H
 #define BNDL_BASE_UTF8_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,6 +10,15 @@ typedef struct bndl__position {
 	size_t line;   /* from 1 */
 	size_t column; /* from 1, in characters */
 } bndl__position;
+
+/* Bytes of a file, counted from its start with any BOM. */
+typedef struct bndl__range {
+	size_t start;
+	size_t end;
+	bool is_known;
+	bool is_exact; /* it is the key or value that was asked for, not what stands for a missing
+			  one */
+} bndl__range;
 
 /* The length of the character at text, which has length > 0 bytes left; 0 if it is malformed. */
 size_t bndl__utf8_decode(const char *text, size_t length, uint32_t *character);
@@ -23,5 +33,8 @@ size_t bndl__utf16_length(const char *string);
 /* How many bytes of string hold its first `units` UTF-16 code units, in whole characters. */
 size_t bndl__utf16_prefix(const char *string, size_t units);
 bndl__position bndl__position_of(const char *text, size_t offset);
+/* From a position, whose column may be 0, to the end of its line. A line past the last is at the
+ * end of the text. */
+bndl__range bndl__range_at(const char *text, size_t length, bndl__position position);
 
 #endif

@@ -93,5 +93,5 @@ void bndl__report_syntax(bndl_report *report, const char *display_path, const ch
 				    language, cursor->fault);
 		error->hint = cursor->hint ? cursor->hint : "correct the file at this place";
 	}
-	error->position = bndl__position_of(cursor->text, cursor->at);
+	bndl__point_at(error, cursor->text, cursor->length, cursor->at);
 }

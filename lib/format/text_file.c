@@ -28,7 +28,7 @@ bool bndl__check_text(bndl_report *report, const char *display_path, const char 
 			bndl__error(report, BNDL_INVALID, "not-utf8", display_path,
 				    "not UTF-8 text (byte 0x%02x)", (unsigned char)text[valid]);
 
-		error->position = bndl__position_of(text, valid);
+		bndl__point_at(error, text, length, valid);
 		error->hint = "save the file with the UTF-8 encoding";
 	}
 	return valid == length;

@@ -8,11 +8,19 @@
 void bndl__apply_plan(bndl_plan *plan)
 {
 	size_t mark = plan->report.diagnostics.count;
+	const bndl__recording recording = plan->report.recording;
+
+	/* What is looked at now, such as a staged copy, is no input of the plan. */
+	plan->report.recording = BNDL__RECORD_NOTHING;
+
 	bndl__applied outcome = bndl__changeset_apply(&plan->changeset);
 
-	plan->is_closed = true;
+	plan->report.recording = recording;
+	plan->before_attempt = mark;
+	plan->is_interrupted = outcome == BNDL__INTERRUPTED;
+	plan->is_closed = !plan->is_interrupted;
 	plan->is_applied = outcome == BNDL__COMMITTED;
-	if (outcome != BNDL__NOT_TRIED && plan->operation->applied)
+	if (outcome != BNDL__NOT_TRIED && plan->is_closed && plan->operation->applied)
 		plan->operation->applied(plan, outcome != BNDL__FAILED);
 	bndl__workspace_unlock(&plan->session.workspace);
 	/* Why nothing was written matters more than the findings that the plan had before. */

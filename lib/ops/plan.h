@@ -27,8 +27,13 @@ struct bndl_plan {
 	bndl_report report;
 	bndl__session session;
 	bndl__changeset changeset;
+	bndl__steps steps; /* as the host sees them */
 	const bndl__operation *operation;
-	void *data; /* the operation's own; it starts as zeroes */
+	void *data;                           /* the operation's own; it starts as zeroes */
+	char expected_digest[BNDL__HEX_SIZE]; /* empty if none is */
+	size_t before_attempt; /* how many diagnostics it had before it was last applied */
+	bool is_interrupted;   /* that attempt may be made again */
+	bool is_over_overlay;
 	bool has_decisions;
 	bool is_closed; /* it can no longer be decided on or applied */
 	bool is_applied;
@@ -53,7 +58,7 @@ extern const bndl__operation bndl__scaffold_operation;
 extern const bndl__operation bndl__update_operation;
 extern const bndl__operation bndl__use_operation;
 
-/* Carries a sealed plan out, once. */
+/* Carries a sealed plan out. Unless that is interrupted, it closes the plan. */
 void bndl__apply_plan(bndl_plan *plan);
 
 /* Finds the project, learns what it is allowed, and opens the session on it. The project's settings

@@ -1,111 +1,15 @@
 #include "ops/validate.h"
 
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "ops/validate_text.h"
 #include "os/input.h"
-#include "source/catalog/validate.h"
 #include "source/discover.h"
 #include "source/hidden_text.h"
-#include "source/hooks.h"
 #include "source/layout.h"
 #include "source/lint.h"
 #include "source/load.h"
-#include "source/manifest.h"
-#include "source/plugin_hooks.h"
-#include "source/servers.h"
 #include "source/windows_names.h"
-
-typedef enum format { MANIFEST, POLICY, HOOKS, SERVERS, AIR_MANIFEST, MARKDOWN, UNKNOWN } format;
-
-static const size_t size_limits[] = {
-	[MANIFEST] = BNDL__MAX_MANIFEST_SIZE, [POLICY] = BNDL__MAX_JSON_SIZE,
-	[HOOKS] = BNDL__MAX_JSON_SIZE,        [SERVERS] = BNDL__MAX_JSON_SIZE,
-	[AIR_MANIFEST] = BNDL__MAX_JSON_SIZE, [MARKDOWN] = BNDL__MAX_MARKDOWN_SIZE,
-};
-
-/* UNKNOWN comes with an error. */
-static format format_of(bndl_report *report, const char *display_path)
-{
-	static const char *const names[] = { BNDL__MANIFEST_NAME, "policy.json", "hooks.json",
-					     BNDL__SERVERS_NAME, NULL };
-	const char *name = bndl__path_name(display_path);
-	int index = bndl__index_of(names, name);
-
-	if (bndl__ends_with(bndl__concat(&report->arena, "/", display_path, ""),
-			    "/" BNDL__AIR_MANIFEST))
-		return AIR_MANIFEST;
-	if (index >= 0 || bndl__is_markdown(name))
-		return index >= 0 ? (format)index : MARKDOWN;
-	bndl__error(report, BNDL_INVALID, "unknown-format", display_path,
-		    "the name does not say what kind of file this is")
-		->hint =
-		"name a folder, manifest.json, policy.json, hooks.json, .mcp.json, " BNDL__AIR_MANIFEST
-		" or a .md file";
-	return UNKNOWN;
-}
-
-/* A policy's scripts are looked for only with a walk of the folder that holds its hooks/. */
-static void check_json(bndl__json_file *file, format kind, bndl__walk *walk)
-{
-	bndl__list files;
-
-	if (kind == MANIFEST) {
-		bndl__check_shape(file, NULL, file->root, &bndl__manifest_shape);
-	} else if (kind == AIR_MANIFEST) {
-		bndl__check_loosely(file, NULL, file->root, &bndl__air_manifest_shape);
-	} else if (kind == HOOKS) {
-		bndl__read_hooks_file(file);
-	} else if (kind == SERVERS) {
-		bndl__read_servers(file);
-	} else if (bndl__read_policy(file).count && walk) {
-		const bndl__found top = bndl__walk_start(walk->fence);
-
-		bndl__gather_hook_files(file, walk, &top, &files);
-	}
-}
-
-/* Tells a skill by its name, and another artifact by a folder above it. False if neither does. */
-static bool guess_kind(bndl__arena *arena, const char *path, bndl_kind *kind)
-{
-	const bndl__list parts = bndl__split(arena, path, "/");
-
-	*kind = BNDL_KIND_SKILL;
-	if (bndl__equal(bndl__path_name(path), BNDL__SKILL_NAME))
-		return true;
-	for (size_t i = parts.count; i; i--)
-		for (*kind = BNDL_KIND_AGENT; *kind <= BNDL_KIND_RULE; ++*kind)
-			if (bndl__equal(parts.items[i - 1], bndl__kind_plural(*kind)))
-				return *kind != BNDL_KIND_SKILL;
-	return false;
-}
-
-static void check_markdown(bndl_report *report, const char *display_path, const char *text,
-			   size_t length)
-{
-	bndl_artifact artifact = { .name = display_path };
-	bool is_artifact = guess_kind(&report->arena, display_path, &artifact.kind);
-
-	if (bndl__read_artifact(report, &artifact, display_path, text, length) && is_artifact)
-		bndl__lint_artifact(report, &artifact, display_path);
-}
-
-static void check_text(bndl_report *report, format kind, const char *display_path, const char *text,
-		       size_t length, bndl__walk *walk)
-{
-	bndl__json_file file = { 0 };
-	size_t limit = size_limits[kind];
-
-	if (kind == MARKDOWN && bndl__check_text(report, display_path, text, length, limit))
-		check_markdown(report, display_path, text, length);
-	else if (kind != MARKDOWN &&
-		 (kind == SERVERS ? bndl__json_parse_loosely : bndl__json_parse)(
-			 &file, report, display_path, text, length, limit))
-		check_json(&file, kind, walk);
-	bndl__json_close(&file);
-	if (length <= limit)
-		bndl__check_hidden_text(report, display_path, text, length);
-}
 
 /* False if there is no such file. */
 static bool check_file(bndl_report *report, const bndl__project *project, const char *location)
@@ -113,21 +17,20 @@ static bool check_file(bndl_report *report, const bndl__project *project, const 
 	bndl__arena *arena = &report->arena;
 	const char *display_path = bndl__display_path(project->folder, location);
 	const char *folder = bndl__path_parent(arena, location);
-	format kind = format_of(report, display_path);
+	size_t limit = bndl__size_limit_of(report, display_path);
 	bndl__walk walk = { .fence = bndl__path_parent(arena, folder) };
 	bool in_hooks = bndl__equal(bndl__path_name(folder), "hooks");
 
-	if (kind == UNKNOWN)
+	if (!limit)
 		return true;
 
 	bndl__buffer text = bndl__buffer_new(arena);
-	bndl__reading reading =
-		bndl__read_text(report, location, display_path, size_limits[kind], &text, NULL);
+	bndl__reading reading = bndl__read_text(report, location, display_path, limit, &text, NULL);
 
 	walk.display_path = bndl__display_path(project->folder, walk.fence);
 	if (reading == BNDL__READ_OK)
-		check_text(report, kind, display_path, text.data, text.length,
-			   in_hooks ? &walk : NULL);
+		bndl__validate_text(report, display_path, text.data, text.length,
+				    in_hooks ? &walk : NULL);
 	bndl__buffer_free(&text);
 	return reading != BNDL__READ_ABSENT;
 }
@@ -266,12 +169,4 @@ void bndl__validate_paths(bndl_report *report, const bndl_context *context, cons
 	if (project.root && !bndl__halted(report))
 		check_project(report, &project, paths);
 	bndl__project_close(&project);
-}
-
-void bndl__validate_text(bndl_report *report, const char *path, const char *text, size_t length)
-{
-	format kind = format_of(report, path);
-
-	if (kind != UNKNOWN)
-		check_text(report, kind, path, text, length, NULL);
 }

@@ -9,7 +9,5 @@
 /* Checks the bundles and files at the paths, or all of the project's bundles if there are none. */
 void bndl__validate_paths(bndl_report *report, const bndl_context *context,
 			  const bndl__list *paths);
-/* Checks text as the content of a file, whose kind is told by its path. It reads no file. */
-void bndl__validate_text(bndl_report *report, const char *path, const char *text, size_t length);
 
 #endif

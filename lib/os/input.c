@@ -186,6 +186,8 @@ int bndl__input_recheck(bndl__arena *arena, const bndl__input *input, bool *has_
 		is_same = bndl__equal(real, input->text);
 	} else {
 		error = examine(input->path, input->kind, &stat);
+		if (input->may_have_moved)
+			stat.changed = input->stat.changed;
 		is_same = bndl__is_same_entry(&stat, &input->stat);
 	}
 	bndl__scratch_free(&scratch, arena);

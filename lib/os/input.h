@@ -19,6 +19,7 @@ typedef struct bndl__input {
 	const char *path; /* absolute; it may have links */
 	bndl__input_kind kind;
 	bool is_absent;
+	bool may_have_moved; /* we may have renamed it and renamed it back, which is no change */
 	union {
 		bndl__file_stat stat; /* for the first two kinds */
 		const char *text;     /* the real path, or the listing with each name's type */

@@ -8,15 +8,43 @@ enum { JOBS_PER_THREAD = 48, BYTES_PER_THREAD = 256 * 1024, RUN_LENGTH = 16 };
 
 typedef struct bndl__worker worker;
 
+bool bndl__is_cancelled(bndl_report *report, const bndl__run_options *run_options)
+{
+	const bndl__run_options *host = bndl__current_options(run_options);
+
+	if (report->ignores_cancel || !host->cancel || !host->cancel(host->cancel_data))
+		return false;
+	bndl__error(report, BNDL_CANCELLED, "cancelled", NULL, "cancelled; nothing was changed");
+	return true;
+}
+
+/* Each batch of a phase counts on from where the one before it ended. */
+static void tell_host(bndl_report *report, const bndl__run_options *run_options,
+		      const bndl__batch *batch, size_t done)
+{
+	static const char *const labels[] = { "reading", "comparing", "writing new files",
+					      "putting files in place", "fetching" };
+	const bndl__run_options *host = bndl__current_options(run_options);
+	bndl__progress_count *count = &report->progress[batch->phase];
+
+	if (done <= count->done || batch->count != count->total)
+		count->before += count->total;
+	count->done = done;
+	count->total = batch->count;
+	if (host->progress)
+		host->progress(host->progress_data, batch->phase, count->before + done,
+			       count->before + batch->count);
+	if (host->labelled_progress)
+		host->labelled_progress(host->labelled_progress_data, batch->phase,
+					batch->label ? batch->label : labels[batch->phase],
+					count->before + done, count->before + batch->count);
+}
+
 bool bndl__progress(bndl_report *report, const bndl__run_options *run_options, bndl_phase phase,
 		    size_t done, size_t total)
 {
-	if (run_options->progress)
-		run_options->progress(run_options->progress_data, phase, done, total);
-	if (!run_options->cancel || !run_options->cancel(run_options->cancel_data))
-		return true;
-	bndl__error(report, BNDL_CANCELLED, "cancelled", NULL, "cancelled; nothing was changed");
-	return false;
+	tell_host(report, run_options, &(bndl__batch){ phase, total }, done);
+	return !bndl__is_cancelled(report, run_options);
 }
 
 static void run_job(worker *self, size_t index)
@@ -25,8 +53,9 @@ static void run_job(worker *self, size_t index)
 	const bndl__batch *batch = &pool->batch;
 	bndl_report *report = &self->report;
 
-	if (self != pool->workers ||
-	    bndl__progress(report, pool->run_options, batch->phase, index, batch->count))
+	if (self == pool->workers)
+		tell_host(pool->report, pool->run_options, batch, index);
+	if (self != pool->workers || !bndl__is_cancelled(report, pool->run_options))
 		batch->job(report, index, batch->data);
 	if (bndl__halted(report))
 		pool->stopped = true;
@@ -64,6 +93,7 @@ static void enlist(bndl__worker_pool *pool, worker *added)
 {
 	added->pool = pool;
 	added->report.overlay = pool->report->overlay;
+	added->report.ignores_cancel = pool->report->ignores_cancel;
 	added->report.recording = pool->report->recording;
 }
 

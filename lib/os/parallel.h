@@ -16,7 +16,17 @@ typedef struct bndl__run_options {
 	void *progress_data;
 	bndl_cancel_callback cancel;
 	void *cancel_data;
+	bndl_labelled_progress_callback labelled_progress;
+	void *labelled_progress_data;
+	uint32_t lock_wait; /* in milliseconds */
+	/* In a copy, the host's own, which it may change after a plan is made; else NULL. */
+	const struct bndl__run_options *original;
 } bndl__run_options;
+
+static inline const bndl__run_options *bndl__current_options(const bndl__run_options *run_options)
+{
+	return run_options->original ? run_options->original : run_options;
+}
 
 /* worker is the job's report. Keep no pointer to it or its arena; what is allocated there stays. */
 typedef void (*bndl__job)(bndl_report *worker, size_t index, void *data);
@@ -27,6 +37,7 @@ typedef struct bndl__batch {
 	bndl__job job;
 	void *data;
 	uint64_t bytes; /* optional: how much the jobs handle, if it may be more than small files */
+	const char *label; /* for the host's users; optional, as each phase has a general one */
 } bndl__batch;
 
 /* Runs the job for each index below count and returns when all have ended. Diagnostics reach report
@@ -59,6 +70,8 @@ void bndl__pool_start(bndl__worker_pool *pool, bndl_report *report,
 		      const bndl__run_options *run_options, bndl__batch batch);
 void bndl__pool_finish(bndl__worker_pool *pool);
 
+/* Asks the host. If it cancels, there is an error in report. */
+bool bndl__is_cancelled(bndl_report *report, const bndl__run_options *run_options);
 /* Tells the host how far work is. False, with an error in report, if the host cancels. */
 bool bndl__progress(bndl_report *report, const bndl__run_options *run_options, bndl_phase phase,
 		    size_t done, size_t total);

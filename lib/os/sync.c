@@ -6,8 +6,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { POLL_MS = 2 };
-
 void bndl__start_writeback(int fd)
 {
 #ifdef HAVE_SYNC_FILE_RANGE
@@ -45,20 +43,12 @@ int bndl__sync_file_system(int dir, const char *path)
 	return flush_with(bndl__system->sync_file_system, dir, path);
 }
 
-int bndl__lock(int fd, bool exclusive, unsigned wait_ms)
+int bndl__lock(int fd, bool exclusive)
 {
-	const struct timespec pause = { 0, POLL_MS * 1000000L };
+	int error;
 
-	/* Polled, because only a signal could end a blocking flock. */
-	for (unsigned waited = 0;; waited += POLL_MS) {
-		int error;
-
-		BNDL__RETRY(error,
-			    bndl__system->flock(fd, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB));
-		if (error != EWOULDBLOCK || waited >= wait_ms)
-			return error;
-		(void)nanosleep(&pause, NULL);
-	}
+	BNDL__RETRY(error, bndl__system->flock(fd, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB));
+	return error;
 }
 
 void bndl__unlock(int fd)
@@ -66,6 +56,18 @@ void bndl__unlock(int fd)
 	int error;
 
 	BNDL__RETRY(error, bndl__system->flock(fd, LOCK_UN));
+}
+
+int64_t bndl__process_id(void)
+{
+	return getpid();
+}
+
+void bndl__sleep(unsigned milliseconds)
+{
+	const struct timespec pause = { milliseconds / 1000, milliseconds % 1000 * 1000000L };
+
+	(void)nanosleep(&pause, NULL);
 }
 
 int64_t bndl__now(void)

@@ -14,9 +14,13 @@ int bndl__sync(int dir, const char *path);
 int bndl__sync_file_system(int dir, const char *path);
 
 /* Locks an open folder against other descriptors, in this process or another, until it is unlocked
- * or closed. EWOULDBLOCK if it stays taken for wait_ms. */
-int bndl__lock(int fd, bool exclusive, unsigned wait_ms);
+ * or closed. EWOULDBLOCK if it is taken. */
+int bndl__lock(int fd, bool exclusive);
 void bndl__unlock(int fd);
+
+/* Tells a process from the one that it was forked from. */
+int64_t bndl__process_id(void);
+void bndl__sleep(unsigned milliseconds);
 
 /* Nanoseconds since 1970. */
 int64_t bndl__now(void);

@@ -2,6 +2,7 @@
  * last. */
 #include "base/limits.h"
 #include "base/path.h"
+#include "os/input.h"
 #include "plan/step.h"
 #include "txn/recover.h"
 #include "txn/staging.h"
@@ -219,46 +220,65 @@ static void keep_cache(apply_state *apply)
 	apply->arena->failed = false;
 }
 
-static void check_sources(bndl_report *worker, size_t index, void *data)
+static void check_input(bndl_report *worker, size_t index, void *data)
 {
-	const bndl__round *round = data;
-	const bndl_step *step = bndl__list_at(&round->steps.any, index);
-	const bndl__recipe *piece =
-		step->outcome.winner ? &step->outcome.winner->output->content : NULL;
+	const bndl__session *session = data;
+	const bndl__input *input = session->report->inputs.items[index];
+	const char *path = bndl__display_path(session->workspace.folder, input->path);
+	bool has_changed;
+	int error = bndl__input_recheck(&worker->arena, input, &has_changed);
 
-	for (; piece; piece = piece->next) {
-		bndl__file_stat stat;
-
-		if (!piece->file || !piece->file->location || piece->file->text)
-			continue;
-
-		int error = bndl__stat(BNDL__NO_DIR, piece->file->location, &stat);
-
-		if (error && !bndl__is_absent(error))
-			bndl__fail_os(worker, error, piece->file->location, "cannot examine");
-		else if (!bndl__stat_equal(&stat, &piece->file->stat))
-			bndl__fail_stale(worker,
-					 bndl__display_path(round->session->workspace.folder,
-							    piece->file->location));
-	}
+	if (error)
+		bndl__fail_os(worker, error, path, "cannot examine");
+	else if (has_changed)
+		bndl__fail_stale(worker, *path ? path : ".");
 }
 
-/* A plan that has held the lock throughout was made a moment ago: only what it writes is checked,
- * as that is staged and renamed. */
+/* A plan that has held the lock throughout was made a moment ago. It has recorded only the files
+ * that it read, and what it writes is checked as that is staged and renamed. */
 static bool is_fresh(bndl__changeset *changeset)
 {
 	bndl__session *session = changeset->session;
-	size_t mark = session->report->diagnostics.count;
+	bndl_report *report = session->report;
+	bool is_locked = session->workspace.exclusive;
 
-	if (session->workspace.exclusive)
+	if (is_locked && !bndl__has_changes(changeset))
 		return true;
-	if (!bndl__begin_writing(&session->workspace) ||
-	    !bndl__workspace_unchanged(&session->workspace))
+	if (!is_locked && (!bndl__begin_writing(&session->workspace) ||
+			   !bndl__workspace_unchanged(&session->workspace)))
 		return false;
-	bndl__parallel(session->report, &session->workspace.context->run_options,
-		       (bndl__batch){ BNDL_PHASE_COMPARE, changeset->round.steps.count,
-				      check_sources, &changeset->round });
-	return !bndl__failed_since(session->report, mark);
+
+	size_t mark = report->diagnostics.count;
+
+	bndl__parallel(report, &session->workspace.context->run_options,
+		       (bndl__batch){ BNDL_PHASE_COMPARE, report->inputs.count, check_input,
+				      session, .label = "checking that nothing has changed" });
+	/* One file was looked at in several ways, and one change is reason enough. */
+	if (report->diagnostics.count > mark && !bndl__halted(report))
+		report->diagnostics.count = mark + 1;
+	return !bndl__failed_since(report, mark);
+}
+
+/* Whether all that went wrong since mark is that the lock was taken, or the host cancelled. */
+static bool was_interrupted(const bndl_report *report, size_t mark)
+{
+	for (size_t i = mark; i < report->diagnostics.count; i++) {
+		const bndl_diagnostic *each = report->diagnostics.items[i];
+
+		if (each->status != BNDL_BUSY && each->status != BNDL_CANCELLED)
+			return false;
+	}
+	return !report->arena.failed;
+}
+
+static bndl__applied give_up(apply_state *apply, size_t mark)
+{
+	if (!was_interrupted(apply->session->report, mark))
+		return BNDL__FAILED;
+	bndl__transaction_rewind(&apply->transaction);
+	BNDL__EACH (bndl__input, input, &apply->session->report->inputs)
+		input->may_have_moved = true;
+	return BNDL__INTERRUPTED;
 }
 
 bool bndl__has_changes(const bndl__changeset *changeset)
@@ -278,15 +298,16 @@ bndl__applied bndl__changeset_apply(bndl__changeset *changeset)
 	apply_state apply = {
 		changeset, session, &session->report->arena, { .workspace = &session->workspace }
 	};
+	size_t mark = session->report->diagnostics.count;
 
 	if (!is_fresh(changeset))
-		return BNDL__NOT_TRIED;
+		return was_interrupted(session->report, mark) ? BNDL__INTERRUPTED : BNDL__NOT_TRIED;
 	if (!bndl__has_changes(changeset)) {
 		keep_cache(&apply);
 		return BNDL__NOTHING_TO_DO;
 	}
 	if (!gather_changes(&apply) || !bndl__transaction_commit(&apply.transaction))
-		return BNDL__FAILED;
+		return give_up(&apply, mark);
 	if (apply.keeps_cache)
 		update_cache(&apply);
 	return BNDL__COMMITTED;

@@ -82,7 +82,8 @@ void bndl__changeset_seal(bndl__changeset *changeset);
 bool bndl__has_changes(const bndl__changeset *changeset);
 
 typedef enum bndl__applied {
-	BNDL__NOT_TRIED, /* the lock could not be had, or the changeset was stale */
+	BNDL__NOT_TRIED,   /* the changeset was stale, or that could not be told */
+	BNDL__INTERRUPTED, /* busy or cancelled; all is as it was, and it may be tried again */
 	BNDL__FAILED,
 	BNDL__NOTHING_TO_DO,
 	BNDL__COMMITTED

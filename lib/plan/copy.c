@@ -89,6 +89,7 @@ bool bndl__add_copy(bndl__folder_copy *copy, bndl__transaction *transaction)
 {
 	bndl__arena *arena = &copy->session->report->arena;
 
+	copy->copies.count = copy->deletions.count = 0;
 	transaction->verify = verify;
 	transaction->verify_data = copy;
 	BNDL__EACH (const bndl__item, folder, &copy->snapshot.folders)

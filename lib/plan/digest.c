@@ -59,7 +59,8 @@ static void run_batch(digest_batch *batch)
 	size_t count = batch->tasks.length / sizeof(task);
 
 	bndl__parallel(session->report, &session->workspace.context->run_options,
-		       (bndl__batch){ BNDL_PHASE_COMPARE, count, run_task, batch, batch->bytes });
+		       (bndl__batch){ BNDL_PHASE_COMPARE, count, run_task, batch, batch->bytes,
+				      .label = "hashing sources" });
 	bndl__buffer_free(&batch->tasks);
 }
 

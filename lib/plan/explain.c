@@ -331,6 +331,11 @@ static int compare_steps(const void *left, const void *right)
 	return order ? order : (int)b->outcome.action - (int)a->outcome.action;
 }
 
+void bndl__sort_steps(bndl__steps *steps)
+{
+	bndl__list_sort(&steps->any, compare_steps);
+}
+
 static void list_steps(bndl__changeset *changeset, const bndl__steps *conflicts)
 {
 	BNDL__FOR (step, conflicts)
@@ -345,7 +350,7 @@ static void list_steps(bndl__changeset *changeset, const bndl__steps *conflicts)
 	}
 	if (changeset->exclude_step)
 		bndl__list_step(changeset, changeset->exclude_step);
-	bndl__list_sort(&changeset->steps.any, compare_steps);
+	bndl__sort_steps(&changeset->steps);
 }
 
 void bndl__explain(bndl__changeset *changeset, const bndl__steps *conflicts)

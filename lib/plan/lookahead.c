@@ -46,7 +46,8 @@ void bndl__start_lookahead(bndl__session *session, const bndl__request *request)
 	if (!ahead->stats)
 		ahead->outputs.count = 0;
 	bndl__pool_start(&ahead->pool, session->report, &session->workspace.context->run_options,
-			 (bndl__batch){ BNDL_PHASE_COMPARE, ahead->outputs.count, examine, ahead });
+			 (bndl__batch){ BNDL_PHASE_COMPARE, ahead->outputs.count, examine, ahead,
+					.label = "examining deployed files" });
 	session->lookahead = ahead;
 }
 

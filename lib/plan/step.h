@@ -171,6 +171,10 @@ void bndl__explain_merges(const bndl__changeset *changeset);
 /* losses.c: reports the losses, summed up. */
 void bndl__sum_up_losses(bndl__round *round);
 
+/* edit_steps.c: the steps of a sealed changeset, and one for each edit that a user would want to
+ * see. */
+bndl__steps bndl__steps_to_preview(const bndl__changeset *changeset);
+
 /* Helpers that several stages use. */
 
 /* The claim's record in the ledger, else in the receipt, else NULL. */
@@ -205,6 +209,8 @@ const bndl__displaced *bndl__find_displaced(bndl__session *session, const bndl_s
 const char *bndl__next_ledger(bndl__changeset *changeset);
 /* Labels a step, and adds it to those that are listed to the user. */
 void bndl__list_step(bndl__changeset *changeset, bndl_step *step);
+/* Puts listed steps in order of path. */
+void bndl__sort_steps(bndl__steps *steps);
 /* An entry as users see it: "mcpServers.search" for the member "search" of "/mcpServers". */
 const char *bndl__entry_name(bndl__arena *arena, const bndl__entry_key *entry);
 /* The files that the claim's output is made from, as users see them. */

@@ -94,6 +94,12 @@ static bndl__list read_search_paths(bndl__json_file *config, bndl__arena *arena)
 	return paths;
 }
 
+void bndl__check_config_text(bndl__json_file *config)
+{
+	bndl__check_config(config);
+	read_search_paths(config, &config->report->arena);
+}
+
 static void add_root(bndl__arena *arena, bndl__project *project, bndl__map *seen, const char *path,
 		     bool personal)
 {

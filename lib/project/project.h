@@ -56,6 +56,8 @@ void bndl__project_close(bndl__project *project);
 
 /* Reports each setting of a parsed aiwg.config that has the wrong form. */
 void bndl__check_config(bndl__json_file *config);
+/* The same, and all else that reading the settings would report of the file by itself. */
+void bndl__check_config_text(bndl__json_file *config);
 /* The key as that object of the config spells it: older files have some in snake case. */
 const char *bndl__config_spelling(const json_t *object, const char *key);
 

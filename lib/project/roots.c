@@ -65,7 +65,8 @@ const char *bndl__project_find(bndl_report *report, const bndl_context *context)
 			->hint = "check the path, or create the folder";
 	else if (context->flags & BNDL_CONTEXT_SEARCH_UPWARD)
 		folder = search_upward(report, context, folder);
-	return bndl__failed_since(report, mark) ? NULL : folder;
+	report->project = bndl__failed_since(report, mark) ? NULL : folder;
+	return report->project;
 }
 
 /* The path in a line such as `export AIWG_ARTIFACTS_PATH="../notes"`, or NULL if it is empty. */

@@ -45,23 +45,6 @@ void bndl__trust_add(bndl__trust *trust, bndl_report *report, const char *path)
 	bndl__list_add(&report->arena, &trust->folders, bndl__destination_of(report, trust, path));
 }
 
-/* The host may set its callbacks after a plan is made, so the copy of its context asks for them
- * each time. */
-static void forward_progress(void *data, bndl_phase phase, size_t done, size_t total)
-{
-	const bndl__run_options *host = data;
-
-	if (host->progress)
-		host->progress(host->progress_data, phase, done, total);
-}
-
-static int forward_cancel(void *data)
-{
-	const bndl__run_options *host = data;
-
-	return host->cancel && host->cancel(host->cancel_data);
-}
-
 static const bndl_context *with_roots(bndl__arena *arena, const bndl_context *host,
 				      const bndl__list *roots, const bndl__user_scope *user)
 {
@@ -74,10 +57,7 @@ static const bndl_context *with_roots(bndl__arena *arena, const bndl_context *ho
 	copy->allowed_roots = (bndl__list){ 0 };
 	bndl__list_extend(arena, &copy->allowed_roots, &host->allowed_roots);
 	bndl__list_extend(arena, &copy->allowed_roots, roots);
-	copy->run_options.progress = forward_progress;
-	copy->run_options.cancel = forward_cancel;
-	copy->run_options.progress_data = copy->run_options.cancel_data =
-		(void *)&host->run_options;
+	copy->run_options.original = bndl__current_options(&host->run_options);
 	return copy;
 }
 

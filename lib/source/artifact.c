@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "format/conflict.h"
+#include "format/yaml/fixes.h"
 
 #include <string.h>
 
@@ -131,6 +132,11 @@ static void check_displaced(bndl_report *report, bndl_artifact *artifact, const 
 
 	warning->position = bndl__position_of(body.start, body.length - rest.length);
 	warning->hint = "remove the blank lines and spaces before the first ---";
+	if (meant.state == BNDL__FRONTMATTER_CLEAN) {
+		size_t start = artifact->frontmatter.body_offset;
+
+		warning->fix = (bndl__fix){ start, start + body.length - rest.length, "" };
+	}
 	artifact->safety_critical |= says_safety_critical(&meant.root);
 }
 
@@ -169,7 +175,7 @@ static const char *first_paragraph(bndl__arena *arena, const char *rest, const c
 }
 
 static void report_frontmatter(bndl_report *report, const bndl__frontmatter *head,
-			       const char *display_path)
+			       const char *display_path, const char *text)
 {
 	bndl_diagnostic *finding;
 
@@ -183,6 +189,8 @@ static void report_frontmatter(bndl_report *report, const bndl__frontmatter *hea
 	else
 		return;
 	finding->position = head->position;
+	if (head->state == BNDL__FRONTMATTER_REPAIRED)
+		bndl__fix_frontmatter(&report->arena, finding, head, text);
 	finding->hint = head->past_limit ?
 				"move the long text into the body" :
 				"write each key once, as key: value, and quote values with : or #";
@@ -246,7 +254,7 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact,
 		salvage(arena, artifact, text, length);
 		return false;
 	}
-	report_frontmatter(report, head, display_path);
+	report_frontmatter(report, head, display_path, text);
 	if (head->state == BNDL__FRONTMATTER_BROKEN) {
 		salvage(arena, artifact, text, length);
 		return false;

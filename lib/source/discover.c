@@ -59,7 +59,8 @@ bndl_bundle *bndl__new_bundle(bndl__arena *arena, const bndl__project *project, 
 		.identity.id = *name && bndl__is_clean_name(name) ? name : "unnamed",
 		.identity.origin = BNDL_ORIGIN_LOCAL,
 		.folder = folder,
-		.identity.display_path = bndl__display_path(project->folder, path),
+		.identity.display_path =
+			bndl__as_utf8(arena, bndl__display_path(project->folder, path)),
 		.identity.recorded_path =
 			inside ? bndl__concat(arena, *inside ? inside : ".", "/", "") : NULL,
 	};
@@ -176,6 +177,11 @@ static void refuse_id(bndl_report *report, bndl_bundle *bundle, const bndl_bundl
 
 	error->field = "id";
 	error->hint = "give each bundle an id that differs in more than case";
+	bndl__relate(
+		report, error,
+		bndl__path_join(&report->arena, other->identity.display_path, BNDL__MANIFEST_NAME),
+		"this has the id too")
+		->field = "id";
 	bndl__blame_bundle(report, mark, bundle);
 }
 

@@ -48,14 +48,14 @@ static size_t region_length(const char *text, size_t length)
 }
 
 static void warn(bndl_report *report, const char *display_path, uint32_t character,
-		 bndl__position position)
+		 const char *text, size_t length, size_t offset)
 {
 	bndl_diagnostic *warning =
 		bndl__warn(report, "hidden-text", display_path, "U+%04X %s", (unsigned)character,
 			   is_tag(character) ? "is a tag character, which hides text from readers" :
 					       "reorders how text is shown, which can disguise it");
 
-	warning->position = position;
+	bndl__point_at(warning, text, length, offset);
 	warning->hint = "find out what the text really says, and remove these characters";
 }
 
@@ -79,7 +79,7 @@ void bndl__check_hidden_text(bndl_report *report, const char *display_path, cons
 		if (character == BLACK_FLAG) {
 			size += region_length(text + at + size, length - at - size);
 		} else if ((is_tag(character) || is_bidi_control(character)) && !*warned) {
-			warn(report, display_path, character, bndl__position_of(text, at));
+			warn(report, display_path, character, text, length, at);
 			*warned = true;
 		}
 	}

@@ -177,12 +177,17 @@ static bool claim_name(bndl_report *report, bndl__map *names, const bndl_artifac
 	const bndl_artifact *earlier =
 		bndl__map_claim(scratch, names, bndl__name_key(scratch, artifact->name), artifact);
 
-	if (earlier)
-		bndl__error(report, BNDL_INVALID, "duplicate-name",
-			    bndl__artifact_display_path(arena, artifact),
-			    "would be deployed under the same name as %s",
-			    bndl__artifact_display_path(arena, earlier))
-			->hint = "rename or remove one of them";
+	if (earlier) {
+		bndl_diagnostic *finding =
+			bndl__error(report, BNDL_INVALID, "duplicate-name",
+				    bndl__artifact_display_path(arena, artifact),
+				    "would be deployed under the same name as %s",
+				    bndl__artifact_display_path(arena, earlier));
+
+		finding->hint = "rename or remove one of them";
+		bndl__relate(report, finding, bndl__artifact_display_path(arena, earlier),
+			     "this has the name already");
+	}
 	return !earlier;
 }
 
@@ -386,11 +391,13 @@ void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 		bndl__filter_open(report, &loader->filter, git, bundle->folder);
 	}
 	bndl__parallel(report, &context->run_options,
-		       (bndl__batch){ BNDL_PHASE_READ, loaders.count, find_job, &loaders });
+		       (bndl__batch){ BNDL_PHASE_READ, loaders.count, find_job, &loaders,
+				      .label = "finding artifacts" });
 	BNDL__EACH (const bndl__loader, loader, &loaders)
 		bndl__list_extend(arena, &candidates, &loader->candidates);
 	bndl__parallel(report, &context->run_options,
-		       (bndl__batch){ BNDL_PHASE_READ, candidates.count, read_job, &candidates });
+		       (bndl__batch){ BNDL_PHASE_READ, candidates.count, read_job, &candidates,
+				      .label = "reading artifacts" });
 	if (bndl__halted(report))
 		return;
 	BNDL__EACH (bndl__loader, loader, &loaders) {

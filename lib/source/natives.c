@@ -148,12 +148,16 @@ static bool claim_destination(bndl_report *report, bndl__map *taken, const bndl_
 	const bndl_artifact *earlier = bndl__map_claim(
 		arena, taken, bndl__name_key(arena, artifact->native->destination), artifact);
 
-	if (earlier)
-		bndl__error(report, BNDL_INVALID, "duplicate-name",
-			    bndl__artifact_display_path(arena, artifact),
-			    "would be deployed to the same path as %s",
-			    bndl__artifact_display_path(arena, earlier))
-			->hint = "rename or remove one of them";
+	if (earlier) {
+		bndl_diagnostic *finding = bndl__error(report, BNDL_INVALID, "duplicate-name",
+						       bndl__artifact_display_path(arena, artifact),
+						       "would be deployed to the same path as %s",
+						       bndl__artifact_display_path(arena, earlier));
+
+		finding->hint = "rename or remove one of them";
+		bndl__relate(report, finding, bndl__artifact_display_path(arena, earlier),
+			     "this has the path already");
+	}
 	return !earlier;
 }
 

@@ -231,7 +231,7 @@ static bool read_package(bndl_report *report, bndl_bundle *bundle)
 	if (!found || !components)
 		return false;
 	if (bndl__load_found_json(&file, report, &walk, found, BNDL__MAX_JSON_SIZE, NULL))
-		bndl__check_shape(&file, NULL, file.root, &package_shape);
+		bndl__check_package(&file);
 	if (json_is_object(file.root))
 		take_fields(&file, bundle, components);
 	bndl__json_close(&file);
@@ -257,4 +257,9 @@ bndl_bundle *bndl__package_at(bndl_report *report, const bndl__project *project,
 		return NULL;
 	bndl__blame_identity(report, mark, bundle);
 	return bundle;
+}
+
+void bndl__check_package(bndl__json_file *file)
+{
+	bndl__check_shape(file, NULL, file->root, &package_shape);
 }

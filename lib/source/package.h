@@ -2,6 +2,7 @@
 #ifndef BNDL_SOURCE_PACKAGE_H
 #define BNDL_SOURCE_PACKAGE_H
 
+#include "format/json/json.h"
 #include "model/bundle.h"
 #include "project/project.h"
 
@@ -24,5 +25,8 @@ void bndl__take_npm_fields(bndl__arena *arena, bndl_bundle *bundle, const json_t
 
 /* Whether a plugin that is built in a package's own folder can have an output at that path. */
 bool bndl__is_generated_in_place(const char *path);
+
+/* Checks the fields of a package.json that are read. */
+void bndl__check_package(bndl__json_file *file);
 
 #endif

@@ -245,6 +245,14 @@ const char *bndl__quickref_id(bndl__arena *arena, const char *name)
 	return *id ? id : "project";
 }
 
+void bndl__check_quickref(bndl__json_file *file)
+{
+	bool is_handwritten = bndl__equal(bndl__path_name(file->display_path), BNDL__QUICKREF_FILE);
+
+	bndl__check_shape(file, NULL, file->root,
+			  OBJECT(is_handwritten ? handwritten_members : config_members));
+}
+
 bool bndl__quickref_read(bndl__quickref *quickref, bndl_report *report,
 			 const bndl__project *project, const char *recorded_id)
 {
@@ -260,9 +268,7 @@ bool bndl__quickref_read(bndl__quickref *quickref, bndl_report *report,
 		reading = load(&file, report, project, project->root, BNDL__QUICKREF_CONFIG);
 	}
 	if (reading == BNDL__READ_OK)
-		bndl__check_shape(
-			&file, NULL, file.root,
-			OBJECT(quickref->is_handwritten ? handwritten_members : config_members));
+		bndl__check_quickref(&file);
 
 	bool is_read = reading != BNDL__READ_FAILED && !bndl__failed_since(report, mark);
 

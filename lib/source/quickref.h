@@ -36,6 +36,8 @@ typedef struct bndl__quickref {
 /* A project's name as an id that is short enough for the skill's name. */
 const char *bndl__quickref_id(bndl__arena *arena, const char *name);
 
+/* Checks a quickref.json or a quickref.config.json, whichever the file is named. */
+void bndl__check_quickref(bndl__json_file *file);
 /* Reads what the user wrote. Where that and package.json give no project id, it is recorded_id,
  * or if that is NULL, made from the folder's name. False after an error. */
 bool bndl__quickref_read(bndl__quickref *quickref, bndl_report *report,

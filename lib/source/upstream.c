@@ -94,11 +94,12 @@ static void add_bundle(scan *self, const subfolder *folder, bndl_origin origin, 
 
 	if (!bundle)
 		return;
-	bundle->identity.id = folder->name;
+	bundle->identity.id = bndl__as_utf8(self->arena, folder->name);
 	bundle->identity.type = type;
 	bundle->identity.origin = origin;
 	bundle->folder = folder->real;
-	bundle->identity.display_path = bndl__display_path(self->project->folder, folder->real);
+	bundle->identity.display_path =
+		bndl__as_utf8(self->arena, bndl__display_path(self->project->folder, folder->real));
 	bndl__read_manifest(self->report, bundle, false);
 	if (bundle->identity.type == BNDL_TYPE_PROVIDER && !bundle->provider)
 		bundle->identity.type = BNDL_TYPE_ADDON;

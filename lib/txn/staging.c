@@ -82,7 +82,7 @@ static int make_folders(bndl__staging *staging, bndl__path_node *node)
 	if (!error && node == workspace->root)
 		error = bndl__open_folder(BNDL__NO_DIR, node->path, &workspace->handle);
 	if (!error && node == workspace->root)
-		error = bndl__lock(workspace->handle, true, 0);
+		error = bndl__workspace_try_lock(workspace, true);
 	node->stat.mode = error ? 0 : S_IFDIR;
 	return error;
 }

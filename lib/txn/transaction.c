@@ -414,3 +414,42 @@ bool bndl__transaction_commit(bndl__transaction *transaction)
 		clean_up(&self, staged);
 	return false;
 }
+
+/* Staging makes the folders above it, and removes them if they are left empty. */
+static void look_again_at_staging(bndl__workspace *workspace)
+{
+	for (bndl__path_node *node = bndl__workspace_find(workspace, workspace->local); node;
+	     node = node->parent) {
+		const char *location =
+			bndl__node_location(&workspace->report->arena, workspace, node);
+		bndl__file_stat stat;
+
+		if (bndl__is_absent(bndl__stat(BNDL__NO_DIR, location, &stat)))
+			node->stat = stat;
+	}
+	if (!bndl__exists(&workspace->root->stat))
+		bndl__workspace_close(workspace);
+}
+
+void bndl__transaction_rewind(bndl__transaction *transaction)
+{
+	bndl__workspace *workspace = transaction->workspace;
+
+	BNDL__EACH (bndl__change, change, &transaction->changes) {
+		bndl__file_stat *planned = &change->node->stat;
+		bndl__file_stat stat;
+
+		if (change->kind == BNDL__RENAME)
+			bndl__list_add(&workspace->report->arena, &workspace->renames, change);
+		/* A file that was moved away and back differs only in the inode's own time. As that
+		 * is now recent, the next commit reads the file before it gives it up. */
+		if (bndl__exists(planned) &&
+		    bndl__stat(workspace->handle, change->path, &stat) == 0)
+			planned->changed = stat.changed;
+	}
+	BNDL__EACH (bndl__path_node, node, &workspace->all) {
+		node->change = NULL;
+		node->needed = false;
+	}
+	look_again_at_staging(workspace);
+}

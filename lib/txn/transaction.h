@@ -40,6 +40,9 @@ void bndl__transaction_prune(bndl__transaction *transaction, bndl__path_node *no
  * bndl__workspace_unchanged() if its nodes were found before the lock. False after an error. */
 bool bndl__transaction_commit(bndl__transaction *transaction);
 
+/* After a commit that was undone, makes the workspace's nodes fit for another transaction. */
+void bndl__transaction_rewind(bndl__transaction *transaction);
+
 /* Opens the way for a command that writes: takes the exclusive lock and recovers. */
 bool bndl__begin_writing(bndl__workspace *workspace);
 

@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_LINKS = 40, DEEPEST_PATH = 128, LOCK_WAIT_MS = 5000 };
+enum { MOST_LINKS = 40, DEEPEST_PATH = 128, POLL_MS = 2 };
 
 static bndl__path_node *follow(bndl__workspace *workspace, bndl__path_node *node, unsigned *links);
 
@@ -376,6 +376,8 @@ bool bndl__workspace_open(bndl__workspace *workspace, bndl_report *report,
 
 void bndl__workspace_close(bndl__workspace *workspace)
 {
+	/* Closing alone would leave the lock with any child that has inherited the descriptor. */
+	bndl__workspace_unlock(workspace);
 	if (workspace->report)
 		bndl__close(workspace->handle);
 	workspace->handle = -1;
@@ -388,12 +390,29 @@ void bndl__fail_busy(const bndl__workspace *workspace)
 		->hint = "try again when it has ended";
 }
 
-bool bndl__workspace_lock(bndl__workspace *workspace, bool exclusive)
+int bndl__workspace_try_lock(bndl__workspace *workspace, bool exclusive)
 {
 	/* The folder itself is the lock, so that a reader can take it without writing anything. */
-	int error =
-		workspace->handle < 0 ? 0 : bndl__lock(workspace->handle, exclusive, LOCK_WAIT_MS);
+	int error = workspace->handle < 0 ? 0 : bndl__lock(workspace->handle, exclusive);
 
+	if (!error && workspace->handle >= 0)
+		workspace->locker = bndl__process_id();
+	return error;
+}
+
+bool bndl__workspace_lock(bndl__workspace *workspace, bool exclusive)
+{
+	const bndl__run_options *host = bndl__current_options(&workspace->context->run_options);
+	int error = bndl__workspace_try_lock(workspace, exclusive);
+
+	/* Polled, because only a signal could end a blocking wait. */
+	for (uint64_t waited = 0; error == EWOULDBLOCK && waited < host->lock_wait;
+	     waited += POLL_MS) {
+		if (bndl__is_cancelled(workspace->report, host))
+			return false;
+		bndl__sleep(POLL_MS);
+		error = bndl__workspace_try_lock(workspace, exclusive);
+	}
 	if (error == EWOULDBLOCK)
 		bndl__fail_busy(workspace);
 	else if (error)
@@ -404,8 +423,10 @@ bool bndl__workspace_lock(bndl__workspace *workspace, bool exclusive)
 
 void bndl__workspace_unlock(bndl__workspace *workspace)
 {
-	if (workspace->report && workspace->handle >= 0)
+	/* A child shares its parent's lock, and must not release it. */
+	if (workspace->locker && workspace->locker == bndl__process_id())
 		bndl__unlock(workspace->handle);
+	workspace->locker = 0;
 	workspace->exclusive = false;
 }
 

@@ -47,6 +47,7 @@ typedef struct bndl__workspace {
 	bool exclusive;      /* it is locked against readers too */
 	const char
 		*home; /* what "~" starts a path with in the user scope, free of links; else NULL */
+	int64_t locker;    /* the process that took the lock, or 0 */
 	const char *local; /* where the journal, staging and backups go */
 	/* Whether state, which may come from a clone, is believed about a relative path. */
 	bool (*trusts)(const char *path, bndl__entry_form form);
@@ -66,7 +67,9 @@ bool bndl__workspace_open(bndl__workspace *workspace, bndl_report *report,
 			  bool (*trusts)(const char *path, bndl__entry_form form));
 void bndl__workspace_close(bndl__workspace *workspace);
 
-/* Waits briefly for the lock, then fails with BNDL_BUSY. Readers share it. */
+/* Returns 0 or an errno value, without waiting. */
+int bndl__workspace_try_lock(bndl__workspace *workspace, bool exclusive);
+/* Waits for the lock as long as the host allows, then fails with BNDL_BUSY. Readers share it. */
 bool bndl__workspace_lock(bndl__workspace *workspace, bool exclusive);
 void bndl__workspace_unlock(bndl__workspace *workspace);
 void bndl__fail_busy(const bndl__workspace *workspace);

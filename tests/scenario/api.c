@@ -34,6 +34,18 @@ static void expect(bool holds, const char *call)
 		expect(!out, #call);                                                               \
 	} while (0)
 
+/* A result starts with its report, which must tell of the mistake, in JSON too. */
+#define REPORTS_MISUSE(type, call)                                                                 \
+	do {                                                                                       \
+		type *out = NULL;                                                                  \
+		char *json;                                                                        \
+		IS_MISUSE(call);                                                                   \
+		IS_MISUSE(bndl_report_status((const bndl_report *)out));                           \
+		expect(bndl_report_json(&json, (const bndl_report *)out) == BNDL_OK, #call);       \
+		bndl_string_free(json);                                                            \
+		type##_free(out);                                                                  \
+	} while (0)
+
 /* An unset size and a field from a later release are refused. No options, a struct from an earlier
  * release and an unused later field all mean the defaults. */
 #define TAKES_OPTIONS(type, function, options_type)                                                \
@@ -47,9 +59,14 @@ static void expect(bool holds, const char *call)
                                                                                                    \
 		expect(result, #function);                                                         \
 		type##_free(result);                                                               \
-		CLEARS_OUT(type, function(&out, context, &given.known));                           \
+		REPORTS_MISUSE(type, function(&out, context, &given.known));                       \
 		given.known.size = sizeof(given);                                                  \
-		CLEARS_OUT(type, function(&out, context, &given.known));                           \
+		REPORTS_MISUSE(type, function(&out, context, &given.known));                       \
+		given.known.size = SIZE_MAX - 7;                                                   \
+		REPORTS_MISUSE(type, function(&out, context, &given.known));                       \
+		given.known.size = sizeof(size_t) + 1;                                             \
+		REPORTS_MISUSE(type, function(&out, context, &given.known));                       \
+		given.known.size = sizeof(given);                                                  \
 		given.later = 0;                                                                   \
 		expect(function(&result, context, &given.known) == by_default, #function);         \
 		type##_free(result);                                                               \
@@ -129,6 +146,7 @@ TEST(every_list_ends)
 	const bndl_report *report = bndl_checkup_report(checkup);
 	const bndl_value *value = bndl_artifact_files(bndl_resolution_artifact(resolution, 0));
 	const bndl_step *step = bndl_plan_step(plan, 0);
+	const bndl_diagnostic *diagnostic = bndl_report_diagnostic(report, 0);
 
 	bndl_translate_event(&event, &stopping);
 #define SWEEP INDEXES
@@ -156,9 +174,9 @@ TEST(a_flag_of_one_call_is_refused_by_another)
 	bndl_deploy_options options = { sizeof(options), .flags = BNDL_USE_NO_PROJECT_LOCAL };
 	bndl_context *context = test_context();
 
-	CLEARS_OUT(bndl_plan, bndl_plan_remove(&out, context, &options));
+	REPORTS_MISUSE(bndl_plan, bndl_plan_remove(&out, context, &options));
 	options.flags = BNDL_REMOVE_ALL;
-	CLEARS_OUT(bndl_plan, bndl_plan_use(&out, context, &options));
+	REPORTS_MISUSE(bndl_plan, bndl_plan_use(&out, context, &options));
 }
 
 TEST(headers_version_script_and_manual_agree)

@@ -89,7 +89,7 @@ TEST(misuse_and_cancelling_give_no_bundles)
 	add_sample();
 	ck_assert_int_eq(bndl_list(&listing, NULL, NULL), BNDL_MISUSE);
 	ck_assert_int_eq(bndl_list(&listing, test_context(), &unknown), BNDL_MISUSE);
-	ck_assert_ptr_null(listing);
+	bndl_listing_free(listing);
 	bndl_context_set_cancel(test_context(), cancel_at_once, NULL);
 	ck_assert_int_eq(bndl_list(&listing, test_context(), NULL), BNDL_CANCELLED);
 	ck_assert_uint_eq(bndl_listing_count(listing), 0);

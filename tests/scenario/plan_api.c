@@ -161,9 +161,11 @@ TEST(options_can_grow_and_unknown_ones_are_rejected)
 	bndl_plan_free(plan);
 	longer.later = 1;
 	ck_assert_int_eq(bndl_plan_use(&plan, test_context(), &longer.known), BNDL_MISUSE);
+	bndl_plan_free(plan);
 	longer.later = 0;
 	longer.known.flags = 1 << 15;
 	ck_assert_int_eq(bndl_plan_use(&plan, test_context(), &longer.known), BNDL_MISUSE);
-	ck_assert_ptr_null(plan);
+	ck_assert_int_eq(bndl_report_status(bndl_plan_report(plan)), BNDL_MISUSE);
+	bndl_plan_free(plan);
 	ck_assert_int_eq(bndl_plan_apply(NULL), BNDL_MISUSE);
 }

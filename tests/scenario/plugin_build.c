@@ -750,7 +750,7 @@ TEST(a_host_inspects_and_applies_the_plan)
 
 	add_package();
 	ck_assert_int_eq(bndl_plan_plugin_build(&plan, context, &options), BNDL_MISUSE);
-	ck_assert_ptr_null(plan);
+	bndl_plan_free(plan);
 	options = (bndl_plugin_build_options){ sizeof(options), "p" };
 	ck_assert_int_eq(bndl_plan_plugin_build(&plan, context, &options), BNDL_OK);
 	ck_assert_uint_eq(bndl_plan_count(plan), 4);

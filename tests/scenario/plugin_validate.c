@@ -216,7 +216,7 @@ TEST(the_call_checks_its_arguments)
 	bndl_report *report;
 
 	ck_assert_int_eq(bndl_plugin_validate(&report, test_context(), &unknown), BNDL_MISUSE);
-	ck_assert_ptr_null(report);
+	bndl_report_free(report);
 	write_unquoted(MANIFEST, PLUGIN(""));
 	ck_assert_int_eq(bndl_plugin_validate(&report, test_context(), NULL), BNDL_OK);
 	ck_assert_uint_eq(bndl_report_count(report), 0);

@@ -141,7 +141,7 @@ TEST(the_matrix_has_accessors)
 	bndl_matrix *matrix;
 
 	ck_assert_int_eq(bndl_capabilities(&matrix, NULL, &options), BNDL_MISUSE);
-	ck_assert_ptr_null(matrix);
+	bndl_matrix_free(matrix);
 	ck_assert_int_eq(bndl_capabilities(&matrix, test_context(), &options), BNDL_OK);
 
 	const bndl_capability *cron = bndl_matrix_at(matrix, 0, 0);

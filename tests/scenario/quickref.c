@@ -334,5 +334,5 @@ TEST(a_host_names_no_bundle)
 	ck_assert_int_eq(bndl_plan_quickref_deploy(&plan, test_context(), &options), BNDL_MISUSE);
 	bndl_plan_free(plan);
 	ck_assert_int_eq(bndl_plan_quickref_generate(&plan, NULL, NULL), BNDL_MISUSE);
-	ck_assert_ptr_null(plan);
+	bndl_plan_free(plan);
 }

@@ -134,5 +134,5 @@ TEST(misuse_is_refused)
 	bndl_report_free(report);
 	options.flags = 1U << 30;
 	ck_assert_int_eq(bndl_validate(&report, test_context(), &options), BNDL_MISUSE);
-	ck_assert_ptr_null(report);
+	bndl_report_free(report);
 }

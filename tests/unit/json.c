@@ -129,7 +129,7 @@ TEST(every_breach_is_reported_in_place)
 				  " \"links\": {\"\": \"a:b\", \"éé\": \"http://\"}}",
 				  &thing),
 			 "1:1 field-missing name: the required key \"name\" is missing (add it)\n"
-			 "1:10 field-unknown nmae: unknown key \"nmae\" (did you mean \"name\"?)\n"
+			 "1:2 field-unknown nmae: unknown key \"nmae\" (did you mean \"name\"?)\n"
 			 "2:30 field-value colour: must be one of \"red\", \"green\", not \"gren\" "
 			 "(did you mean \"green\"?)\n"
 			 "3:12 field-value digits: must have at most 3 items, not 4 (shorten it)\n"
@@ -139,7 +139,7 @@ TEST(every_breach_is_reported_in_place)
 			 "3:21 field-type digits.2: must be a whole number, not a string "
 			 "(write digits, without quotes)\n"
 			 "3:26 field-value digits.3: must be at most 9 (lower it)\n"
-			 "4:16 field-value links.: the key must not be empty (fill it in)\n"
+			 "4:12 field-value links.: the key must not be empty (fill it in)\n"
 			 "4:29 field-value links.éé: must be a URL (rewrite it in that form)\n");
 	assert_contains(findings("null", &thing), "1:1 field-type -: must be an object, not null");
 }

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "format/json/decode.h"
+#include "format/json/fixes.h"
 #include "format/json/span.h"
 
 /* A longer key is cut short in a field and not followed, as every finding below it would pay. */
@@ -21,10 +22,15 @@ static bool parse(bndl__json_file *file)
 	} else if (bndl__json_check(&cursor)) {
 		file->root = bndl__json_decode(arena, &cursor);
 	}
-	if (!file->root && !arena->failed)
-		bndl__report_syntax(file->report, file->display_path, "json-syntax", "JSON",
-				    &cursor);
-	return file->root;
+	if (file->root || arena->failed)
+		return file->root;
+
+	size_t mark = file->report->diagnostics.count;
+
+	bndl__report_syntax(file->report, file->display_path, "json-syntax", "JSON", &cursor);
+	if (mark < file->report->diagnostics.count)
+		bndl__fix_syntax(file, file->report->diagnostics.items[mark]);
+	return false;
 }
 
 static void start(bndl__json_file *file, bndl_report *report, const char *display_path)
@@ -151,6 +157,64 @@ bndl__json_span *bndl__json_outline(bndl__json_file *file)
 	return file->outline;
 }
 
+/* Returns the span of the value, or NULL if it is missing. The finding then points at the first
+ * byte of what should hold it. */
+static const bndl__json_span *point_at_value(bndl__json_file *file, const bndl__json_path *at,
+					     bndl_diagnostic *finding)
+{
+	bndl__buffer field = bndl__buffer_new(&file->report->arena);
+	bndl__json_span *span = bndl__json_outline(file);
+	bool is_there = follow(at, &field, &span);
+
+	if (at)
+		finding->field = bndl__buffer_keep(&field);
+	if (!span)
+		return NULL;
+	finding->position = span->position;
+	finding->range = (bndl__range){ span->start, is_there ? span->end : span->start + 1, true,
+					is_there };
+	return is_there ? span : NULL;
+}
+
+/* Counts back from the value, since counting from the start for each finding would be quadratic. */
+static bndl__position position_of_key(const bndl__json_span *span)
+{
+	const bndl__position gap =
+		bndl__position_of(span->text + span->lead, span->start - span->lead);
+	size_t line = span->lead;
+
+	if (gap.line == 1)
+		return (bndl__position){ span->position.line,
+					 span->position.column - (gap.column - 1) };
+	while (line && span->text[line - 1] != '\n')
+		line--;
+	return (bndl__position){ span->position.line - (gap.line - 1),
+				 bndl__position_of(span->text + line, span->lead - line).column };
+}
+
+bndl_diagnostic *bndl__json_at_key(bndl__json_file *file, const bndl__json_path *at,
+				   bndl_diagnostic *finding)
+{
+	const bndl__json_span *span = point_at_value(file, at, finding);
+
+	if (!span || !span->key)
+		return finding;
+
+	size_t end = span->lead + 1;
+
+	while (span->text[end] != '"')
+		end += span->text[end] == '\\' ? 2 : 1;
+	finding->position = position_of_key(span);
+	finding->range = (bndl__range){ span->lead, end + 1, true, true };
+	return finding;
+}
+
+void bndl__json_relate(bndl__json_file *file, bndl_diagnostic *finding, const bndl__json_path *at,
+		       const char *message)
+{
+	point_at_value(file, at, bndl__relate(file->report, finding, file->display_path, message));
+}
+
 bndl_diagnostic *bndl__json_finding(bndl__json_file *file, const bndl__json_path *at,
 				    bndl_severity severity, const char *code, const char *format,
 				    ...)
@@ -162,15 +226,7 @@ bndl_diagnostic *bndl__json_finding(bndl__json_file *file, const bndl__json_path
 		bndl__diagnose(file->report, severity, code, file->display_path, format, args);
 
 	va_end(args);
-
-	bndl__buffer field = bndl__buffer_new(&file->report->arena);
-	bndl__json_span *span = bndl__json_outline(file);
-
-	follow(at, &field, &span);
-	if (at)
-		finding->field = bndl__buffer_keep(&field);
-	if (span)
-		finding->position = span->position;
+	point_at_value(file, at, finding);
 	return finding;
 }
 

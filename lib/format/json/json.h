@@ -15,7 +15,8 @@ typedef struct bndl__json_file {
 	/* Where each value stands; made when the first finding needs it. */
 	struct bndl__json_span *outline;
 	bool outlined;
-	bool is_loose; /* it may have comments and trailing commas */
+	bool is_loose;    /* it may have comments and trailing commas */
+	bool is_on_trial; /* a value is being tried for a fix, and the findings will be dropped */
 } bndl__json_file;
 
 /* The way to a value, built on the stack while descending. NULL is the top level. */
@@ -55,6 +56,13 @@ void bndl__json_close(bndl__json_file *file);
 bndl_diagnostic *bndl__json_finding(bndl__json_file *file, const bndl__json_path *at,
 				    bndl_severity severity, const char *code, const char *format,
 				    ...) BNDL__PRINTF(5, 6);
+
+/* Moves a finding about the member at `at` from its value to its key, and returns it. */
+bndl_diagnostic *bndl__json_at_key(bndl__json_file *file, const bndl__json_path *at,
+				   bndl_diagnostic *finding);
+/* Adds the value at `at` to a finding's related places. */
+void bndl__json_relate(bndl__json_file *file, bndl_diagnostic *finding, const bndl__json_path *at,
+		       const char *message);
 
 /* A copy of the object's member if it is a string, else NULL. Accepts any value and NULL. */
 const char *bndl__json_get_string(bndl__arena *arena, const json_t *object, const char *key);

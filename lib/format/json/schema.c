@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/str.h"
+#include "format/json/fixes.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -52,10 +53,16 @@ typedef struct subject {
 	bndl__json_file *file;
 	const bndl__json_path *at;
 	const char *must; /* how a message starts */
+	bool is_key;
 } subject;
 
+static bndl_diagnostic *placed(const subject *it, bndl_diagnostic *finding)
+{
+	return it->is_key ? bndl__json_at_key(it->file, it->at, finding) : finding;
+}
+
 #define BREACH(it, code, ...)                                                                      \
-	bndl__json_finding((it)->file, (it)->at, BNDL_SEVERITY_ERROR, code, __VA_ARGS__)
+	placed(it, bndl__json_finding((it)->file, (it)->at, BNDL_SEVERITY_ERROR, code, __VA_ARGS__))
 
 static bndl__arena *arena_of(const subject *it)
 {
@@ -68,15 +75,19 @@ static bool is_whole(double number)
 	return number > 0x1p53 || number < -0x1p53 || number == (double)(int64_t)number;
 }
 
-static bool check_type(const subject *it, const json_t *value, bndl__shape_type type)
+static bool check_type(const subject *it, const json_t *value, const bndl__shape *shape)
 {
+	bndl__shape_type type = shape->type;
 	bool accepted = value && types[type].accepted & BIT(json_typeof(value));
 
 	if (accepted && (type != BNDL__INTEGER || is_whole(json_number_value(value))))
 		return true;
-	BREACH(it, "field-type", "must be %s, not %s", types[type].name,
-	       accepted ? "a fraction" : bndl__json_type_name(value))
-		->hint = types[type].hint;
+
+	bndl_diagnostic *error = BREACH(it, "field-type", "must be %s, not %s", types[type].name,
+					accepted ? "a fraction" : bndl__json_type_name(value));
+
+	error->hint = types[type].hint;
+	bndl__fix_type(it->file, error, it->at, value, shape);
 	return false;
 }
 
@@ -110,11 +121,14 @@ static void check_string(const subject *it, const char *string, const bndl__shap
 		return;
 	if (shape->choices && bndl__index_of(shape->choices, string) < 0) {
 		bndl__list choices = bndl__list_of(arena, shape->choices);
+		bndl_diagnostic *error = BREACH(it, "field-value", "%s be %s\"%s\", not \"%.*s\"",
+						it->must, choices.count > 1 ? "one of " : "",
+						bndl__join(arena, &choices, "\", \""),
+						(int)bndl__utf16_prefix(string, 80), string);
 
-		BREACH(it, "field-value", "%s be %s\"%s\", not \"%.*s\"", it->must,
-		       choices.count > 1 ? "one of " : "", bndl__join(arena, &choices, "\", \""),
-		       (int)bndl__utf16_prefix(string, 80), string)
-			->hint = bndl__suggest(arena, &choices, string, "use a listed value");
+		error->hint = bndl__suggest(arena, &choices, string, "use a listed value");
+		if (!it->is_key)
+			bndl__fix_with_string(it->file, error, bndl__slip_for(&choices, string));
 	} else if (shape->matches && !shape->matches(string)) {
 		BREACH(it, "field-value", "%s be %s", it->must, shape->form ? shape->form : "valid")
 			->hint = "rewrite it in that form";
@@ -129,19 +143,23 @@ const bndl__member *bndl__find_member(const bndl__member *members, const char *k
 	return NULL;
 }
 
-static void refuse_unknown(const subject *it, const bndl__shape *shape)
+static void refuse_unknown(const subject *it, json_t *object, const bndl__shape *shape)
 {
 	bndl__arena scratch = { 0 };
 	bndl__list known = { 0 };
 
 	for (const bndl__member *member = shape->members; member->key; member++)
 		bndl__list_add(&scratch, &known, member->key);
-	BREACH(it, "field-unknown", "unknown key \"%s\"", it->at->key)->hint =
-		bndl__suggest(arena_of(it), &known, it->at->key, "remove it");
+
+	bndl_diagnostic *error = BREACH(it, "field-unknown", "unknown key \"%s\"", it->at->key);
+
+	error->hint = bndl__suggest(arena_of(it), &known, it->at->key, "remove it");
+	bndl__fix_key(it->file, error, it->at, object, shape->members);
 	bndl__scratch_free(&scratch, arena_of(it));
 }
 
-static void check_member(const subject *key, json_t *value, const bndl__shape *shape)
+static void check_member(const subject *key, json_t *object, json_t *value,
+			 const bndl__shape *shape)
 {
 	const bndl__member *member = bndl__find_member(shape->members, key->at->key);
 	const bndl__shape *wanted = member ? member->shape : shape->items;
@@ -151,7 +169,7 @@ static void check_member(const subject *key, json_t *value, const bndl__shape *s
 	if (wanted)
 		bndl__check_shape(key->file, key->at, value, wanted);
 	else if (!member && shape->members)
-		refuse_unknown(key, shape);
+		refuse_unknown(key, object, shape);
 }
 
 static void check_object(const subject *it, json_t *object, const bndl__shape *shape)
@@ -169,9 +187,9 @@ static void check_object(const subject *it, json_t *object, const bndl__shape *s
 				->hint = "add it";
 	}
 	json_object_foreach (object, key, value) {
-		const subject name = { it->file, BNDL__MEMBER(it->at, key), "the key must" };
+		const subject name = { it->file, BNDL__MEMBER(it->at, key), "the key must", true };
 
-		check_member(&name, value, shape);
+		check_member(&name, object, value, shape);
 	}
 }
 
@@ -211,7 +229,7 @@ bool bndl__check_shape(bndl__json_file *file, const bndl__json_path *at, json_t 
 	const subject it = { file, at, "must" };
 	size_t mark = file->report->diagnostics.count;
 
-	if (!check_type(&it, value, shape->type))
+	if (!check_type(&it, value, shape))
 		return false;
 	shape = bndl__with_listed_names(&file->report->arena, shape);
 	if (shape->type == BNDL__STRING)
@@ -256,12 +274,20 @@ void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t
 	for (size_t i = 0; i < json_array_size(array); i++) {
 		const char *text =
 			json_string_value(json_object_get(json_array_get(array, i), key));
+		const size_t *first = text ? bndl__map_claim(arena, &seen, text,
+							     bndl__clone(arena, &i, sizeof(i))) :
+					     NULL;
 
-		if (text && bndl__map_claim(arena, &seen, text, text))
-			bndl__json_finding(file, BNDL__MEMBER(BNDL__ELEMENT(at, i), key),
-					   BNDL_SEVERITY_ERROR, "field-value",
-					   "%s is already used by an earlier item", text)
-				->hint = "give each item its own";
+		if (!first)
+			continue;
+
+		bndl_diagnostic *error = bndl__json_finding(
+			file, BNDL__MEMBER(BNDL__ELEMENT(at, i), key), BNDL_SEVERITY_ERROR,
+			"field-value", "%s is already used by an earlier item", text);
+
+		error->hint = "give each item its own";
+		bndl__json_relate(file, error, BNDL__MEMBER(BNDL__ELEMENT(at, *first), key),
+				  "it is first used here");
 	}
 }
 

@@ -212,6 +212,9 @@ static void check_outcome(setting_editor *editor)
 	bndl__report_divert(report, mark, &findings);
 	BNDL__EACH (bndl_diagnostic, finding, &findings) {
 		errors += finding->severity == BNDL_SEVERITY_ERROR;
+		/* Their offsets are into a text that is not written yet. */
+		finding->range.is_known = false;
+		finding->fix.text = NULL;
 		if (!finding->hint && finding->field)
 			finding->hint =
 				"mend this with bundlectl config set, or bundlectl config unset";

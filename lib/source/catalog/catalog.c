@@ -123,9 +123,13 @@ bndl_diagnostic *bndl__entry_finding(bndl__field_position where, bndl_severity s
 	const char *rest = bndl__vformat(&entry->index->catalog->report->arena, format, args);
 
 	va_end(args);
-	return bndl__json_finding(in_manifest ? &entry->manifest->json : &entry->index->file->json,
-				  where.item ? &item : at, severity, code, "%s \"%s\"%s",
-				  bndl__catalog_names[entry->index->type].noun, whole.key, rest);
+
+	bndl_diagnostic *finding =
+		bndl__json_finding(in_manifest ? &entry->manifest->json : &entry->index->file->json,
+				   where.item ? &item : at, severity, code, "%s \"%s\"%s",
+				   bndl__catalog_names[entry->index->type].noun, whole.key, rest);
+
+	return where.field ? finding : bndl__json_at_key(&entry->index->file->json, at, finding);
 }
 
 bndl_severity bndl__broken_index_severity(const bndl__catalog *catalog)

@@ -178,6 +178,16 @@ static int type_by_name(bndl__arena *arena, const char *path)
 	return NO_TYPE;
 }
 
+bool bndl__index_type_of(bndl__arena *arena, const char *path, const json_t *root,
+			 bndl_catalog_type *type)
+{
+	const char *schema = json_string_value(json_object_get(root, "$schema"));
+	int found = schema ? type_by_schema(arena, schema) : type_by_name(arena, path);
+
+	*type = found == NO_TYPE ? BNDL_CATALOG_SKILLS : (bndl_catalog_type)found;
+	return found != NO_TYPE;
+}
+
 static bndl__index *read_if_index(walk *state, const char *path)
 {
 	bndl__catalog *catalog = state->catalog;
@@ -189,16 +199,15 @@ static bndl__index *read_if_index(walk *state, const char *path)
 
 	bndl__catalog_file *file = bndl__catalog_file_new(catalog, source.location);
 	bool parsed = bndl__catalog_file_load(catalog, file) == BNDL__READ_OK;
-	const char *schema =
-		parsed ? json_string_value(json_object_get(file->json.root, "$schema")) : NULL;
-	int type = schema ? type_by_schema(state->scratch, schema) :
-			    type_by_name(state->scratch, path);
+	bndl_catalog_type type;
+	bool is_index =
+		bndl__index_type_of(state->scratch, path, parsed ? file->json.root : NULL, &type);
 
-	if (parsed && type != NO_TYPE)
-		index = bndl__index_new(catalog, file, (bndl_catalog_type)type, &source);
+	if (parsed && is_index)
+		index = bndl__index_new(catalog, file, type, &source);
 	if (file && !index)
 		bndl__json_close(&file->json);
-	tolerate_errors(catalog, mark, type != NO_TYPE);
+	tolerate_errors(catalog, mark, is_index);
 	return index;
 }
 

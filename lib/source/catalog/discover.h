@@ -9,4 +9,9 @@
 bool bndl__discover_indexes(bndl__catalog *catalog, const bndl__catalog_source *folder,
 			    bndl__list *indexes);
 
+/* Sets the type of the index in a file: by its "$schema" if it has one, else by its name. root is
+ * NULL if it did not parse. False if it is no index. */
+bool bndl__index_type_of(bndl__arena *arena, const char *path, const json_t *root,
+			 bndl_catalog_type *type);
+
 #endif

@@ -192,11 +192,36 @@ static bool check(const bndl_catalog_entry *owner, bndl__json_file *file, const 
 	return !bndl__failed_since(report, mark);
 }
 
+void bndl__check_air_config(bndl__json_file *file)
+{
+	bndl__check_loosely(file, NULL, file->root, OBJECT_OF(config_members));
+}
+
+void bndl__check_hook_file(bndl__json_file *file)
+{
+	bndl__check_loosely(file, NULL, file->root, OBJECT_OF(hook_file_members));
+}
+
+static bool is_server_key(const char *key)
+{
+	return bndl__is_made_of(key, KEY_SIGNS "[]");
+}
+
+void bndl__check_index(bndl__json_file *file, bndl_catalog_type type)
+{
+	bndl__shape shape = bndl__air_plugins_shape;
+	bndl__shape keys = *shape.keys;
+
+	if (type == BNDL_CATALOG_MCP)
+		keys.matches = is_server_key;
+	shape.items = &entry_shapes[type];
+	shape.keys = &keys;
+	bndl__check_loosely(file, NULL, file->root, &shape);
+}
+
 void bndl__validate_config(bndl__catalog *catalog)
 {
-	bndl__json_file *file = &catalog->config->json;
-
-	bndl__check_loosely(file, NULL, file->root, OBJECT_OF(config_members));
+	bndl__check_air_config(&catalog->config->json);
 }
 
 bool bndl__validate_manifest(const bndl_catalog_entry *entry)

@@ -11,6 +11,11 @@ extern const bndl__shape bndl__catalog_name_shape;
  * also publishes. AIR ignores unknown keys, so apply them with bndl__check_loosely(). */
 extern const bndl__shape bndl__air_manifest_shape, bndl__air_plugins_shape;
 
+/* Each checks a file by itself: an air.json, a HOOK.json, or an index of that type. */
+void bndl__check_air_config(bndl__json_file *file);
+void bndl__check_hook_file(bndl__json_file *file);
+void bndl__check_index(bndl__json_file *file, bndl_catalog_type type);
+
 void bndl__validate_config(bndl__catalog *catalog);
 /* Checks the entry's key and fields, and that the file which its path promises exists. */
 void bndl__validate_entry(const bndl_catalog_entry *entry);

@@ -108,7 +108,8 @@ static bool lock_folder(const fetch *self, const char *folder, bndl__handle *loc
 
 	if (!error)
 		error = bndl__open_folder(BNDL__NO_DIR, folder, lock);
-	while (!error && (error = bndl__lock(*lock, true, LOCK_POLL_MS)) == BNDL__OS_LOCKED) {
+	while (!error && (error = bndl__lock(*lock, true)) == BNDL__OS_LOCKED) {
+		bndl__sleep(LOCK_POLL_MS);
 		if (!bndl__progress(report, &self->remote.context->run_options, BNDL_PHASE_FETCH, 0,
 				    1))
 			return false;

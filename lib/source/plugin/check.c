@@ -75,10 +75,17 @@ bool bndl__open_component(bndl__json_file *file, bndl__inspection *plugin, const
 	}
 	if (!bndl__open_inspected(file, plugin, path))
 		return false;
-	if (bndl__bom_length(file->text.data, file->text.length))
-		BNDL__JSON_ERROR(file, NULL, "plugin-bom",
-				 "starts with a byte order mark, which Claude Code refuses here")
-			->hint = "save it as UTF-8 without a BOM";
+
+	size_t bom = bndl__bom_length(file->text.data, file->text.length);
+
+	if (bom) {
+		bndl_diagnostic *error = BNDL__JSON_ERROR(
+			file, NULL, "plugin-bom",
+			"starts with a byte order mark, which Claude Code refuses here");
+
+		error->hint = "save it as UTF-8 without a BOM";
+		error->fix = (bndl__fix){ 0, bom, "" };
+	}
 	return true;
 }
 

@@ -1,6 +1,7 @@
 #include "source/plugin/hook_events.h"
 
 #include "base/str.h"
+#include "format/json/fixes.h"
 #include "source/hooks.h"
 #include "source/plugin/check.h"
 
@@ -108,8 +109,12 @@ static void warn_unknown_event(bndl__json_file *file, const bndl__json_path *at)
 {
 	bndl__arena *arena = &file->report->arena;
 	bndl__list events = bndl__list_of(arena, bndl__hook_events);
+	bndl_diagnostic *warning =
+		bndl__json_at_key(file, at,
+				  BNDL__JSON_WARN(file, at, "plugin-hook-event",
+						  "not a hook event, so it is ignored"));
 
-	BNDL__JSON_WARN(file, at, "plugin-hook-event", "not a hook event, so it is ignored")->hint =
+	warning->hint =
 		bndl__suggest(arena, &events, at->key, "name an event, such as \"PreToolUse\"");
 }
 

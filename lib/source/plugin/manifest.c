@@ -2,6 +2,7 @@
 #include "base/str.h"
 #include "source/plugin/check.h"
 #include "source/plugin/hook_events.h"
+#include "source/plugin/validate.h"
 
 #include <string.h>
 
@@ -224,7 +225,13 @@ const char *bndl__check_manifest(bndl__inspection *plugin, bndl__json_file *file
 		return NULL;
 	advise(file);
 	bndl__refuse_stray_guards(file, manifest_members);
-	bndl__declare_settings(plugin, file->root);
+	if (plugin)
+		bndl__declare_settings(plugin, file->root);
 	bndl__check_component_keys(plugin, file, NULL, file->root);
-	return bndl__json_get_string(&plugin->report->arena, file->root, "version");
+	return bndl__json_get_string(&file->report->arena, file->root, "version");
+}
+
+void bndl__validate_plugin_manifest(bndl__json_file *file)
+{
+	bndl__check_manifest(NULL, file);
 }

@@ -1,9 +1,12 @@
 #include "source/plugin/marketplace.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/str.h"
+#include "format/json/fixes.h"
 #include "source/forms.h"
 #include "source/plugin/check.h"
+#include "source/plugin/validate.h"
 
 #include <string.h>
 
@@ -87,7 +90,7 @@ static void check_local_source(const marketplace *self, const bndl__json_path *a
 	const char *listed = json_string_value(json_object_get(entry, "version"));
 	const char *path = bndl__entry_folder(self->file, entry);
 
-	if (!bndl__check_relative(self->file, source, path))
+	if (!bndl__check_relative(self->file, source, path) || !self->market)
 		return;
 
 	bndl__file_stat stat = bndl__inspected_stat(self->market, path, true);
@@ -104,11 +107,19 @@ static void check_local_source(const marketplace *self, const bndl__json_path *a
 
 	const char *actual = bndl__check_listed_plugin(self->market, path);
 
-	if (listed && *listed && actual && *actual && !bndl__equal(listed, actual))
-		BNDL__JSON_WARN(self->file, BNDL__MEMBER(at, "version"), "plugin-version-drift",
-				"is \"%s\", but plugin.json says \"%s\", which wins", listed,
-				actual)
-			->hint = "remove it here, or make them equal";
+	if (!listed || !*listed || !actual || !*actual || bndl__equal(listed, actual))
+		return;
+
+	bndl_diagnostic *warning = BNDL__JSON_WARN(
+		self->file, BNDL__MEMBER(at, "version"), "plugin-version-drift",
+		"is \"%s\", but plugin.json says \"%s\", which wins", listed, actual);
+	const char *manifest =
+		bndl__path_join(&self->file->report->arena, path, BNDL__PLUGIN_MANIFEST);
+
+	warning->hint = "remove it here, or make them equal";
+	bndl__fix_with_string(self->file, warning, actual);
+	bndl__relate(self->file->report, warning,
+		     bndl__inspected_display_path(self->market, manifest), "this version wins");
 }
 
 static void check_source(const marketplace *self, const bndl__json_path *at, const json_t *entry)
@@ -223,4 +234,9 @@ void bndl__check_marketplace(bndl__inspection *market)
 	if (bndl__open_inspected(&file, market, BNDL__PLUGIN_MARKETPLACE))
 		check_listing(&(marketplace){ market, &file });
 	bndl__json_close(&file);
+}
+
+void bndl__validate_marketplace(bndl__json_file *file)
+{
+	check_listing(&(marketplace){ NULL, file });
 }
