@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Keeps Prettier from laying the next statement out anew, which would count as an edit. */
+#define AS_IT_IS "// prettier-ignore\n"
+
 /* clang-format off */
 /* A handler that throws refuses the action, and the model is told the error's message. */
 static const char runner[] =
@@ -67,16 +70,19 @@ void bndl__put_hook_module(bndl__buffer *out, bndl__event event, const char *com
 			   const char *tools, uint64_t seconds)
 {
 	bndl__put(out, "// Written by bundlectl. Change the hook in its bundle, not here.\n"
-		       "import { execFile } from \"node:child_process\";\n\nconst command = ");
+		       "import { execFile } from \"node:child_process\";\n\n" AS_IT_IS
+		       "const command = ");
 	bndl__put_json_string(out, command, strlen(command));
 	bndl__put_format(out, ";\nconst seconds = %zu;\n", (size_t)seconds);
 	if (bndl__is_tool_event(event)) {
-		bndl__put(out, "const tools = new RegExp(");
+		bndl__put(out, AS_IT_IS "const tools = new RegExp(");
 		bndl__put_json_string(out, tools ? tools : "", tools ? strlen(tools) : 0);
 		bndl__put(out, ");\n");
 	}
 	if (event == BNDL__SESSION_START)
 		bndl__put(out, "const fresh = new Set();\n");
-	bndl__put_format(out, "\n%s\nexport default async ({ directory }) => ({\n%s});\n", runner,
-			 handlers[event]);
+	bndl__put_format(out,
+			 "\n" AS_IT_IS "%s\n" AS_IT_IS
+			 "export default async ({ directory }) => ({\n%s});\n",
+			 runner, handlers[event]);
 }
