@@ -301,7 +301,9 @@ static unsigned shell_trait(line body, const char *mark)
 		return BNDL__BODY_SHELL | BNDL__BODY_SHELL_BLOCK;
 	if (at + 1 == body.length || mark[1] != '`')
 		return 0;
-	return !at || bndl__is_space(mark[-1]) ? BNDL__BODY_SHELL : BNDL__BODY_STRAY_SHELL;
+	if (!at || bndl__is_space(mark[-1]))
+		return BNDL__BODY_SHELL;
+	return memchr(mark + 2, '`', body.length - at - 2) ? BNDL__BODY_STRAY_SHELL : 0;
 }
 
 static void measure_body(bndl_artifact *artifact, line body)
