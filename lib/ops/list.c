@@ -3,7 +3,7 @@
 #include "ops/lookup.h"
 
 /* The bundles can be listed without their effects, so what is wrong with the project's state, or
- * with an upstream that is not asked for, does not concern this call. */
+ * with an upstream that is not asked for, is only a warning. */
 static void do_without_effects(bndl__deployment *deployment, size_t mark, bool with_upstream)
 {
 	bndl_report *report = deployment->report;
@@ -15,6 +15,8 @@ static void do_without_effects(bndl__deployment *deployment, size_t mark, bool w
 	if (with_upstream && !bndl__discover_upstream(&deployment->sources.upstream, report,
 						      &deployment->session->project))
 		deployment->sources.upstream.bundles.count = 0;
+	else
+		bndl__report_include(report, &findings, true);
 }
 
 static bndl__list gather(bndl__deployment *deployment, uint64_t flags)

@@ -1,5 +1,6 @@
 /* What an agent host gets: the resolution, its content, the paths to watch, and previews. */
 #include "support/projects.h"
+#include "support/repositories.h"
 #include "support/sources.h"
 
 #include <string.h>
@@ -233,6 +234,51 @@ TEST(a_resolution_names_what_to_watch_and_knows_when_it_is_stale)
 	ck_assert(is_watched(absolute(".aiwg/aiwg.config")));
 }
 
+static size_t count_active(bndl_kind kind)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < bndl_resolution_count(current); i++)
+		count += bndl_artifact_kind(bndl_resolution_artifact(current, i)) == kind &&
+			 bndl_artifact_effect(bndl_resolution_artifact(current, i)) ==
+				 BNDL_EFFECT_ACTIVE;
+	return count;
+}
+
+TEST(code_from_git_is_active_only_once_it_is_approved)
+{
+	make_knots(true);
+	ctl(0, "add ../knots#main");
+	ck_assert_int_eq(resolve(NULL, NULL), BNDL_OK);
+	assert_effect("knots/skill/bowline", "active");
+	ck_assert_uint_eq(count_active(BNDL_KIND_HOOK), 0);
+	ctl(0, "update knots --allow-run");
+	ck_assert(bndl_resolution_is_stale(current));
+	ck_assert_int_eq(resolve(NULL, NULL), BNDL_OK);
+	ck_assert_uint_eq(count_active(BNDL_KIND_HOOK), 1);
+}
+
+TEST(unsaved_text_is_resolved_and_rendered)
+{
+	bndl_preview *preview;
+
+	deploy_tidy("Short.\n");
+	resolve("claude", NULL);
+
+	const char *saved = text("%s", bndl_resolution_digest(current));
+
+	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/short.md", "Long.\n", 6);
+	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/new.md", "New.\n", 5);
+	ck_assert_int_eq(resolve("claude", NULL), BNDL_OK);
+	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/short.md", NULL, 0);
+	ck_assert_str_ne(bndl_resolution_digest(current), saved);
+	ck_assert_str_eq(bndl_artifact_body(artifact_at("tidy/rule/short")), "Long.\n");
+	ck_assert_str_eq(bndl_artifact_body(artifact_at("tidy/rule/new")), "New.\n");
+	ck_assert_int_eq(bndl_render(&preview, artifact_at("tidy/rule/short"), "claude"), BNDL_OK);
+	ck_assert_str_eq(bndl_preview_bytes(preview, 0, NULL), "Long.\n");
+	bndl_preview_free(preview);
+}
+
 TEST(a_plan_that_holds_the_lock_does_not_hold_up_a_resolution)
 {
 	const bndl_deploy_options options = { sizeof(options), .flags = BNDL_PLAN_LOCK };
@@ -261,7 +307,7 @@ TEST(list_search_and_show_give_the_same_effects)
 	write_file(".aiwg/receipts/kit.json", "{");
 	ck_assert_str_eq(json_at(ctl(0, "list --all --json").out, "bundles.1.artifacts.1.effect"),
 			 "unknown");
-	ctl(0, "list --upstream gone");
+	assert_contains(ctl(0, "list --upstream gone").err, "warning");
 	ctl(1, "list --all --upstream gone");
 }
 

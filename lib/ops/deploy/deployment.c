@@ -66,6 +66,7 @@ static bool load_pinned(bndl__deployment *deployment)
 
 	if (bndl__needs_pins(&deployment->session->project.choices))
 		deployment->added = bndl__load_added(&deployment->git, &deployment->sources.local);
+	deployment->has_sources &= !bndl__failed_since(deployment->report, mark);
 	return !bndl__lacks_grant(deployment->report, mark) && !bndl__halted(deployment->report);
 }
 

@@ -12,7 +12,7 @@ static bool has_content(const bndl_artifact *artifact)
 
 static void read_job(bndl_report *worker, size_t index, void *artifacts)
 {
-	const bndl_artifact *artifact = bndl__list_at(artifacts, index);
+	const bndl_artifact *artifact = ((const bndl__list *)artifacts)->items[index];
 
 	artifact->details->body = bndl__read_body(worker, artifact);
 }
