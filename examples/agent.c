@@ -10,12 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *read_environment(void *data, const char *name)
-{
-	(void)data;
-	return getenv(name);
-}
-
 /* Prints a scalar, or the items of a list; nothing for NULL. */
 static void print_value(const char *label, const bndl_value *value)
 {
@@ -90,7 +84,7 @@ int main(int argc, char **argv)
 {
 	const bndl_context_options where = { .size = sizeof(where),
 					     .folder = argc > 1 ? argv[1] : NULL,
-					     .environment = read_environment };
+					     .flags = BNDL_CONTEXT_PROCESS_ENVIRONMENT };
 	const bndl_resolve_options what = { .size = sizeof(what),
 					    .provider = argc > 2 ? argv[2] : NULL };
 	bndl_context *context;

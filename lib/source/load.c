@@ -50,6 +50,9 @@ static void read_file(bndl_report *report, bndl__found_artifact *candidate,
 	if (is_read && loader->bundle->depth == BNDL__CONTENT) {
 		bndl__scan_read_file(&report->arena, loader, referrer, &text);
 		artifact->body_traits |= referrer->length ? BNDL__BODY_REFERENCES : 0;
+	} else if (is_read && loader->cache->is_read_only && !bndl__is_upstream(artifact->owner)) {
+		/* A look-up resolves these bundles from their heads and their hashes. */
+		bndl__digest_read_file(loader, file, &text);
 	}
 	if (is_read && report->diagnostics.count == mark && !bndl__needs_translation(artifact))
 		bndl__cache_artifact(&report->arena, loader->cache, artifact, file);

@@ -71,6 +71,9 @@ void bndl__scan_read_file(bndl__arena *arena, const bndl__loader *loader, bndl__
 /* The same for a file that has not been read, and is not read if the cache knows it. What is binary
  * or too large has no references. These three may run on any thread. */
 void bndl__scan_file(bndl_report *report, const bndl__loader *loader, bndl__referrer *referrer);
+/* Hashes a file while its text is in memory. Only a deployment has an open cache, and it would
+ * otherwise open the file again to hash it. */
+void bndl__digest_read_file(const bndl__loader *loader, bndl__file *file, const bndl__buffer *text);
 /* Takes the next reference off the front of the referrer. False if none is left. */
 bool bndl__take_reference(bndl__referrer *referrer, bndl__stored_reference *reference);
 

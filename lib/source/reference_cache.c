@@ -84,10 +84,13 @@ static bndl__cache_key key_of(const bndl__loader *loader, const bndl__file *file
 	return bndl__source_key(loader->cache, loader->bundle, file, CACHE_KIND);
 }
 
-/* Hashes a file while its text is in memory. Only a deployment has an open cache, and it would
- * otherwise open the file again to hash it. */
-static void digest_text(bndl__cache *cache, bndl__file *file, const bndl__buffer *text)
+void bndl__digest_read_file(const bndl__loader *loader, bndl__file *file, const bndl__buffer *text)
 {
+	bndl__cache *cache = loader->cache;
+
+	if (!cache->is_open || text->length != file->stat.size || text->arena->failed)
+		return;
+
 	bndl__version version = bndl__version_of(text->data, text->length);
 
 	file->digest = version.digest;
@@ -152,7 +155,7 @@ void bndl__scan_read_file(bndl__arena *arena, const bndl__loader *loader, bndl__
 		file->text = arena->failed ? NULL : kept;
 	}
 	if (is_artifact || !loader->cache->is_read_only)
-		digest_text(loader->cache, file, text);
+		bndl__digest_read_file(loader, file, text);
 	/* An artifact's own entry says when its file has no references. */
 	if (referrer->length || !is_artifact)
 		cache_scan(arena, loader, referrer);

@@ -267,7 +267,8 @@ TEST(unsaved_text_is_resolved_and_rendered)
 
 	const char *saved = text("%s", bndl_resolution_digest(current));
 
-	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/short.md", "Long.\n", 6);
+	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/short.md", "Long.\n",
+				 6);
 	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/new.md", "New.\n", 5);
 	ck_assert_int_eq(resolve("claude", NULL), BNDL_OK);
 	bndl_context_set_overlay(test_context(), ".aiwg/extensions/tidy/rules/short.md", NULL, 0);
