@@ -144,6 +144,14 @@ bool ask_to_allow(const invocation *call, const bndl_report *report);
 /* Whether a grant was given since the last call, so that the command is to be run again. */
 bool take_new_grant(void);
 
+/* recursive.c. Each returns the exit code. */
+/* clang-format off */
+#define RECURSIVE_OPTION { "recursive", NULL, "also in each project below this one" }
+/* clang-format on */
+/* Runs the command, and again for as long as the user grants it folders. */
+int run_in_project(const invocation *call);
+int run_recursively(const invocation *call);
+
 /* terminal.c */
 /* Makes Ctrl-C cancel the context's calls, and shows their progress on a terminal. */
 void watch_terminal(const invocation *call);
@@ -151,6 +159,7 @@ void watch_terminal(const invocation *call);
 void clear_progress(void);
 /* Dies of the signal that cancelled the work, if one did, as a shell expects. */
 void reraise_interrupt(void);
+bool is_interrupted(void);
 bool is_terminal(FILE *stream);
 bool uses_colour(FILE *stream);
 /* Whether there is a person to ask, and their answer; no is the default. */

@@ -202,7 +202,7 @@ static int run_doctor(const invocation *call)
 	return examine(call, 0, print_checkup);
 }
 
-static const option_spec doctor_options[] = { PROJECT_LOCAL_OPTION, { NULL } };
+static const option_spec doctor_options[] = { PROJECT_LOCAL_OPTION, RECURSIVE_OPTION, { NULL } };
 
 const command doctor_command = {
 	.name = "doctor",

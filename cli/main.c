@@ -67,10 +67,8 @@ static int run_command(invocation *call)
 			    "cannot find the working folder");
 	watch_terminal(call);
 
-	int code = call->command->run(call);
+	int code = has_option(call, "recursive") ? run_recursively(call) : run_in_project(call);
 
-	while (take_new_grant())
-		code = call->command->run(call);
 	bndl_context_free(call->context);
 	return code;
 }

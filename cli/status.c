@@ -118,6 +118,8 @@ static int run_status(const invocation *call)
 	return code;
 }
 
+static const option_spec status_options[] = { RECURSIVE_OPTION, { NULL } };
+
 const command status_command = {
 	.name = "status",
 	.synonyms = " st which why info ",
@@ -125,6 +127,7 @@ const command status_command = {
 	.summary = "Show the state of bundles and files, or where a file came from",
 	.examples = "bundlectl status\n"
 		    "bundlectl status .claude/rules/short.md\n",
+	.options = status_options,
 	.most_operands = SIZE_MAX,
 	.run = run_status,
 };

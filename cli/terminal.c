@@ -64,6 +64,11 @@ static void note_signal(int number)
 	interrupted = number;
 }
 
+bool is_interrupted(void)
+{
+	return interrupted;
+}
+
 static int was_interrupted(void *data)
 {
 	(void)data;

@@ -28,8 +28,8 @@ static int run_use(const invocation *call)
 }
 
 static const option_spec use_options[] = {
-	PROVIDER_OPTION, NO_PROJECT_LOCAL_OPTION, FORCE_OPTION, DRY_RUN_OPTION,
-	CHECK_OPTION,    EXPECT_OPTION,           { NULL },
+	PROVIDER_OPTION, NO_PROJECT_LOCAL_OPTION, FORCE_OPTION,     DRY_RUN_OPTION,
+	CHECK_OPTION,    EXPECT_OPTION,           RECURSIVE_OPTION, { NULL },
 };
 
 const command use_command = {

@@ -42,6 +42,7 @@
 #include <bundlelife/overview.h>
 #include <bundlelife/plan.h>
 #include <bundlelife/plugin.h>
+#include <bundlelife/projects.h>
 #include <bundlelife/promote.h>
 #include <bundlelife/quickref.h>
 #include <bundlelife/render.h>

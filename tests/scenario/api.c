@@ -112,6 +112,7 @@ TEST(every_list_ends)
 	bndl_catalog *catalog;
 	bndl_checkup *checkup;
 	bndl_grants *grants;
+	bndl_projects *projects;
 	bndl_listing *listing;
 	bndl_matches *matches;
 	bndl_matrix *matrix;
@@ -130,6 +131,7 @@ TEST(every_list_ends)
 	bndl_inspect(&overview, context, NULL);
 	bndl_list_backups(&backups, context);
 	bndl_list_grants(&grants, context);
+	bndl_find_projects(&projects, context);
 	bndl_list(&listing, context, NULL);
 	bndl_resolve(&resolution, context, NULL);
 	bndl_render_text(&preview, "rules/a.md", "A.", 2, "cursor");
@@ -158,6 +160,7 @@ TEST(every_list_ends)
 	bndl_catalog_free(catalog);
 	bndl_checkup_free(checkup);
 	bndl_grants_free(grants);
+	bndl_projects_free(projects);
 	bndl_listing_free(listing);
 	bndl_matches_free(matches);
 	bndl_matrix_free(matrix);
