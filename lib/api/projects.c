@@ -41,7 +41,7 @@ bndl_status bndl_find_projects(bndl_projects **out, bndl_context *context)
 		projects->folders = bndl__find_nested_projects(report, context, projects->top);
 	if (!projects->folders.count)
 		bndl__list_add(&report->arena, &projects->folders, projects->top);
-	status = bndl_report_status(report);
+	status = bndl__end_call(report);
 	if (status != BNDL_OK)
 		projects->folders.count = 0;
 	return status;

@@ -5,8 +5,8 @@
 #include "state/receipt.h"
 
 /* Makes ours own all that either of the two sorted receipts owns. Where both have an output with
- * different bytes, its record gets the other as other_side. The identity stays ours, whole, so no
- * pin or approval arises that neither side had. False if the two chose different content, which is
+ * different bytes, its record gets the other as other_side. The identity stays ours, but for the
+ * pins: see bndl__pins_merge(). False if the two chose different content from a catalog, which is
  * for the user to settle. */
 bool bndl__receipt_unite(bndl__arena *arena, bndl__receipt *ours, const bndl__receipt *theirs);
 

@@ -1,5 +1,6 @@
 /* Conflicts that git leaves in generated text, in sources and in the user's own text. */
 #include "support/projects.h"
+#include "support/repositories.h"
 
 #include <string.h>
 
@@ -255,6 +256,35 @@ TEST(an_edit_of_an_ignored_output_is_not_taken_for_gits_work)
 	write_file(".claude/rules/long.md", "mine\n");
 	assert_contains(ctl(1, "use").err, "edited here");
 	assert_file(".claude/rules/long.md", "mine\n");
+}
+
+static const char *update_to(const char *word, const char *flags)
+{
+	return text("echo 'echo %s' >../knots/hooks/check.sh && git -C ../knots commit -qam %s && "
+		    "bundlectl update %s",
+		    word, word, flags);
+}
+
+/* Both sides move the pin, and only one approves the script that it finds. */
+TEST_EACH(a_healed_receipt_approves_only_what_a_side_approved, 2)
+{
+	const char *approving = update_to("approved", "--allow-run");
+	const char *withholding = update_to("unapproved", "");
+
+	make_knots(true);
+	ctl(0, "add ../knots#main");
+	commit_all();
+	ck_assert_int_eq(
+		merge("merge", _i ? approving : withholding, _i ? withholding : approving).code, 1);
+
+	const char *approval =
+		json_at(sh("git show %s:" KNOTS_RECEIPT, _i ? "main" : "side"), "approvedCode");
+
+	ctl(0, "use");
+	ctl(0, "use --check");
+	assert_file(KNOTS_SCRIPT, _i ? "echo approved\n" : NULL);
+	ck_assert_str_eq(json_at(read_file(KNOTS_RECEIPT), "approvedCode"),
+			 _i ? approval : "(absent)");
 }
 
 TEST(what_lies_in_our_own_places_is_never_adopted)

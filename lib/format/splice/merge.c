@@ -62,7 +62,7 @@ static void refuse(const bndl__merge *merge, size_t index)
 	error->hint =
 		has_base(merge) ?
 			"resolve this conflict, which is in your own text; those in generated text are then healed" :
-			"resolve this conflict; or, if only one side changed your own text, have git checkout --conflict=diff3 rewrite the file, and deploy again";
+			"resolve this conflict; or, if only one side changed your own text, run `git checkout --conflict=diff3` on the file, and deploy again";
 }
 
 static bndl__document *open_repaired(bndl__merge *merge, bndl__merge_side side)
