@@ -5,9 +5,12 @@
 #include "os/system.h"
 
 #include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #if defined(__linux__)
@@ -149,6 +152,62 @@ static int mount_id(int dir, const char *path, uint64_t *mount)
 	return fail_with(ENOTSUP);
 }
 
+/* The host may block or ignore signals, which git and the programs that it starts rely on. */
+static int set_attributes(posix_spawnattr_t *attributes, bool has_own_session)
+{
+	int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
+	sigset_t signals;
+
+	(void)sigemptyset(&signals);
+	(void)posix_spawnattr_setsigmask(attributes, &signals);
+	(void)sigaddset(&signals, SIGTERM);
+	(void)sigaddset(&signals, SIGPIPE);
+	(void)sigaddset(&signals, SIGCHLD);
+	(void)posix_spawnattr_setsigdefault(attributes, &signals);
+	return posix_spawnattr_setflags(
+		attributes, (short)(has_own_session ? flags | POSIX_SPAWN_SETSID : flags));
+}
+
+static pid_t spawn(const bndl__spawning *how)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	pid_t child = -1;
+	int error = posix_spawnattr_init(&attributes);
+
+	if (error)
+		return fail_with(error);
+	error = posix_spawn_file_actions_init(&actions);
+	if (!error) {
+		error = set_attributes(&attributes, how->has_own_session);
+		for (int i = 0; i < 2 && !error; i++)
+			error = posix_spawn_file_actions_adddup2(&actions, how->outputs[i],
+								 STDOUT_FILENO + i);
+		if (!error)
+			error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, how->input,
+								 O_RDONLY, 0);
+		if (!error)
+			error = posix_spawnp(&child, how->arguments[0], &actions, &attributes,
+					     how->arguments, how->environment);
+		(void)posix_spawn_file_actions_destroy(&actions);
+	}
+	(void)posix_spawnattr_destroy(&attributes);
+	return error ? fail_with(error) : child;
+}
+
+static int private_pipe(int ends[2])
+{
+#if defined(__linux__)
+	return pipe2(ends, O_CLOEXEC);
+#else
+	if (pipe(ends) < 0)
+		return -1;
+	(void)fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+	(void)fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+	return 0;
+#endif
+}
+
 const bndl__system_calls bndl__native_calls = {
 	.malloc = malloc,
 	.calloc = calloc,
@@ -171,9 +230,14 @@ const bndl__system_calls bndl__native_calls = {
 	.mkdirat = mkdirat,
 	.symlinkat = symlinkat,
 	.unlinkat = unlinkat,
+	.read = read,
+	.poll = poll,
+	.waitpid = waitpid,
 	.pthread_create = pthread_create,
 	.clock_gettime = clock_gettime,
 	.rename = rename_as,
+	.pipe = private_pipe,
+	.spawn = spawn,
 	.mount_id = mount_id,
 	.keeps_modes = keeps_modes,
 	.sync_file = sync_file,

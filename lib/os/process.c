@@ -2,10 +2,10 @@
 
 #include "os/process.h"
 
-#include <fcntl.h>
-#include <poll.h>
+#include "os/file.h"
+#include "os/system.h"
+
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,67 +56,21 @@ static char **environment_with(bndl__arena *arena, const bndl__list *changes)
 	return as_vector(arena, &variables);
 }
 
-/* The host may block or ignore signals, which git and the programs that it starts rely on. */
-static int set_attributes(posix_spawnattr_t *attributes, bool keeps_terminal)
-{
-	int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
-	sigset_t signals;
-
-	(void)sigemptyset(&signals);
-	(void)posix_spawnattr_setsigmask(attributes, &signals);
-	(void)sigaddset(&signals, SIGTERM);
-	(void)sigaddset(&signals, SIGPIPE);
-	(void)sigaddset(&signals, SIGCHLD);
-	(void)posix_spawnattr_setsigdefault(attributes, &signals);
-	return posix_spawnattr_setflags(
-		attributes, (short)(keeps_terminal ? flags : flags | POSIX_SPAWN_SETSID));
-}
-
-static int spawn(child *self, char **arguments, char **environment, const int outputs[STREAMS])
-{
-	const char *input = self->program->input ? self->program->input : "/dev/null";
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int error = posix_spawnattr_init(&attributes);
-
-	if (error)
-		return error;
-	error = posix_spawn_file_actions_init(&actions);
-	if (!error) {
-		error = set_attributes(&attributes, self->program->keeps_terminal);
-		for (int i = 0; i < STREAMS && !error; i++)
-			error = posix_spawn_file_actions_adddup2(&actions, outputs[i],
-								 STDOUT_FILENO + i);
-		if (!error)
-			error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input,
-								 O_RDONLY, 0);
-		if (!error)
-			error = posix_spawnp(&self->id, arguments[0], &actions, &attributes,
-					     arguments, environment);
-		(void)posix_spawn_file_actions_destroy(&actions);
-	}
-	(void)posix_spawnattr_destroy(&attributes);
-	return error;
-}
-
 static void close_end(int *fd)
 {
-	if (*fd >= 0)
-		(void)close(*fd);
+	bndl__close(*fd);
 	*fd = -1;
 }
 
 static int open_pipe(int *reading, int *writing)
 {
-	int ends[2];
+	int ends[2] = { -1, -1 };
+	int error;
 
-	if (pipe(ends) != 0)
-		return bndl__last_error();
-	(void)fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-	(void)fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+	BNDL__RETRY(error, bndl__system->pipe(ends));
 	*reading = ends[0];
 	*writing = ends[1];
-	return 0;
+	return error;
 }
 
 static int reap(child *self, int options)
@@ -124,7 +78,7 @@ static int reap(child *self, int options)
 	pid_t ended;
 	int error;
 
-	BNDL__RETRY(error, ended = waitpid(self->id, &self->status, options));
+	BNDL__RETRY(error, ended = bndl__system->waitpid(self->id, &self->status, options));
 	self->has_exited = ended != 0;
 	return error;
 }
@@ -134,7 +88,7 @@ static int read_stream(child *self, bndl__stream stream, char *chunk)
 	ssize_t count;
 	int error;
 
-	BNDL__RETRY(error, count = read(self->pipes[stream].fd, chunk, CHUNK_SIZE));
+	BNDL__RETRY(error, count = bndl__system->read(self->pipes[stream].fd, chunk, CHUNK_SIZE));
 	if (count > 0)
 		self->is_stopped = !self->program->on_output(self->program->data, stream, chunk,
 							     (size_t)count);
@@ -150,7 +104,8 @@ static int read_output(child *self, char *chunk)
 	int error = 0;
 
 	while (!error && !self->is_stopped && (self->pipes[0].fd >= 0 || self->pipes[1].fd >= 0)) {
-		int ready = poll(self->pipes, STREAMS, self->has_exited ? 0 : IDLE_MS);
+		int ready =
+			bndl__system->poll(self->pipes, STREAMS, self->has_exited ? 0 : IDLE_MS);
 
 		if (ready < 0 && errno != EINTR)
 			return bndl__last_error();
@@ -171,21 +126,23 @@ static int read_output(child *self, char *chunk)
 int bndl__run_program(bndl__arena *arena, const bndl__program *program, bool *has_succeeded)
 {
 	child self = { program, .pipes = { { -1, POLLIN }, { -1, POLLIN } } };
-	char **arguments = as_vector(arena, &program->arguments);
-	char **environment = environment_with(arena, &program->variables);
+	bndl__spawning how = { as_vector(arena, &program->arguments),
+			       environment_with(arena, &program->variables),
+			       program->input ? program->input : "/dev/null",
+			       { -1, -1 },
+			       !program->keeps_terminal };
 	char *chunk = bndl__alloc_raw(arena, CHUNK_SIZE);
-	int outputs[STREAMS] = { -1, -1 };
-	int error = arguments && environment && chunk && !arena->failed ? 0 : ENOMEM;
+	int error = how.arguments && how.environment && chunk && !arena->failed ? 0 : ENOMEM;
 
 	for (int i = 0; i < STREAMS && !error; i++)
-		error = open_pipe(&self.pipes[i].fd, &outputs[i]);
+		error = open_pipe(&self.pipes[i].fd, &how.outputs[i]);
 	if (!error)
-		error = spawn(&self, arguments, environment, outputs);
+		BNDL__RETRY(error, self.id = bndl__system->spawn(&how));
 
 	bool is_started = !error;
 
 	for (int i = 0; i < STREAMS; i++)
-		close_end(&outputs[i]);
+		close_end(&how.outputs[i]);
 	if (is_started)
 		error = read_output(&self, chunk);
 	if (is_started && !self.has_exited && (error || self.is_stopped))

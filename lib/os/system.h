@@ -6,7 +6,9 @@
 #define BNDL_OS_SYSTEM_H
 
 #include <dirent.h>
+#include <poll.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 #include <sys/types.h>
@@ -17,6 +19,15 @@ typedef enum bndl__rename_mode {
 	BNDL__RENAME_EXCLUSIVE, /* fails with EEXIST if something is at the destination */
 	BNDL__RENAME_EXCHANGING
 } bndl__rename_mode;
+
+/* A program to start. */
+typedef struct bndl__spawning {
+	char **arguments; /* the first is looked up in PATH */
+	char **environment;
+	const char *input; /* the path of its stdin */
+	int outputs[2];    /* its stdout and stderr */
+	bool has_own_session;
+} bndl__spawning;
 
 typedef struct bndl__system_calls {
 	/* As in C and POSIX, and flock() as in BSD. */
@@ -41,6 +52,9 @@ typedef struct bndl__system_calls {
 	int (*mkdirat)(int dir, const char *path, mode_t mode);
 	int (*symlinkat)(const char *target, int dir, const char *path);
 	int (*unlinkat)(int dir, const char *path, int flags);
+	ssize_t (*read)(int fd, void *data, size_t size);
+	int (*poll)(struct pollfd *files, nfds_t count, int timeout_ms);
+	pid_t (*waitpid)(pid_t child, int *status, int options);
 	int (*pthread_create)(pthread_t *thread, const pthread_attr_t *attributes,
 			      void *(*run)(void *), void *data);
 	int (*clock_gettime)(clockid_t clock, struct timespec *now);
@@ -48,6 +62,8 @@ typedef struct bndl__system_calls {
 	/* Each system has these in a form of its own. They too fail with -1 and errno, which is
 	 * ENOTSUP where the system or the file system lacks the call. */
 	int (*rename)(int dir, const char *from, const char *to, bndl__rename_mode mode);
+	int (*pipe)(int ends[2]); /* no program that is started inherits them */
+	pid_t (*spawn)(const bndl__spawning *how);
 	int (*mount_id)(int dir, const char *path, uint64_t *mount);
 	int (*keeps_modes)(int fd);      /* 1, or 0 if the file system is of a type without modes */
 	int (*sync_file)(int fd);        /* through the disk's own cache */

@@ -278,6 +278,36 @@ static int watch_pthread_create(pthread_t *thread, const pthread_attr_t *attribu
 	return is_starved() ? EAGAIN : native->pthread_create(thread, attributes, start, data);
 }
 
+static int watch_pipe(int ends[2])
+{
+	int result = PASS(ON_FILE(0, -1), native->pipe(ends));
+
+	count(&descriptors, result == 0 ? 2 : 0);
+	return result;
+}
+
+static pid_t watch_spawn(const bndl__spawning *how)
+{
+	return PASS(ON_FILE(0, -1), native->spawn(how));
+}
+
+static int watch_poll(struct pollfd *files, nfds_t number, int timeout_ms)
+{
+	return PASS(ON_FILE(0, -1), native->poll(files, number, timeout_ms));
+}
+
+static ssize_t watch_read(int fd, void *data, size_t size)
+{
+	int verdict = before(ON_FILE(TRANSFERS, fd));
+
+	return verdict > 0 ? -1 : native->read(fd, data, verdict == SHORT_TRANSFER ? 1 : size);
+}
+
+static pid_t watch_waitpid(pid_t child, int *status, int options)
+{
+	return PASS(ON_FILE(0, -1), native->waitpid(child, status, options));
+}
+
 /* Every run sees the same times, and so makes the same calls and writes the same bytes. */
 static int watch_clock_gettime(clockid_t clock, struct timespec *now)
 {
@@ -314,6 +344,11 @@ static const bndl__system_calls watched_calls = {
 	.rename = watch_rename,
 	.sync_file = watch_sync_file,
 	.sync_file_system = watch_sync_file_system,
+	.pipe = watch_pipe,
+	.spawn = watch_spawn,
+	.poll = watch_poll,
+	.read = watch_read,
+	.waitpid = watch_waitpid,
 	.pthread_create = watch_pthread_create,
 	.clock_gettime = watch_clock_gettime,
 };

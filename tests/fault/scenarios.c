@@ -1,7 +1,10 @@
 #include "fault/scenarios.h"
 
 #include "support/projects.h"
+#include "support/repositories.h"
 #include "support/sources.h"
+
+#include <stdlib.h>
 
 #define KIT ".aiwg/extensions/kit/"
 
@@ -369,6 +372,15 @@ static bndl_status plan_add(bndl_plan **out, bndl_context *context, uint64_t fla
 	return bndl_plan_add(out, context, &options);
 }
 
+/* A pinned source whose commit is in the cache, and whose outputs are gone. fault/fetches.c
+ * disturbs the fetch itself. */
+static void prepare_pin(void)
+{
+	make_knots(true);
+	ck_assert_int_eq(setenv("XDG_CACHE_HOME", text("%s", getenv("HOME")), 1), 0);
+	sh("bundlectl add ../knots#v1 --allow-run && rm -rf ../knots .claude .agents .aiwg/.local");
+}
+
 static const char *const switched[] = { "kit/skill/saw", "quickref" };
 
 static bndl_status plan_disable(bndl_plan **out, bndl_context *context, uint64_t flags)
@@ -509,6 +521,7 @@ static const scenario scenarios[] = {
 	{ "save into a new bundle", prepare_override, plan_override, .flags = LOCK },
 	{ "restore", prepare_backup, plan_restore, .flags = LOCK },
 	{ "add", prepare_addition, plan_add, .flags = LOCK },
+	{ "use of a git source", prepare_pin, plan_use, .flags = LOCK },
 	{ "disable", prepare_disabling, plan_disable, .flags = LOCK },
 	{ "enable", prepare_enabling, plan_enable, .flags = LOCK },
 	{ "remove what was added", prepare_enabling, plan_remove, .flags = LOCK },

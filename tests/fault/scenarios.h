@@ -23,7 +23,7 @@ typedef struct scenario {
 	size_t threads; /* 0 for one; with more, only a sample of the calls is tried */
 } scenario;
 
-enum { SCENARIO_COUNT = 37 };
+enum { SCENARIO_COUNT = 38 };
 
 const scenario *scenario_at(int index);
 

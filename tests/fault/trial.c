@@ -248,13 +248,15 @@ static void learn_outcome(trial *self)
 	require(self, !disk_difference(self, &self->new_tree), "a second run changed something");
 }
 
-/* The environment has nothing but the folders for personal bundles and for grants. */
+/* The environment has nothing but the folders for personal bundles, grants and git sources. */
 static const char *read_variable(void *data, const char *name)
 {
 	(void)data;
 	if (strcmp(name, "AIWG_PROJECT_LOCAL_PATHS") == 0)
 		return PERSONAL_BUNDLES;
-	return strcmp(name, "XDG_STATE_HOME") == 0 ? getenv(name) : NULL;
+	return strcmp(name, "XDG_STATE_HOME") == 0 || strcmp(name, "XDG_CACHE_HOME") == 0 ?
+		       getenv(name) :
+		       NULL;
 }
 
 void begin_trial(trial *self, int index)
