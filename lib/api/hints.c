@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/str.h"
+#include "source/forms.h"
 
 #include <string.h>
 
@@ -38,26 +39,28 @@ static const struct {
 	{ "leave out --no-scope", "keep the scopes" },
 	{ "select with --root, --plugin, --skill, --hook or --mcp-server",
 	  "select a root, a plugin, a skill, a hook or a server" },
-	{ "choose with bundlectl add DIR --plugin NAME", "choose a plugin to add" },
 	{ ": bundlectl use --provider", ", as the provider" },
 	{ "bundlectl catalog use --config FILE", "deploy from its catalog again" },
 	{ "bundlectl remove NAME, or bundlectl remove --all", "name a bundle, or remove all" },
 	{ "bundlectl list --all", "the list of all bundles" },
 	{ "run the same command without --check", "apply the plan" },
+	{ "choose with bundlectl add SOURCE --plugin NAME", "choose a plugin to add" },
+	{ "bundlectl update NAME --ref REF", "update it to another ref" },
+	{ "--allow-run", "with its code allowed to run" },
+	{ "add --user", "choose the user scope" },
 	{ "again with --dry-run", "again" },
 };
 
 /* The flags of a git command are of use to anyone. */
 static bool names_a_flag(const char *text)
 {
+	static const char *const git_commands[] = { "git checkout -", "git clone -",
+						    "git submodule ", NULL };
 	const char *flag = bndl__starts_with(text, "--") ? text : strstr(text, " --");
-	const char *git = strstr(text, " git ");
-	const char *quoted_git = strstr(text, "`git ");
 
 	while (flag && !bndl__is_lower(flag[*flag == ' ' ? 3 : 2]))
 		flag = strstr(flag + 1, " --");
-	git = quoted_git ? quoted_git : git && git > text && git[-1] == ':' ? git : NULL;
-	return (flag && (!git || flag < git)) || strstr(text, "bundlectl -C ");
+	return (flag && !bndl__holds_any(text, git_commands)) || strstr(text, "bundlectl -C ");
 }
 
 static const char *reword(bndl__arena *arena, const char *text)

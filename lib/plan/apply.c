@@ -300,8 +300,13 @@ bndl__applied bndl__changeset_apply(bndl__changeset *changeset)
 	};
 	size_t mark = session->report->diagnostics.count;
 
-	if (!is_fresh(changeset))
-		return was_interrupted(session->report, mark) ? BNDL__INTERRUPTED : BNDL__NOT_TRIED;
+	if (!is_fresh(changeset)) {
+		if (was_interrupted(session->report, mark))
+			return BNDL__INTERRUPTED;
+		/* The log tells of a copy that failed because its source had changed. */
+		return changeset->copy && session->workspace.exclusive ? BNDL__FAILED :
+									 BNDL__NOT_TRIED;
+	}
 	if (!bndl__has_changes(changeset)) {
 		keep_cache(&apply);
 		return BNDL__NOTHING_TO_DO;

@@ -88,6 +88,7 @@ TEST(misuse_and_cancelling_give_no_bundles)
 
 	add_sample();
 	ck_assert_int_eq(bndl_list(&listing, NULL, NULL), BNDL_MISUSE);
+	bndl_listing_free(listing);
 	ck_assert_int_eq(bndl_list(&listing, test_context(), &unknown), BNDL_MISUSE);
 	bndl_listing_free(listing);
 	bndl_context_set_cancel(test_context(), cancel_at_once, NULL);

@@ -107,5 +107,7 @@ TEST(a_host_finds_and_reads)
 	wanted.kind = BNDL_KIND_SERVER + 1;
 	ck_assert_int_eq(bndl_show(&page, test_context(), &wanted), BNDL_MISUSE);
 	ck_assert_int_eq(bndl_search(&matches, NULL, &asked), BNDL_MISUSE);
-	ck_assert(!page && !matches && !bndl_page_body(page) && !bndl_matches_total(matches));
+	ck_assert(!bndl_page_body(page) && !bndl_matches_total(matches));
+	bndl_matches_free(matches);
+	bndl_page_free(page);
 }

@@ -101,4 +101,5 @@ TEST(the_calls_give_the_same_and_take_null)
 	bndl_overview_free(overview);
 	ck_assert_uint_eq(bndl_overview_startup_bytes(NULL, 0, NULL), 0);
 	ck_assert_int_eq(bndl_inspect(&overview, NULL, NULL), BNDL_MISUSE);
+	bndl_overview_free(overview);
 }
