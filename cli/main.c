@@ -59,6 +59,8 @@ static int run_command(invocation *call)
 
 	if (!options.folder)
 		options.flags |= BNDL_CONTEXT_SEARCH_UPWARD;
+	if (has_option(call, "user"))
+		options.flags |= BNDL_CONTEXT_USER;
 
 	bndl_status status = bndl_context_new(&call->context, &options);
 

@@ -138,6 +138,25 @@ static void prepare_volume(void)
 	prepare_conflicts();
 }
 
+#define USERS_KIT "../home/.config/bundlelife/" KIT
+
+/* Claude Code's folder is a link to another file system, and Codex has written into a block. */
+static void prepare_user(void)
+{
+	sh("mkdir .." VOLUME " && ln -s .." VOLUME " ../home/.claude && bundlectl --user new-bundle"
+	   " kit --starter rule && bundlectl --user config set providers claude,codex");
+	add_wiring(USERS_KIT);
+	write_file("../home/.claude.json", "{\"account\": \"" MINE "a\"}\n");
+	sh("chmod 600 ../home/.claude.json && bundlectl --user use");
+	write_file("../home/.codex/config.toml",
+		   "# bundlelife:begin shed\n[mcp_servers.shed]\ncommand = \"" MINE "b\"\n"
+		   "[features]\nname = \"" MINE "c\"\n# bundlelife:end shed\n");
+	write_file("../home/.claude/skills/saw/SKILL.md", MINE "d\n");
+	add_skill(USERS_KIT, "saw", "Cut.");
+	write_file(USERS_KIT ".mcp.json",
+		   requoted("{'mcpServers': {'shed': {'command': 'open'}}}"));
+}
+
 /* As AIWG leaves a project: hashes in the registry, and no receipt. */
 static void prepare_takeover(void)
 {
@@ -512,6 +531,8 @@ static const scenario scenarios[] = {
 	{ "use after AIWG's install", prepare_install, plan_use, .flags = LOCK },
 	{ "use on threads", prepare_many, plan_use, .flags = LOCK, .machine.is_settled = true,
 	  .threads = 4 },
+	{ "forced use in the user scope", prepare_user, plan_use, .flags = FORCE,
+	  .context_flags = BNDL_CONTEXT_USER },
 	{ "forced remove", prepare_removal, plan_remove, .flags = FORCE },
 	{ "forced remove on a basic system", prepare_removal, plan_remove, .flags = FORCE,
 	  .machine.is_basic = true },

@@ -15,6 +15,7 @@ typedef struct scenario {
 	void (*prepare)(void);
 	bndl_status (*plan)(bndl_plan **out, bndl_context *context, uint64_t flags);
 	uint64_t flags;
+	uint64_t context_flags;
 	machine machine;
 	/* In the folder that it writes to, which only its next run recovers. */
 	bool has_own_journal;
@@ -23,7 +24,7 @@ typedef struct scenario {
 	size_t threads; /* 0 for one; with more, only a sample of the calls is tried */
 } scenario;
 
-enum { SCENARIO_COUNT = 38 };
+enum { SCENARIO_COUNT = 39 };
 
 const scenario *scenario_at(int index);
 

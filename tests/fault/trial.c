@@ -248,10 +248,14 @@ static void learn_outcome(trial *self)
 	require(self, !disk_difference(self, &self->new_tree), "a second run changed something");
 }
 
-/* The environment has nothing but the folders for personal bundles, grants and git sources. */
+/* The environment has nothing but the folders for personal bundles, grants and git sources, and
+ * for the user scope a home. */
 static const char *read_variable(void *data, const char *name)
 {
-	(void)data;
+	const scenario *script = data;
+
+	if (strcmp(name, "HOME") == 0 && (script->context_flags & BNDL_CONTEXT_USER))
+		return getenv(name);
 	if (strcmp(name, "AIWG_PROJECT_LOCAL_PATHS") == 0)
 		return PERSONAL_BUNDLES;
 	return strcmp(name, "XDG_STATE_HOME") == 0 || strcmp(name, "XDG_CACHE_HOME") == 0 ?
@@ -268,6 +272,8 @@ void begin_trial(trial *self, int index)
 		.allowed_roots = roots,
 		.allowed_root_count = COUNT(roots),
 		.environment = read_variable,
+		.environment_data = (void *)script,
+		.flags = script->context_flags,
 		.threads = script->threads ? script->threads : 1,
 	};
 
