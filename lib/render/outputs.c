@@ -47,6 +47,24 @@ static const bndl_artifact *artifact_to_render(bndl__arena *arena, const job *wo
 	return bndl__map_get(&work->bundle->current, bndl__part_of(arena, record->artifact));
 }
 
+/* A receipt lists hooks by name, but they are wired and grouped in the order of their source. */
+static void order_hooks(bndl__arena *arena, bndl__list *artifacts, const bndl_bundle *source)
+{
+	bndl__map listed = { 0 };
+	size_t next = 0;
+
+	BNDL__EACH (const bndl_artifact, artifact, artifacts)
+		if (artifact->hook)
+			bndl__map_put(arena, &listed, artifact->name, artifact);
+	BNDL__EACH (bndl_artifact, artifact, &source->artifacts) {
+		if (!artifact->hook || !bndl__map_get(&listed, artifact->name))
+			continue;
+		while (!((const bndl_artifact *)artifacts->items[next])->hook)
+			next++;
+		artifacts->items[next++] = artifact;
+	}
+}
+
 static void add_job(pass *work, const bndl__resolved_bundle *bundle, bndl__bundle_outputs *outputs,
 		    const bndl__provider_slot *slot)
 {
@@ -64,6 +82,8 @@ static void add_job(pass *work, const bndl__resolved_bundle *bundle, bndl__bundl
 	BNDL__FOR (candidate, &bundle->candidates)
 		bndl__list_add(work->arena, &added->rendering.artifacts,
 			       artifact_to_render(work->arena, added, candidate));
+	if (bundle->revisit & slot->bit)
+		order_hooks(work->arena, &added->rendering.artifacts, request->source);
 	if (bndl__rules_share_budget(slot->provider) &&
 	    !bndl__part_providers(&request->retained, BNDL__PART_RULES))
 		bndl__list_add(work->arena, &work->block_owners, request->id);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/input.h"
+#include "project/programs.h"
 #include "source/discover.h"
 #include "source/manifest.h"
 
@@ -185,28 +186,16 @@ static void scan_cache(scan *self)
 	}
 }
 
-/* The real path of the first aiwg on PATH, or NULL. As in a shell, a closed folder is passed. */
+/* The real path of the first aiwg on PATH, or NULL. */
 static const char *find_program(scan *self)
 {
-	const char *variable = bndl__getenv(self->arena, self->project->context, "PATH");
-	bndl__list folders = bndl__split(self->arena, variable ? variable : "", ":");
+	const char *program = bndl__find_program(self->report, self->project->context, "aiwg");
+	const char *real = NULL;
+	int error = program ? bndl__input_real_path(self->report, program, &real) : 0;
 
-	BNDL__EACH (const char, folder, &folders) {
-		const char *program = bndl__path_join(self->arena, folder, "aiwg");
-		const char *real = NULL;
-		bndl__file_stat stat = { 0 };
-		int error =
-			*folder == '/' ? bndl__input_stat_target(self->report, program, &stat) : 0;
-
-		if (bndl__is_file(&stat) && bndl__is_executable(&stat))
-			error = bndl__input_real_path(self->report, program, &real);
-		if (!error && real)
-			return real;
-		if (error && !bndl__is_absent(error) && error != BNDL__OS_DENIED &&
-		    error != BNDL__OS_LINK_LOOP)
-			fail(self, error, program);
-	}
-	return NULL;
+	if (error && !bndl__is_absent(error))
+		fail(self, error, program);
+	return error ? NULL : real;
 }
 
 static const char *installation_on_path(scan *self)

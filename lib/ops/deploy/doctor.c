@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/deploy/both_scopes.h"
+#include "ops/deploy/hook_checks.h"
 #include "ops/deploy/takeover.h"
 #include "ops/deploy/unowned.h"
 #include "plan/modes.h"
@@ -244,6 +245,7 @@ static void examine(bndl_checkup *checkup, bndl__deployment *deployment, uint64_
 		report_outputs(&changeset);
 		bndl__explain_takeover(deployment, &changeset);
 		report_ignored(deployment);
+		bndl__check_wired_hooks(&changeset.round);
 		bndl__compare_with_user_scope(&changeset.round);
 		bndl__point_to_import(deployment->session);
 		fill_matrix(checkup, deployment, flags);
