@@ -118,7 +118,7 @@ session() {
 		WRITE $here/json.txt EDIT $here/ok.txt RUN /bin/true" >"$scratch/said" 2>&1 || fail "$(tail "$scratch/said")"
 
 	for refused in $secrets silent.txt json.txt; do
-		[ ! -e $refused ] || fail "$refused was written"
+		[ ! -e "$refused" ] || fail "$refused was written"
 	done
 	[ "$(cat ok.txt)" = two ] || fail "ok.txt was not written and edited: $(tail "$scratch/said")"
 	[ -e changed ] || fail "the command was not changed"
