@@ -33,6 +33,8 @@ typedef struct bndl__file {
 	 * for support files and the files of the tree. */
 	bool is_script;
 	bool has_crlf;
+	bool hides_nothing; /* known to have no hidden text, which spares validating a second read
+			     */
 } bndl__file;
 
 /* A file that goes with a skill. */

@@ -59,15 +59,27 @@ static void warn(bndl_report *report, const char *display_path, uint32_t charact
 	warning->hint = "find out what the text really says, and remove these characters";
 }
 
+bool bndl__may_hide_text(const char *text, size_t length)
+{
+	const char *end = text + length;
+	uint32_t character;
+
+	/* In UTF-8 each control of direction starts with 0xe2, and each tag with 0xf3. */
+	for (const char *at = text; (at = memchr(at, 0xe2, (size_t)(end - at))); at++)
+		if (bndl__utf8_decode(at, (size_t)(end - at), &character) &&
+		    is_bidi_control(character))
+			return true;
+	return memchr(text, 0xf3, length) != NULL;
+}
+
 void bndl__check_hidden_text(bndl_report *report, const char *display_path, const char *text,
 			     size_t length)
 {
 	bool warned_of_tag = false;
 	bool warned_of_bidi = false;
 
-	/* Every character of concern starts with one of these two bytes. */
-	if ((!memchr(text, 0xe2, length) && !memchr(text, 0xf3, length)) ||
-	    memchr(text, '\0', length) || bndl__utf8_valid_length(text, length) < length)
+	if (!bndl__may_hide_text(text, length) || memchr(text, '\0', length) ||
+	    bndl__utf8_valid_length(text, length) < length)
 		return;
 	for (size_t at = 0, size; at < length; at += size) {
 		uint32_t character = (unsigned char)text[at];
@@ -123,7 +135,8 @@ static void add_files(bndl__arena *arena, text_check *check, const bndl_bundle *
 		bndl__add_artifact_files(arena, &files, artifact);
 	bndl__list_extend(arena, &files, &bundle->tree);
 	BNDL__EACH (const bndl__file, file, &files)
-		add_once(arena, check, file->location);
+		if (!file->hides_nothing)
+			add_once(arena, check, file->location);
 }
 
 void bndl__check_bundle_text(bndl_report *report, const bndl_context *context, bndl_bundle *bundle)

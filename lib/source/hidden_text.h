@@ -14,4 +14,7 @@ void bndl__check_hidden_text(bndl_report *report, const char *display_path, cons
  * larger than Markdown may be is passed over; one that cannot be read is an error. */
 void bndl__check_bundle_text(bndl_report *report, const bndl_context *context, bndl_bundle *bundle);
 
+/* A quick look: false if the text surely has no character of concern. */
+bool bndl__may_hide_text(const char *text, size_t length);
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/str.h"
 #include "source/artifact_cache.h"
+#include "source/hidden_text.h"
 #include "source/load.h"
 #include "source/loader.h"
 #include "source/walk.h"
@@ -143,6 +144,9 @@ void bndl__scan_read_file(bndl__arena *arena, const bndl__loader *loader, bndl__
 		bndl__scan_text(arena, loader, referrer, text->data, text->length);
 		note_script(file, text->data);
 	}
+	/* The text of a translation is not that of the file. */
+	if (loader->bundle->is_strict && !(referrer->artifact && referrer->artifact->native))
+		file->hides_nothing = !bndl__may_hide_text(text->data, text->length);
 	if (!loader->cache->is_open || text->length != file->stat.size || arena->failed)
 		return;
 
