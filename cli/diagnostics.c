@@ -60,8 +60,7 @@ static void print_own(bndl_severity severity, const char *message)
 	(void)fprintf(stderr, "%s\n", message);
 }
 
-static void print_diagnostic(const invocation *call, const bndl_diagnostic *diagnostic,
-			     const char *hint)
+static void print_diagnostic(const bndl_diagnostic *diagnostic, const char *hint)
 {
 	char place[LINE_SIZE] = "";
 
@@ -74,7 +73,7 @@ static void print_diagnostic(const invocation *call, const bndl_diagnostic *diag
 	put_text(stderr, bndl_diagnostic_message(diagnostic));
 	if (hint) {
 		(void)fputs("\n  hint: ", stderr);
-		put_text(stderr, scoped_advice(call, (char[LINE_SIZE]){ "" }, hint));
+		put_text(stderr, hint);
 	}
 	(void)fputc('\n', stderr);
 }
@@ -134,7 +133,7 @@ static tally *tally_of(sieve *self, const bndl_diagnostic *diagnostic)
 	return NULL;
 }
 
-static void print_sifted(const invocation *call, sieve *self, const bndl_diagnostic *diagnostic,
+static void print_sifted(sieve *self, const bndl_diagnostic *diagnostic,
 			 const bndl_diagnostic *next)
 {
 	tally *alike = tally_of(self, diagnostic);
@@ -150,7 +149,7 @@ static void print_sifted(const invocation *call, sieve *self, const bndl_diagnos
 	bool is_followed = !is_last && next && has_code(next, bndl_diagnostic_code(diagnostic)) &&
 			   bndl_diagnostic_severity(next) == bndl_diagnostic_severity(diagnostic);
 
-	print_diagnostic(call, diagnostic, hint_before(diagnostic, is_followed ? next : NULL));
+	print_diagnostic(diagnostic, hint_before(diagnostic, is_followed ? next : NULL));
 	if (is_last)
 		(void)fprintf(stderr, "  and %zu more like this; --verbose shows them\n",
 			      alike->total - FIRST_FEW);
@@ -182,8 +181,7 @@ static void print_report(const invocation *call, const bndl_report *report, brev
 		const bndl_diagnostic *diagnostic = bndl_report_diagnostic(report, i);
 
 		if (!call->quiet || bndl_diagnostic_severity(diagnostic) == BNDL_SEVERITY_ERROR)
-			print_sifted(call, &self, diagnostic,
-				     bndl_report_diagnostic(report, i + 1));
+			print_sifted(&self, diagnostic, bndl_report_diagnostic(report, i + 1));
 	}
 	if (!call->quiet && spared_losses(&self))
 		print_spared_losses(call, &self);

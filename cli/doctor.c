@@ -88,8 +88,7 @@ static void print_topic(const invocation *call, const bndl_checkup *checkup, bnd
 
 		print_finding(call, finding, topic);
 		if (hint)
-			say_labelled(call, PLAIN, "", MARK_WIDTH, "  hint: %s",
-				     scoped_advice(call, (char[LINE_SIZE]){ "" }, hint));
+			say_labelled(call, PLAIN, "", MARK_WIDTH, "  hint: %s", hint);
 	}
 	if (shown < count)
 		say_labelled(call, PLAIN, "", MARK_WIDTH, "+%zu more; --verbose shows them",

@@ -57,6 +57,7 @@ bndl_status bndl__begin_call(void *out, const bndl__result_type *type, const bnd
 	if (!bndl__require(result, context, "the context"))
 		return bndl_report_status(result);
 	result->has_command_line = (context->flags & BNDL_CONTEXT_COMMAND_LINE_HINTS) != 0;
+	result->is_for_user = (context->flags & BNDL_CONTEXT_USER) != 0;
 	bndl__start_overlay(result, context);
 	return bndl__end_call(result);
 }
@@ -75,6 +76,21 @@ static void make_utf8(bndl__arena *arena, bndl_diagnostic *diagnostic)
 		make_utf8(arena, related);
 }
 
+/* A command that a hint names would otherwise work on the project around the user. */
+static const char *with_user_option(bndl__arena *arena, const char *hint)
+{
+	static const char program[] = "bundlectl ";
+	bndl__buffer out = bndl__buffer_new(arena);
+
+	for (const char *end; (end = strstr(hint, program)); hint = end) {
+		end += strlen(program);
+		bndl__put_bytes(&out, hint, (size_t)(end - hint));
+		bndl__put(&out, bndl__starts_with(end, "--user") ? "" : "--user ");
+	}
+	bndl__put(&out, hint);
+	return bndl__buffer_keep(&out);
+}
+
 bndl_status bndl__end_call(bndl_report *report)
 {
 	bndl__find_ranges(report);
@@ -83,6 +99,8 @@ bndl_status bndl__end_call(bndl_report *report)
 			each->hint = "if you trust the project with it, allow that folder";
 		else if (!report->has_command_line)
 			each->hint = bndl__hint_for_host(&report->arena, each->hint);
+		else if (report->is_for_user && each->hint)
+			each->hint = with_user_option(&report->arena, each->hint);
 		make_utf8(&report->arena, each);
 	}
 	return bndl_report_status(report);

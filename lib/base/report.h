@@ -74,6 +74,7 @@ struct bndl_report {
 	bndl__list inputs; /* of bndl__input */
 	bndl__progress_count progress[BNDL_PHASE_FETCH + 1];
 	bool ignores_cancel;
+	bool is_for_user;      /* the commands in hints need --user */
 	bool has_command_line; /* hints keep their flags */
 	bndl_diagnostic spare; /* handed out when memory has run out */
 };

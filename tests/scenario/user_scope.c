@@ -409,6 +409,7 @@ TEST(the_home_folder_is_neither_a_new_project_nor_a_source)
 	assert_contains(sh_exits(1, "cd; bundlectl import kit").err, "add --user");
 	assert_contains(sh_exits(0, "cd; bundlectl status").err, "add --user");
 	assert_contains(ctl(1, "--user add ~").err, "never read as a source");
+	assert_contains(ctl(1, "--user add ~ --json").out, "bundlectl --user import");
 	ck_assert_str_eq(snapshot("../home", NULL), before);
 	sh("cd; bundlectl -C . new-bundle kit; bundlectl -C . use; bundlectl use --check");
 	ctl(0, "--user new-bundle mine");
