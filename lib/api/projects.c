@@ -70,7 +70,7 @@ bndl_status bndl_projects_new_context(bndl_context **out, const bndl_projects *p
 {
 	if (out)
 		*out = NULL;
-	if (index >= bndl_projects_count(projects))
+	if (!out || index >= bndl_projects_count(projects))
 		return BNDL_MISUSE;
 
 	const bndl_context *like = projects->context;

@@ -169,7 +169,7 @@ static void pin_down(const bndl_step *step, const bndl__claim *claim)
 	*other = ours;
 }
 
-/* The text of a file that is small enough to look for conflicts in; else "". */
+/* The text of a file that has conflict markers. It is "" for any other, and for a large one. */
 static const char *text_of(bndl__session *session, bndl__file *file)
 {
 	bndl__buffer text = bndl__buffer_new(&session->report->arena);
@@ -232,7 +232,11 @@ static void check_sources(bndl__round *round, const bndl__claim *claim)
 	for (const bndl__recipe *piece = &claim->output->content; piece; piece = piece->next) {
 		size_t mark = round->report->diagnostics.count;
 		bndl__file *file = piece->file;
-		const char *text = file && file->location ? text_of(session, file) : "";
+
+		if (!file || !file->location)
+			continue;
+
+		const char *text = text_of(session, file);
 		size_t offset;
 
 		if (bndl__is_stopped(&round->refusals, claim->request) ||
