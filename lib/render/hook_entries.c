@@ -12,7 +12,8 @@
 #include <string.h>
 
 /* A client's timer overflows at 2^31 milliseconds. */
-enum { PER_SECOND = 1000, LONGEST_TIMEOUT = 2000000 };
+#define PER_SECOND 1000.0
+#define LONGEST_TIMEOUT 2000000.0
 
 typedef struct wiring {
 	bndl__writer *writer;
