@@ -74,6 +74,8 @@ static const char *const kinds_of_code[][3] = {
 	  ".claude/skills/s" },
 	{ "skills/s/SKILL.md", "---\ndescription: S.\n---\nNow: !`date`\n", ".claude/skills/s" },
 	{ "skills/s/SKILL.md", "---\ndescription: S.\n---\n```!\ndate\n```\n", ".claude/skills/s" },
+	{ "skills/s/SKILL.md", "---\ndescription: S.\n<<: {hooks: {}}\n---\nS.\n",
+	  ".claude/skills/s" },
 	{ "commands/c.md", "Now:!`date`\n", ".claude/commands/c.md" },
 	{ "commands/c.md", "Now: !{date}\n", ".claude/commands/c.md" },
 	{ "commands/c.md", "Plain.\xf3\xa0\x81\x81\n", ".claude/commands/c.md" },
@@ -122,4 +124,25 @@ TEST(choosing_more_code_needs_approval)
 	assert_lacks(ctl(0, "add ../knots#v1 --only bowline --allow-run").err, "approve");
 	assert_contains(ctl(0, "add ../knots#v1").err, "withheld until it is approved");
 	assert_absent(SETTINGS);
+}
+
+/* Their branch approves the second script, at a tag or on main. Ours then approves a third. */
+TEST_EACH(a_merge_keeps_one_sides_pin_with_its_approval, 2)
+{
+	make_knots(true);
+	write_file(".gitignore", ".claude/\n.agents/\n");
+	ctl(0, "add ../knots#main --allow-run");
+	commit_in(".");
+	change_script();
+	sh("git -C ../knots tag v2 && git checkout -qb theirs && bundlectl update knots --allow-run %s && "
+	   "git commit -qam theirs && git checkout -q main && bundlectl use",
+	   _i ? "--ref v2" : "");
+	write_file("../knots/hooks/check.sh", "echo third\n");
+	commit_in("../knots");
+	sh("bundlectl update --allow-run && git commit -qam ours");
+	sh_exits(1, "git merge theirs");
+	assert_holds(ctl(0, "use").err, "the two sides of a merge pin", !_i);
+	assert_file(KNOTS_SCRIPT, _i ? "echo second\n" : "echo third\n");
+	assert_lacks(read_file(KNOTS_RECEIPT), "<<<<<<<");
+	ctl(0, "use --check");
 }

@@ -1,6 +1,8 @@
 /* The shared cache, and the way to a remote: credentials, prompts, progress and cancelling. */
 #include "support/repositories.h"
 
+#include <stdlib.h>
+
 #define CHECKOUT GIT_CACHE "/trees/*/knots"
 
 static const char *const damages[] = {
@@ -83,11 +85,13 @@ static const char *serve_privately(void)
 TEST(a_credential_in_a_url_is_neither_stored_nor_printed)
 {
 	const char *host = serve_privately();
-	const char *const failing[] = {
-		"http://me:hush@%s/none.git",       "http://hush@%s/knots.git",
-		"http://me:hush@%s/knots.git#none", "http://me:hush/x@%s/k",
-		"http://%s/knots.git?token=hush",   "ftp://me:hush@%s/k"
-	};
+	const char *const failing[] = { "http://me:hush@%s/none.git",
+					"http://hush@%s/knots.git",
+					"http://me:hush@%s/knots.git#none",
+					"http://me:hush/x@%s/k",
+					"http://%s/knots.git?token=hush",
+					"ftp://me:hush@%s/k",
+					"http://me:hush#x@%s/k" };
 
 	for (size_t i = 0; i < COUNT(failing); i++)
 		assert_lacks(
@@ -156,20 +160,22 @@ TEST(a_stalled_fetch_can_be_cancelled)
 	ck_assert_str_eq(sh("ls " GIT_CACHE "/fetch/*"), "");
 }
 
-static void note_total(void *data, bndl_phase phase, size_t done, size_t total)
+static void note_half(void *data, bndl_phase phase, size_t done, size_t total)
 {
-	if (phase == BNDL_PHASE_FETCH && done == total && total < 32)
-		*(unsigned *)data |= 1U << total;
+	*(bool *)data |= phase == BNDL_PHASE_FETCH && done == 500 && total == 1000;
 }
 
-TEST(a_fetch_reports_its_objects_and_its_files)
+TEST(gits_progress_is_passed_on_and_ends_a_fetch_past_the_limit)
 {
-	unsigned totals = 0;
+	bool is_half_done = false;
 
 	make_knots(false);
-	bndl_context_set_progress(test_context(), note_total, &totals);
+	replace_git("printf 'Receiving objects:  50%% (500/1000), 1.00 %s | 9 MiB/s\\r' $UNIT >&2; "
+		    "exec \"$REAL\" \"$@\"");
+	setenv("UNIT", "MiB", 1);
+	bndl_context_set_progress(test_context(), note_half, &is_half_done);
 	ck_assert_int_eq(plan_addition(url_of("../knots"), BNDL_GIT_FETCH), BNDL_OK);
-	/* A commit, four folders and two files. */
-	ck_assert(totals & 1U << 7);
-	ck_assert(totals & 1U << 2);
+	ck_assert(is_half_done);
+	setenv("UNIT", "GiB", 1);
+	ck_assert_int_eq(plan_addition(url_of("../knots"), BNDL_GIT_FETCH), BNDL_LIMIT);
 }

@@ -64,6 +64,22 @@ TEST(a_clone_gets_the_pinned_bytes_after_the_remote_has_moved)
 	ck_assert_str_eq(sh("git status --porcelain"), "");
 }
 
+/* The digest is stored, so it must never change. A large file is hashed by another path. */
+TEST(the_pins_digest_is_that_of_the_names_modes_and_bytes)
+{
+	write_file("../knots/SKILL.md", "---\nname: knots\ndescription: Ties.\n---\n");
+	sh("cd ../knots && mkdir a && echo >a/run && chmod +x a/run && ln -s SKILL.md a.md && "
+	   "dd if=/dev/zero of=big bs=1024 count=9000 2>/dev/null && printf SKILL.md >../target");
+	commit_in("../knots");
+	ctl(0, "add ../knots#main");
+	ck_assert_str_eq(
+		pin_at("sha256"),
+		sh("cd ../knots && printf '%%s %%s %%s\\000' f $(sha256-of SKILL.md) SKILL.md "
+		   "x $(sha256-of a/run) a/run l $(sha256-of ../target) a.md "
+		   "f $(sha256-of big) big >../records && sha256-of ../records"));
+	assert_lacks(ctl(0, "use --offline").err, "differ");
+}
+
 TEST(looking_starts_no_process)
 {
 	const char *commit = make_knots(true);

@@ -136,7 +136,10 @@ static void split_browser_url(bndl__arena *arena, bndl__git_address *address)
 bndl__git_address bndl__parse_git_address(bndl__arena *arena, const char *text, bool is_path)
 {
 	const char *trimmed = bndl__trim(arena, text);
-	const char *hash = strrchr(trimmed, '#');
+	const char *host = strstr(trimmed, SCHEME_END);
+	const char *rest = host ? host + strlen(SCHEME_END) : trimmed;
+	/* Before the path, a "#" is part of a password. */
+	const char *hash = strrchr(host ? rest + strcspn(rest, "/") : rest, '#');
 	const char *url = before(arena, trimmed, hash);
 	bndl__git_address address = { { url } };
 

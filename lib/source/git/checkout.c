@@ -8,7 +8,7 @@
 
 #define LFS_HEAD "version https://git-lfs"
 
-enum { CACHE_KIND = 0x676974, LARGEST_LFS_POINTER = 1024 };
+enum { CACHE_KIND = 0x676975, LARGEST_LFS_POINTER = 1024 };
 
 typedef struct entry {
 	const char *path;
@@ -20,6 +20,7 @@ typedef struct scan {
 	bndl_report *report;
 	bndl__cache *cache;
 	const char *folder;
+	const bndl__map *known; /* the files that need not be read */
 	bndl__handle handle;
 	BNDL__LIST_OF(entry) entries;
 	atomic_bool is_damaged;
@@ -95,6 +96,14 @@ static uint32_t traits_of(bndl_report *report, const char *text, size_t length)
 	return traits;
 }
 
+bndl__file_facts bndl__facts_of(bndl_report *report, const char *bytes, size_t length,
+				bool is_executable)
+{
+	return (bndl__file_facts){ bndl__digest_of(BNDL__HASH_EXACT, bytes, length),
+				   traits_of(report, bytes, length) |
+					   (is_executable ? BNDL__IS_EXECUTABLE : 0) };
+}
+
 /* A file is read in pieces as large as Markdown may be, so any text that we deploy is one piece. */
 static int read_facts(bndl_report *report, bndl__handle file, uint64_t size,
 		      bndl__file_facts *facts)
@@ -146,17 +155,23 @@ static void hash_job(bndl_report *worker, size_t index, void *data)
 
 	if (file->letter != 'f' || self->is_damaged)
 		return;
-	if (!load_facts(self, file, &stat)) {
+
+	const bndl__file_facts *known = bndl__map_get(self->known, file->path);
+
+	if (known) {
+		file->facts = *known;
+	} else if (!load_facts(self, file, &stat)) {
 		int error = bndl__open_file(self->handle, file->path, &handle, &stat);
 
 		if (!error)
 			error = read_facts(worker, handle, stat.size, &file->facts);
 		bndl__close(handle);
+		file->facts.traits |= bndl__is_executable(&stat) ? BNDL__IS_EXECUTABLE : 0;
 		if (check(self, worker, error, file->path) && !worker->arena.failed)
 			bndl__cache_put(self->cache, key_of(self, &stat), &file->facts,
 					sizeof(file->facts), stat.size);
 	}
-	if (bndl__is_executable(&stat))
+	if (file->facts.traits & BNDL__IS_EXECUTABLE)
 		file->letter = 'x';
 }
 
@@ -183,12 +198,11 @@ static void sum_up(const scan *self, bndl__checkout *checkout)
 }
 
 bool bndl__read_checkout(bndl__checkout *checkout, bndl_report *report, const bndl_context *context,
-			 bndl__cache *cache, const char *folder)
+			 bndl__cache *cache)
 {
-	scan self = { report, cache, folder, BNDL__NO_HANDLE };
+	scan self = { report, cache, checkout->folder, &checkout->files, BNDL__NO_HANDLE };
 
-	*checkout = (bndl__checkout){ folder };
-	if (check(&self, report, bndl__open_folder(BNDL__NO_DIR, folder, &self.handle), ""))
+	if (check(&self, report, bndl__open_folder(BNDL__NO_DIR, self.folder, &self.handle), ""))
 		list_entries(&self, "");
 	if (!self.is_damaged && !bndl__halted(report))
 		bndl__parallel(

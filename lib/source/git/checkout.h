@@ -16,13 +16,14 @@
 
 #define BNDL__DEEPEST_CHECKOUT 64 /* folders */
 
-/* What was noticed in a file's bytes while they were hashed. */
+/* What was noticed of a file while it was hashed. */
 enum {
-	BNDL__IS_LFS_POINTER = 1 << 0,
-	BNDL__HAS_HIDDEN_TEXT = 1 << 1,
-	BNDL__HAS_SHELL_FENCE = 1 << 2, /* a fenced block that opens with "!" */
+	BNDL__IS_EXECUTABLE = 1 << 0,
+	BNDL__IS_LFS_POINTER = 1 << 1,
+	BNDL__HAS_HIDDEN_TEXT = 1 << 2,
+	BNDL__HAS_SHELL_FENCE = 1 << 3, /* a fenced block that opens with "!" */
 	BNDL__HAS_SHELL_SIGN =
-		1 << 3 /* "!`" or "!{", which some providers run wherever it stands */
+		1 << 4 /* "!`" or "!{", which some providers run wherever it stands */
 };
 
 typedef struct bndl__file_facts {
@@ -37,11 +38,14 @@ typedef struct bndl__checkout {
 	bndl__list submodules; /* of paths */
 } bndl__checkout;
 
-/* Hashes the folder, and sets all of the checkout but the location and the commit of its pin. Files
- * that the cache knows are not read. False if the folder is absent or cannot be a checkout, and
- * after a failure of the system, which alone is reported. */
+/* Hashes the checkout's folder, and sets the rest of it but for the location and the commit of its
+ * pin. A file is not read if `files` has it already, or if the cache knows it. False if the folder
+ * is absent or cannot be a checkout, and after a failure of the system, which alone is reported. */
 bool bndl__read_checkout(bndl__checkout *checkout, bndl_report *report, const bndl_context *context,
-			 bndl__cache *cache, const char *folder);
+			 bndl__cache *cache);
+/* The facts of a whole file in memory, which a NUL follows. */
+bndl__file_facts bndl__facts_of(bndl_report *report, const char *bytes, size_t length,
+				bool is_executable);
 /* The facts of the file at an absolute location, or NULL if it is not in the checkout. */
 const bndl__file_facts *bndl__checkout_file(const bndl__checkout *checkout, const char *location);
 

@@ -49,6 +49,8 @@ typedef struct git_run {
 	const bndl__git_call *call;
 	bndl__buffer line; /* of stderr, so far */
 	bndl__buffer complaint;
+	size_t done; /* as last passed on */
+	size_t total;
 } git_run;
 
 void bndl__refuse_large_repository(const bndl__remote *remote, const char *what)
@@ -73,10 +75,15 @@ static bool take_progress(git_run *self, const char *line)
 		return true;
 
 	size_t done = strtoul(counts + strlen("% ("), &slash, 10);
+	size_t total = *slash == '/' ? strtoul(slash + 1, NULL, 10) : 0;
 
-	return *slash != '/' ||
-	       bndl__progress(remote->report, &remote->context->run_options, BNDL_PHASE_FETCH, done,
-			      strtoul(slash + 1, NULL, 10));
+	/* Git repeats a count whenever its speed changes, which would pass for a new stage. */
+	if (done == self->done && total == self->total)
+		return true;
+	self->done = done;
+	self->total = total;
+	return bndl__progress(remote->report, &remote->context->run_options, BNDL_PHASE_FETCH, done,
+			      total);
 }
 
 static bool end_line(git_run *self)
@@ -109,11 +116,10 @@ static bool on_output(void *data, bndl__stream stream, const char *bytes, size_t
 {
 	git_run *self = data;
 	const bndl__git_call *call = self->call;
-	/* While git is silent it may be asking for a password, which progress would overwrite. */
-	bndl__run_options only_cancel = self->remote->context->run_options;
 
-	only_cancel.progress = NULL;
-	if (!bndl__progress(self->remote->report, &only_cancel, BNDL_PHASE_FETCH, 0, 0))
+	/* Silence brings no progress: git may be asking for a password, which that would overwrite.
+	 */
+	if (bndl__is_cancelled(self->remote->report, &self->remote->context->run_options))
 		return false;
 	if (stream == BNDL__STDERR)
 		return take_stderr(self, bytes, length);

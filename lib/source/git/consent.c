@@ -28,7 +28,9 @@ static uint32_t traits_of(const code *self, const bndl__file *file)
 
 static bool declares_programs(const bndl_artifact *artifact)
 {
-	static const char *const keys[] = { "hooks", "mcpServers", "mcp-servers", "mcp_servers" };
+	/* YAML's merge key can bring in any of the others. */
+	static const char *const keys[] = { "<<", "hooks", "mcpServers", "mcp-servers",
+					    "mcp_servers" };
 
 	for (size_t i = 0; i < BNDL__COUNT(keys); i++)
 		if (bndl__yaml_get(&artifact->frontmatter.root, keys[i]) ||
@@ -236,8 +238,8 @@ const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bund
 					review, id);
 
 	if (consent.approves) {
-		bndl__note(report, "approves-code", NULL, "this approves the code of %s: %s", id,
-			   pieces)
+		bndl__note(report, "approves-code", NULL,
+			   "applying this approves the code of %s: %s", id, pieces)
 			->hint = review;
 		return bndl__clone(arena, &digest, sizeof(digest));
 	}

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "os/folder.h"
-#include "source/git/checkout.h"
 #include "source/git/remote.h"
 
 #include <stdlib.h>
@@ -24,6 +23,7 @@ typedef struct blob {
 typedef struct exporter {
 	bndl__remote *remote;
 	bndl_report *report;
+	bndl__checkout *checkout;
 	bndl__handle folder;
 	BNDL__LIST_OF(blob) blobs;
 	bndl__buffer ids; /* of the blobs, a line each */
@@ -34,7 +34,7 @@ typedef struct exporter {
 	size_t next; /* the blob that is being read */
 	bool is_in_content;
 	uint64_t left;     /* of its content */
-	bndl__buffer text; /* its header, and then a link's target */
+	bndl__buffer text; /* its header, and then its content unless that is large */
 	bndl__handle file;
 } exporter;
 
@@ -170,10 +170,18 @@ static bool begin_blob(exporter *self, const blob *entry)
 static bool end_blob(exporter *self, blob *entry)
 {
 	const bndl__run_options *run_options = &self->remote->context->run_options;
+	bndl__arena *arena = &self->report->arena;
 	int error = entry->is_link ? 0 : bndl__close_written(self->file);
 
-	if (entry->is_link)
-		entry->target = bndl__copy(&self->report->arena, self->text.data);
+	if (entry->is_link) {
+		entry->target = bndl__copy(arena, self->text.data);
+	} else if (self->text.length == entry->size) {
+		const bndl__file_facts facts = bndl__facts_of(
+			self->report, self->text.data, self->text.length, entry->is_executable);
+
+		bndl__map_put(arena, &self->checkout->files, entry->path,
+			      bndl__clone(arena, &facts, sizeof(facts)));
+	}
 	self->file = BNDL__NO_HANDLE;
 	self->is_in_content = false;
 	bndl__buffer_resize(&self->text, 0);
@@ -201,9 +209,9 @@ static bool take_output(void *data, const char *bytes, size_t length)
 		} else if (self->left) {
 			size = self->left < length ? (size_t)self->left : length;
 			self->left -= size;
-			if (entry->is_link)
+			if (entry->size <= BNDL__MAX_MARKDOWN_SIZE)
 				bndl__put_bytes(&self->text, bytes, size);
-			else
+			if (!entry->is_link)
 				goes_on = check_made(self, bndl__write(self->file, bytes, size),
 						     entry->path);
 		} else {
@@ -238,11 +246,13 @@ static bool write_blobs(exporter *self)
 	return true;
 }
 
-bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, const char *folder)
+bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, bndl__checkout *checkout)
 {
+	const char *folder = checkout->folder;
 	bndl__arena *arena = &remote->report->arena;
 	exporter self = { remote,
 			  remote->report,
+			  checkout,
 			  BNDL__NO_HANDLE,
 			  .ids = bndl__buffer_new(arena),
 			  .text = bndl__buffer_new(arena),

@@ -236,7 +236,7 @@ const char *bndl__fetch_commit(bndl__remote *remote, const char *commit)
 		bndl__error(remote->report, BNDL_NOT_FOUND, "commit-gone", NULL,
 			    "%s does not have the commit %s", remote->address->location.url, commit)
 			->hint =
-			"its history may have been rewritten; bundlectl update pins what it has now";
+			"its history may have been rewritten; name another ref, or move the pin with bundlectl update";
 		return NULL;
 	}
 	return bndl__git_succeeded(remote, outcome) ? fetched_commit(remote) : NULL;

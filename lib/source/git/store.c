@@ -67,14 +67,14 @@ static const bndl__checkout *find_cached(bndl__git_store *store, const char *roo
 					 const bndl__pin *pin)
 {
 	const char *place = place_of(&store->report->arena, root, pin);
-	bndl__checkout checkout;
+	bndl__checkout checkout = { place };
 
 	BNDL__FOR (known, &store->checkouts)
 		if (bndl__equal(known->folder, place) &&
 		    bndl__digest_equal(&known->pin.tree, &pin->tree))
 			return remember(store, *known, pin);
-	if (!bndl__read_checkout(&checkout, store->report, store->project->context, store->hashes,
-				 place) ||
+	if (!bndl__read_checkout(&checkout, store->report, store->project->context,
+				 store->hashes) ||
 	    !bndl__digest_equal(&checkout.pin.tree, &pin->tree))
 		return NULL;
 	return remember(store, checkout, pin);
@@ -111,7 +111,7 @@ static bool lock_folder(const fetch *self, const char *folder, bndl__handle *loc
 	while (!error && (error = bndl__lock(*lock, true)) == BNDL__OS_LOCKED) {
 		bndl__sleep(LOCK_POLL_MS);
 		if (!bndl__progress(report, &self->remote.context->run_options, BNDL_PHASE_FETCH, 0,
-				    1))
+				    0))
 			return false;
 		error = 0;
 	}
@@ -245,13 +245,12 @@ static const bndl__checkout *fetch_checkout(fetch *self, bndl__pin pin, bool is_
 {
 	bndl_report *report = self->store->report;
 	const char *folder = bndl__path_join(&report->arena, self->work, "files");
-	bndl__checkout checkout;
+	bndl__checkout checkout = { folder };
 
 	pin.commit = bndl__fetch_commit(&self->remote, pin.commit);
-	if (!pin.commit || !bndl__export_commit(&self->remote, &pin, folder))
+	if (!pin.commit || !bndl__export_commit(&self->remote, &pin, &checkout))
 		return NULL;
-	if (!bndl__read_checkout(&checkout, report, self->remote.context, &(bndl__cache){ 0 },
-				 folder)) {
+	if (!bndl__read_checkout(&checkout, report, self->remote.context, &(bndl__cache){ 0 })) {
 		if (!bndl__halted(report))
 			check(self, BNDL__OS_DENIED, folder);
 		return NULL;
