@@ -369,3 +369,12 @@ TEST(another_repository_cannot_take_an_id)
 	assert_contains(refused("add ../fork#v1"), "is taken by ../knots");
 	assert_contains(refused("add ../fork"), "is taken by ../knots");
 }
+
+TEST(the_user_scope_takes_a_repository_too)
+{
+	make_knots(false);
+	ctl(0, "--user add %s", url_of("../knots"));
+	move_on();
+	ctl(0, "--user update");
+	assert_contains(read_file("../home/" KNOTS_SKILL), "Second.");
+}
