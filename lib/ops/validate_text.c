@@ -14,6 +14,7 @@
 #include "source/load.h"
 #include "source/manifest.h"
 #include "source/package.h"
+#include "source/plugin/identity.h"
 #include "source/plugin/validate.h"
 #include "source/plugin_hooks.h"
 #include "source/quickref.h"
@@ -63,6 +64,27 @@ static void report_unknown(bndl_report *report, const char *display_path)
 		    "the name does not say what kind of file this is")
 		->hint =
 		"name a folder, an artifact, or a file such as manifest.json or aiwg.config";
+}
+
+/* Other tools keep files of these names, with other rules, in hidden folders of their own, such as
+ * .codex-plugin/ and .github/plugin/. */
+static void check_plugin_file(bndl__json_file *file)
+{
+	bndl__arena *arena = &file->report->arena;
+	const char *folder = bndl__path_parent(arena, file->display_path);
+	const char *name = bndl__path_name(folder);
+	bool is_foreign = (*name == '.' && bndl__ends_with(name, "-plugin")) ||
+			  bndl__ends_with(folder, ".github/plugin") ||
+			  bndl__ends_with(folder, ".agents/plugins");
+
+	if (is_foreign && !bndl__equal(name, BNDL__PLUGIN_FOLDER))
+		bndl__error(file->report, BNDL_INVALID, "unknown-format", file->display_path,
+			    "is another tool's file, which is not read")
+			->hint = "name the one in " BNDL__PLUGIN_FOLDER;
+	else if (bndl__ends_with(file->display_path, "plugin.json"))
+		bndl__validate_plugin_manifest(file);
+	else
+		bndl__validate_marketplace(file);
 }
 
 static void check_air_index(bndl__json_file *file)
@@ -118,8 +140,8 @@ static const struct json_format {
 	{ BNDL__QUICKREF_CONFIG, bndl__check_quickref, BNDL__MAX_MARKDOWN_SIZE },
 	{ "package.json", bndl__check_package, BNDL__MAX_JSON_SIZE },
 	{ BNDL__AIR_MANIFEST, check_air_manifest, BNDL__MAX_JSON_SIZE },
-	{ "plugin.json", bndl__validate_plugin_manifest, BNDL__MAX_JSON_SIZE },
-	{ "marketplace.json", bndl__validate_marketplace, BNDL__MAX_JSON_SIZE },
+	{ "plugin.json", check_plugin_file, BNDL__MAX_JSON_SIZE },
+	{ "marketplace.json", check_plugin_file, BNDL__MAX_JSON_SIZE },
 	{ ".claude/settings.json", check_claude_settings, BNDL__MAX_JSON_SIZE, true },
 	{ ".claude/settings.local.json", check_claude_settings, BNDL__MAX_JSON_SIZE, true },
 	{ "air.json", bndl__check_air_config, BNDL__MAX_JSON_SIZE },

@@ -147,6 +147,15 @@ TEST_EACH(a_fault_has_its_range_and_a_fix_only_if_that_is_certain, COUNT(faults)
 	try_fixes(faults[_i].path, content);
 }
 
+TEST(a_marketplace_of_another_tool_is_not_judged_as_that_of_claude_code)
+{
+	bndl_report *report = check_text("x/.agents/plugins/marketplace.json", "{}");
+
+	ck_assert_uint_eq(bndl_report_count(report), 1);
+	ck_assert_str_eq(bndl_diagnostic_code(bndl_report_diagnostic(report, 0)), "unknown-format");
+	bndl_report_free(report);
+}
+
 TEST(an_unknown_key_has_the_position_of_the_key)
 {
 	static const char *const contents[] = { "{'bundlelife': {\n  'x': 1}}",
