@@ -11,16 +11,17 @@
  * Errors.     A call that can fail returns a bndl_status, and sets *out even then, so that its
  *             report can say why. *out is NULL only for BNDL_NO_MEMORY, so free it after
  *             BNDL_MISUSE too. Accessors cannot fail: given NULL, or an index past the end, they
- *             return NULL or 0. Any call that reads the project can
- *             give BNDL_IO, BNDL_CANCELLED, or a finding about its settings or state.
+ *             return NULL or 0. Any call that reads the project can give BNDL_IO, BNDL_CANCELLED,
+ *             or a finding about its settings or state.
  * Threads.    The library has no global state. Use a context, and a plan made from it, on one
  *             thread at a time. Any number of threads may read one result through const accessors.
  * Fork.       Between calls there is no thread, so a child may use what it inherits; but only one
- * of the two processes may apply a plan. The lock is released by the process that took it. Options.
- * Zero the struct and set `size` to its size; zero is each field's default, and NULL stands for all
- * defaults. Fields are only ever appended. Unknown flags are rejected. Text.       Strings are
- * UTF-8 and end with NUL. Relative paths are relative to the context's folder. Binding.    No call
- * needs a macro or takes a struct by value. An enumeration is an int.
+ *             of the two may apply a plan. The lock is released by the process that took it.
+ * Options.    Zero the struct and set `size` to its size; zero is each field's default, and NULL
+ *             stands for all defaults. Fields are only ever appended. Unknown flags are rejected.
+ * Text.       Strings are UTF-8 and end with NUL. Relative paths are relative to the context's
+ *             folder.
+ * Binding.    No call needs a macro or takes a struct by value. An enumeration is an int.
  */
 #ifndef BUNDLELIFE_H
 #define BUNDLELIFE_H

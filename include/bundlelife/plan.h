@@ -147,9 +147,8 @@ BNDL_API bndl_status bndl_plan_expect(bndl_plan *plan, const char *digest);
 /** Revises the plan and carries it out, wholly or not at all, once. Fails with BNDL_STALE if a file
  *  changed after planning, and with BNDL_BUSY, BNDL_CANCELLED or BNDL_IO; nothing is written then.
  *  After BNDL_BUSY or BNDL_CANCELLED it may be applied again. A plan that was made over an overlay
- *  gives BNDL_REFUSED.
- *  Otherwise it returns the plan's findings, or BNDL_OK; bndl_plan_is_applied() tells them apart.
- */
+ *  gives BNDL_REFUSED. Otherwise it returns the plan's findings, or BNDL_OK; bndl_plan_is_applied()
+ *  tells them apart. */
 BNDL_API bndl_status bndl_plan_apply(bndl_plan *plan);
 
 /** Sets *out to a step's bytes on disk or as wanted (an entry's own text, for an entry), with a NUL
