@@ -13,7 +13,7 @@
 
 extern char **environ;
 
-enum { STREAMS = 3, CHUNK = 65536, SIGNALLED = 128 };
+enum { STREAMS = 3, CHUNK = 65536, SIGNALLED = 128, QUIET_MILLISECONDS = 50 };
 
 long read_more(int descriptor, bytes *into, size_t limit)
 {
@@ -74,37 +74,54 @@ static int spawn(pid_t *child, const char *text, struct pollfd ours[STREAMS])
 	return error;
 }
 
-/* Writes and reads by turns, lest both sides wait on a full pipe. Returns 0 or an error number. */
-static int exchange(struct pollfd ends[STREAMS], const char *input, bytes *const into[STREAMS])
+static bool has_ended(pid_t child)
+{
+	siginfo_t ending = { 0 };
+
+	return waitid(P_PID, (id_t)child, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+	       ending.si_pid;
+}
+
+/* Moves what one pipe is ready for, and closes it at its end. Returns 0 or an error number. */
+static int serve(struct pollfd *end, bytes *into, const char **input, size_t *left)
+{
+	long count = into ? read_more(end->fd, into, BNDL_MAX_PAYLOAD_SIZE) :
+			    write(end->fd, *input, *left);
+
+	if (count < 0 && (errno == EAGAIN || errno == EINTR))
+		return 0;
+	if (count < 0 && into)
+		return errno;
+	if (count > 0 && !into) {
+		*input += count;
+		*left -= (size_t)count;
+	}
+	if (count <= 0 || (!into && !*left))
+		close_end(&end->fd);
+	return 0;
+}
+
+/* Writes and reads by turns, lest both sides wait on a full pipe. What the child has left running
+ * may keep the pipes open, and is not waited for. Returns 0 or an error number. */
+static int exchange(pid_t child, struct pollfd ends[STREAMS], const char *input,
+		    bytes *const into[STREAMS])
 {
 	size_t left = strlen(input);
+	bool is_over = false;
+	int error = 0;
 
-	while (ends[0].fd >= 0 || ends[1].fd >= 0 || ends[2].fd >= 0) {
-		if (poll(ends, STREAMS, -1) < 0) {
-			if (errno == EINTR)
-				continue;
+	while (!error && (ends[0].fd >= 0 || ends[1].fd >= 0 || ends[2].fd >= 0)) {
+		int ready = poll(ends, STREAMS, is_over ? 0 : QUIET_MILLISECONDS);
+
+		if (ready < 0 && errno != EINTR)
 			return errno;
-		}
-		for (int i = 0; i < STREAMS; i++) {
-			if (!ends[i].revents)
-				continue;
-
-			long count = i ? read_more(ends[i].fd, into[i], BNDL_MAX_PAYLOAD_SIZE) :
-					 write(ends[0].fd, input, left);
-
-			if (count < 0 && (errno == EAGAIN || errno == EINTR))
-				continue;
-			if (count < 0 && i)
-				return errno;
-			if (count > 0 && !i) {
-				input += count;
-				left -= (size_t)count;
-			}
-			if (count <= 0 || (!i && !left))
-				close_end(&ends[i].fd);
-		}
+		if (!ready && is_over)
+			break;
+		for (int i = 0; ready > 0 && i < STREAMS && !error; i++)
+			error = ends[i].revents ? serve(&ends[i], into[i], &input, &left) : 0;
+		is_over = is_over || has_ended(child);
 	}
-	return 0;
+	return error;
 }
 
 static void do_nothing(int signal_number)
@@ -125,7 +142,7 @@ bool run_shell(const char *text, const char *input, bytes *output, bytes *errors
 	bool has_started = !error;
 
 	if (has_started)
-		error = exchange(ends, input, (bytes *const[]){ NULL, output, errors });
+		error = exchange(child, ends, input, (bytes *const[]){ NULL, output, errors });
 	for (int i = 0; i < STREAMS; i++)
 		close_end(&ends[i].fd);
 	while (has_started && !error && waitpid(child, &ending, 0) < 0)

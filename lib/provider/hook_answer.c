@@ -57,6 +57,18 @@ static void read_decision(verdict *self, const char *decision, const char *reaso
 		self->allowed += succeeded;
 }
 
+/* Some scripts see from their environment which client runs them, and answer as that one asks. */
+static void read_foreign_keys(verdict *self, const json_t *root, bool succeeded)
+{
+	read_decision(self, text_at(root, "permissionDecision"),
+		      text_at(root, "permissionDecisionReason"), succeeded);
+	if (!bndl__equal(text_at(root, "permission"), "allow"))
+		read_decision(self, text_at(root, "permission"), text_at(root, "user_message"),
+			      false);
+	add_text(self, &self->contexts, text_at(root, "additionalContext"));
+	add_text(self, &self->contexts, text_at(root, "additional_context"));
+}
+
 static void read_json(verdict *self, json_t *root, bool succeeded)
 {
 	json_t *own = json_object_get(root, "hookSpecificOutput");
@@ -69,6 +81,7 @@ static void read_json(verdict *self, json_t *root, bool succeeded)
 		      text_at(own, "permissionDecisionReason"), succeeded);
 	read_decision(self, text_at(permission, "behavior"), text_at(permission, "message"),
 		      succeeded);
+	read_foreign_keys(self, root, succeeded);
 	self->allowed = allowed + (self->allowed > allowed);
 	if (json_is_false(json_object_get(root, "continue")))
 		add_reason(self, &self->halts, text_at(root, "stopReason"));

@@ -200,6 +200,23 @@ TEST_EACH(remove_gives_back_each_file, 2)
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
 }
 
+TEST(a_guard_for_all_projects_finds_its_script_in_the_home_folder)
+{
+	ctl(0,
+	    "--user add \"$SRCDIR/examples/bundles/guard-rails\" --provider codex,copilot,cursor,opencode");
+	write_file("../command",
+		   json_at(read_file("../home/" CODEX), "hooks.PreToolUse.0.hooks.0.command"));
+	write_file("../payload",
+		   requoted(CALL("apply_patch", "{'command': '*** Add File: .env'}")));
+	assert_contains(sh_exits(2, "sh -c \"$(cat ../command)\" <../payload").err, REASON);
+	ck_assert_str_eq(json_at(read_file("../home/" CURSOR), "version"), "1");
+	ctl(0, "--user use --check --provider codex,copilot,cursor,opencode");
+	ctl(0, "--user remove guard-rails");
+	ck_assert_str_eq(
+		sh("grep -rl protect-env ~/.codex ~/.copilot ~/.cursor ~/.config/opencode 2>/dev/null || :"),
+		"");
+}
+
 #define STOP(id) "{'id': '" id "', 'event': 'Stop', 'run': ['true'], 'timeout': 0.2}"
 
 TEST(no_hook_of_codex_changes_its_index)

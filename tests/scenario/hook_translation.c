@@ -274,6 +274,10 @@ static const char *const answers[][4] = {
 	  "{'behavior':'deny','message':'No.'}\n" },
 	{ "gemini UserPromptSubmit", "{'prompt': 'p'}", "Mind.",
 	  OWN("BeforeAgent", "'additionalContext':'Mind.'") },
+	{ "copilot SessionStart", "{}", "{'additionalContext': 'Mind.'}",
+	  "{'additionalContext':'Mind.'}\n" },
+	{ "cursor PreToolUse", CALL("x", "{}"), "{'permission': 'deny', 'user_message': 'No.'}",
+	  "{'permission':'deny','user_message':'No.'}\n" },
 	{ "cursor SessionStart", "{}", "Mind.", "{'additional_context':'Mind.'}\n" },
 	{ "cursor Stop", "{}", "{'decision': 'block', 'reason': 'Go on.'}",
 	  "{'followup_message':'Go on.'}\n" },
@@ -299,6 +303,16 @@ TEST(a_hook_may_write_much_before_it_reads_or_never_read)
 	ck_assert_int_eq(translate("codex PreToolUse", large, "exit 2").code, 2);
 	ck_assert_int_eq(translate("codex PreToolUse", large, "cat payload; cat >seen").code, 0);
 	ck_assert_uint_gt(strlen(read_file("seen")), 1 << 20);
+}
+
+TEST(what_a_hook_leaves_running_is_not_waited_for)
+{
+	sh("mkfifo gate");
+
+	outcome got = translate("codex Stop", "{}", "cat gate & echo Go on. >&2; exit 2");
+
+	sh(": >gate");
+	ck_assert_str_eq(got.err, "Go on.\n");
 }
 
 TEST(only_a_dialects_own_events_are_translated)
