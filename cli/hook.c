@@ -71,16 +71,15 @@ static int answer_event(const invocation *call, const bndl_event *event)
 	const bndl_answer_options options = { sizeof(options), done.count, done.statuses,
 					      (const char *const *)done.outputs,
 					      (const char *const *)done.errors };
+	int code = REFUSAL;
 
 	if (bndl_translate_answer(&answer, event, &options) == BNDL_OK) {
+		code = bndl_answer_exit_status(answer);
 		(void)fputs(bndl_answer_output(answer), stdout);
 		(void)fputs(bndl_answer_errors(answer), stderr);
 	} else {
 		(void)fputs("bundlectl: error: out of memory\n", stderr);
 	}
-
-	int code = answer ? bndl_answer_exit_status(answer) : REFUSAL;
-
 	for (size_t i = 0; done.outputs && done.errors && i < count; i++) {
 		free(done.outputs[i]);
 		free(done.errors[i]);

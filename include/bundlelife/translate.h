@@ -28,7 +28,7 @@ typedef struct bndl_event_options {
 	size_t payload_length;
 } bndl_event_options;
 
-/** BNDL_MISUSE, with no event, if the provider lacks hooks or that event. BNDL_INVALID or
+/** BNDL_MISUSE if the provider lacks hooks or that event. BNDL_INVALID or
  *  BNDL_LIMIT if the payload is not understood or too large: the event then has no payloads, and
  *  must still be passed to bndl_translate_answer(), which refuses the action for a guard. */
 BNDL_API bndl_status bndl_translate_event(bndl_event **out, const bndl_event_options *options);
@@ -49,8 +49,8 @@ typedef struct bndl_answer_options {
 	const char *const *errors;  /**< standard error; likewise */
 } bndl_answer_options;
 
-/** Sums the runs up in the client's dialect. One that objects decides for all. If this fails
- *  there is no answer, and the caller should refuse the action. */
+/** Sums the runs up in the client's dialect. One that objects decides for all. If this fails, the
+ * answer is not to be used, and the caller should refuse the action. */
 BNDL_API bndl_status bndl_translate_answer(bndl_answer **out, const bndl_event *event,
 					   const bndl_answer_options *options);
 BNDL_API const bndl_report *bndl_answer_report(const bndl_answer *answer);

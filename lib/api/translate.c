@@ -7,29 +7,21 @@ static const bndl__result_type answer_type = { sizeof(bndl_answer) };
 bndl_status bndl_translate_event(bndl_event **out, const bndl_event_options *options)
 {
 	bndl_event_options ours;
-
-	if (out)
-		*out = NULL;
-	if (!out || !bndl__read_options(&ours, sizeof(ours), options) || !ours.provider ||
-	    (!ours.payload && ours.payload_length))
-		return BNDL_MISUSE;
-
+	bool is_usable = bndl__read_options(&ours, sizeof(ours), options) && ours.provider &&
+			 (ours.payload || !ours.payload_length);
 	const bndl__hook_dialect *dialect =
-		bndl__hook_dialect_of(bndl__provider_find(ours.provider));
+		is_usable ? bndl__hook_dialect_of(bndl__provider_find(ours.provider)) : NULL;
 	bndl__event kind = bndl__event_named(ours.event);
+	bndl_status status = bndl__begin_bare_call(
+		out, &event_type, dialect && kind != BNDL__EVENT_COUNT && dialect->events[kind]);
 
-	if (!dialect || kind == BNDL__EVENT_COUNT || !dialect->events[kind])
-		return BNDL_MISUSE;
-
-	bndl_event *event = *out = bndl__result_new(&event_type);
-
-	if (!event)
-		return BNDL_NO_MEMORY;
-	event->dialect = dialect;
-	event->kind = kind;
-	bndl__translate_payload(event, ours.matcher, ours.payload ? ours.payload : "",
+	if (status != BNDL_OK)
+		return status;
+	(*out)->dialect = dialect;
+	(*out)->kind = kind;
+	bndl__translate_payload(*out, ours.matcher, ours.payload ? ours.payload : "",
 				ours.payload_length);
-	return bndl__end_call(&event->report);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_event_report(const bndl_event *event)
@@ -56,24 +48,15 @@ bndl_status bndl_translate_answer(bndl_answer **out, const bndl_event *event,
 				  const bndl_answer_options *options)
 {
 	bndl_answer_options ours;
+	bool is_usable = bndl__read_options(&ours, sizeof(ours), options) && event &&
+			 event->dialect && ours.count <= event->payloads.count &&
+			 (ours.exit_statuses || !ours.count);
+	bndl_status status = bndl__begin_bare_call(out, &answer_type, is_usable);
 
-	if (out)
-		*out = NULL;
-	if (!out || !event || !bndl__read_options(&ours, sizeof(ours), options) ||
-	    ours.count > event->payloads.count || (ours.count && !ours.exit_statuses))
-		return BNDL_MISUSE;
-
-	bndl_answer *answer = bndl__result_new(&answer_type);
-
-	if (answer)
-		bndl__translate_answer(answer, event, &ours);
-	/* Half an answer might let through what the whole refuses. */
-	if (!answer || answer->report.arena.failed) {
-		bndl_answer_free(answer);
-		return BNDL_NO_MEMORY;
-	}
-	*out = answer;
-	return BNDL_OK;
+	if (status != BNDL_OK)
+		return status;
+	bndl__translate_answer(*out, event, &ours);
+	return bndl__end_call(&(*out)->report);
 }
 
 const bndl_report *bndl_answer_report(const bndl_answer *answer)

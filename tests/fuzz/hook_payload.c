@@ -28,8 +28,10 @@ static void check(bndl__arena *arena, const bndl_event_options *options, const c
 	size_t count = bndl_event_payload_count(event);
 	const bndl_answer_options runs = { sizeof(runs), count > 0, &(int){ 0 }, &output };
 
-	if (!event)
+	if (status == BNDL_MISUSE) {
+		bndl_event_free(event);
 		return;
+	}
 	for (size_t i = 0; i < count; i++)
 		require_object(arena, bndl_event_payload_at(event, i));
 	if (bndl_translate_answer(&answer, event, &runs) != BNDL_OK)
