@@ -24,6 +24,7 @@ typedef struct history {
 	unsigned serial;  /* makes names and values unique */
 	unsigned setting; /* the last value that the user gave a setting and their own text */
 	bool changes_settings;
+	bool has_many_providers;
 } history;
 
 typedef struct strings {
@@ -218,12 +219,15 @@ static void write_bundle(history *past, const char *checkout, unsigned artifacts
 		write_member(past, bundle, i % 2);
 }
 
-static void write_settings(const char *checkout, unsigned setting)
+static void write_settings(const history *past, const char *checkout)
 {
+	const char *more = past->has_many_providers ? ", \"cursor\", \"gemini\", \"factory\"" : "";
+	unsigned setting = past->setting;
+
 	write_file(text("%s/" CONFIG, checkout),
-		   text("{\n  \"version\": \"1\",\n  \"providers\": [\"claude\", \"codex\"],\n"
+		   text("{\n  \"version\": \"1\",\n  \"providers\": [\"claude\", \"codex\"%s],\n"
 			"  \"installed\": {},\n  \"scripts\": {\"build\": \"make N=%04u\"}\n}\n",
-			setting));
+			more, setting));
 	write_file(text("%s/AGENTS.md", checkout), text("# Ours\n\nBuild with N=%04u.\n", setting));
 	write_file(text("%s/package.json", checkout), "{\"name\": \"team\"}\n");
 }
@@ -347,6 +351,14 @@ static void commit(const char *checkout)
 	sh("cd %s; git add -A; git commit -q --allow-empty -m change", checkout);
 }
 
+/* Codex knows a hook by its position, so one that is removed leaves a placeholder. */
+static bool is_vacancy(const json_t *item)
+{
+	const char *matcher = json_string_value(json_object_get(item, "matcher"));
+
+	return matcher && strcmp(matcher, "bundlelife::vacant") == 0;
+}
+
 /* New entries go last in a shared file, so their order tells the past, as installedAt does. */
 static const char *unordered_json(json_t *node)
 {
@@ -361,9 +373,10 @@ static const char *unordered_json(json_t *node)
 		if (strcmp(key, "installedAt") != 0)
 			add(&members, text("%s: %s", key, unordered_json(member)));
 	json_array_foreach (node, index, member)
-		add(&members, json_is_object(member) ?
-				      unordered_json(member) :
-				      text("%zu %s", index, unordered_json(member)));
+		if (!is_vacancy(member))
+			add(&members, json_is_object(member) ?
+					      unordered_json(member) :
+					      text("%zu %s", index, unordered_json(member)));
 	return text("{%s}", sorted_lines(&members));
 }
 
@@ -388,7 +401,7 @@ static const char *comparable(const char *path)
 		if (*at != '\r')
 			*end++ = *at;
 	*end = '\0';
-	if (strstr(path, "AGENTS.md"))
+	if (strstr(path, "AGENTS.md") || strstr(path, "GEMINI.md"))
 		return unordered_blocks(content, "<!-- bundlelife:begin");
 	if (strstr(path, "config.toml"))
 		return unordered_blocks(content, "# bundlelife:begin");
@@ -408,7 +421,7 @@ static const char *comparable(const char *path)
 static void deploy_afresh(history *past, const char *checkout)
 {
 	sh("rm -rf fresh; mkdir -p fresh/.aiwg; cp -R %s/" SOURCES " fresh/.aiwg", checkout);
-	write_settings("fresh", past->setting);
+	write_settings(past, "fresh");
 	use("fresh", false);
 }
 
@@ -432,9 +445,9 @@ static void assert_as_fresh(const char *checkout)
 static const char *kind_of(const char *path)
 {
 	static const char *const kinds[][2] = {
-		{ SOURCES, "source" },       { "quickref", "quickref" }, { "receipts", "receipt" },
-		{ CONFIG, "registry" },      { "activity", "log" },      { "AGENTS.md", "blocks" },
-		{ "config.toml", "blocks" }, { ".json", "entries" },
+		{ SOURCES, "source" },     { "quickref", "quickref" },  { "receipts", "receipt" },
+		{ CONFIG, "registry" },    { "activity", "log" },       { "AGENTS.md", "blocks" },
+		{ "GEMINI.md", "blocks" }, { "config.toml", "blocks" }, { ".json", "entries" },
 	};
 
 	for (size_t i = 0; i < COUNT(kinds); i++)
@@ -543,14 +556,15 @@ TEST_EACH(use_after_any_merge_gives_the_tree_of_a_fresh_deploy, history_count())
 {
 	static const char *const styles[] = { "merge", "diff3", "zdiff3", "merge" };
 	unsigned seed = (unsigned)(first_seed + _i);
-	history past = { seed, .changes_settings = seed % 3 == 0 };
+	history past = { seed, .changes_settings = seed % 3 == 0,
+			 .has_many_providers = seed % 7 >= 5 };
 
 	count("history");
 	write_file("../home/.gitconfig",
 		   text("[merge]\nconflictStyle = %s\n[core]\nautocrlf = %s\nsafecrlf = false\n"
 			"[maintenance]\nauto = false\n",
 			styles[seed / 2 % COUNT(styles)], seed % 5 == 2 ? "true" : "false"));
-	write_settings("one", 0);
+	write_settings(&past, "one");
 	if (seed % 2)
 		write_file("one/.gitignore", "/.claude/\n/.codex/\n/.agents/\n");
 	write_bundle(&past, "one", 6);

@@ -226,6 +226,23 @@ TEST_EACH(the_base_shows_which_side_changed_the_users_text, 2)
 	assert_contains(read_file("AGENTS.md"), "bundlelife:begin a ");
 }
 
+TEST(placeholders_in_a_conflict_are_not_the_users_text)
+{
+	static const char vacant[] = "{\"matcher\": \"bundlelife::vacant\", \"hooks\": []},\n";
+
+	add_example_bundles();
+	ctl(0, "use --provider codex");
+
+	const char *hooks = read_file(".codex/hooks.json");
+	const char *first = strstr(hooks, "[\n") + 2;
+
+	write_file(".codex/hooks.json",
+		   text("%.*s" CONFLICT("%s%s", "%s") "%s", (int)(first - hooks), hooks, vacant,
+			vacant, vacant, first));
+	ctl(0, "use --provider codex");
+	assert_lacks(read_file(".codex/hooks.json"), "<<<<<<<");
+}
+
 TEST(an_edit_that_hides_in_a_conflict_goes_to_a_backup)
 {
 	static const char edited[] = CONFLICT("short\n", "my edit\n");

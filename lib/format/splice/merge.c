@@ -153,11 +153,26 @@ static void take_out(const bndl__merge *merge, bndl__document *document, const b
 	}
 }
 
+/* A list can hold several items of ours whose label names no bundle. They only keep a place. */
+static void take_out_placeholders(bndl__document *document)
+{
+	bndl__list labelled = { 0 };
+
+	add_labelled(document->arena, &labelled, "", document->root);
+	BNDL__EACH (bndl__entry_key, key, &labelled)
+		if (bndl__starts_with(key->name, BNDL__ITEM_LABEL ":"))
+			for (; bndl__document_find(document, key, NULL) == BNDL__ENTRY_PRESENT;
+			     key->ordinal++)
+				bndl__document_remove(document, key);
+}
+
 /* What is left without our entries. NULL if that cannot be told; the document may be NULL. */
 static const char *users_text(const bndl__merge *merge, bndl__document *document)
 {
 	if (!document)
 		return NULL;
+	if (document->root)
+		take_out_placeholders(document);
 	take_out(merge, document, &merge->owned);
 	take_out(merge, document, &merge->disowned);
 	bndl__document_prune(document, "");
