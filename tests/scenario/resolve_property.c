@@ -31,11 +31,19 @@ static const char *const keys[] = {
 };
 static uint64_t seed;
 
-static int rounds(int usual)
+static int asked_rounds;
+
+/* A test has an environment of its own, so the variable is read before any starts. */
+__attribute__((constructor)) static void read_rounds(void)
 {
 	const char *asked = getenv("RESOLVE_ROUNDS");
 
-	return asked ? (int)strtol(asked, NULL, 10) : usual;
+	asked_rounds = asked ? (int)strtol(asked, NULL, 10) : 0;
+}
+
+static int rounds(int usual)
+{
+	return asked_rounds > usual ? asked_rounds : usual;
 }
 
 static bool is_upstream(const char *bundle)
