@@ -84,7 +84,8 @@ static void refuse_uncovering(bndl_report *report, bndl__resolution *resolution,
 
 static bool has_usable_source(const bndl__bundle_request *request)
 {
-	return !request->is_blocked && request->source && !request->source->invalid;
+	return !request->is_blocked && !request->is_refused && request->source &&
+	       !request->source->invalid;
 }
 
 /* An artifact whose shadow has gone comes back from its source. Without that, it stays away. */

@@ -120,6 +120,18 @@ TEST(a_copy_is_kept_while_its_source_is_broken_or_gone)
 	ck_assert_ptr_null(artifact_at("tidy/rule/short"));
 }
 
+TEST(a_refused_bundle_keeps_its_block_while_another_moves)
+{
+	add_upstream();
+	add_tidy("Short.\n");
+	ctl(0, "use fleet --provider codex");
+	sh("cd .aiwg/extensions/tidy/rules && rm short.md && echo Always. >guard.md");
+	ck_assert_int_eq(resolve("codex", NULL), BNDL_OK);
+	assert_effect("tidy/rule/short", "kept");
+	ctl(1, "use --provider codex");
+	assert_contains(read_file("AGENTS.md"), "Short.");
+}
+
 TEST(of_equal_copies_only_one_is_active)
 {
 	add_upstream();
