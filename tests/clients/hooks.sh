@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Drives each client with the scripted stand-in, and sees that the guard-rails example blocks and
-# that hooks fire once: with the provider alone, beside claude, and among all ten. Started by
-# tests/clients/run.
+# that hooks fire once: with the provider alone, beside claude, among all ten, and in the user
+# scope. Started by tests/clients/run.
 # shellcheck disable=SC2317 # the clients are called by name
 
 # shellcheck source=tests/clients/common.inc
@@ -39,7 +39,6 @@ copilot_does() {
 }
 
 gemini_does() {
-	echo '{"security": {"auth": {"selectedType": "gemini-api-key"}}}' >"$HOME/.gemini/settings.json"
 	GEMINI_CLI_TRUST_WORKSPACE=true GEMINI_API_KEY=none GOOGLE_GEMINI_BASE_URL=$url \
 		gemini --yolo --model gemini-2.5-flash --prompt "$1"
 }
@@ -105,10 +104,15 @@ fired_once() {
 session() {
 	client=$1 project=$scratch/$1/$3 model=$5
 	mkdir -p "$project/$4"
-	cp -R "$bundles" "$project"
 	cd "$project" || exit
 	git init -q .
-	bundlectl --quiet use --provider "$2"
+	if [ "$3" = "no project" ]; then
+		bundlectl --quiet --user use --provider "$2"
+		trap 'bundlectl --quiet --user remove --all' EXIT
+	else
+		cp -R "$bundles" .
+		bundlectl --quiet use --provider "$2"
+	fi
 	cd "$4" || exit
 	here=$(echo "$PWD" | sed 's/ /%20/g')
 	: >"$scratch/requests"
@@ -140,6 +144,9 @@ check() {
 }
 
 mkdir -p "$HOME/.codex" "$HOME/.copilot" "$HOME/.gemini" "$HOME/.factory" "$HOME/.config/opencode"
+echo '{"security": {"auth": {"selectedType": "gemini-api-key"}}}' >"$HOME/.gemini/settings.json"
+mkdir "$HOME/.config/bundlelife"
+cp -R "$bundles" "$HOME/.config/bundlelife"
 ip link set lo up
 node "$SRCDIR/tests/clients/model.mjs" "$scratch/requests" $port &
 server=$!
@@ -151,5 +158,6 @@ for each in ${ONLY:-claude codex copilot gemini factory opencode}; do
 	check "$each" "$each" alone . scripted
 	[ "$each" = claude ] || check "$each" "claude,$each" "with claude" $below gpt-5.5
 	check "$each" $all "with all" $below scripted
+	check "$each" $all "no project" . scripted
 done
 exit $status

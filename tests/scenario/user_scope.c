@@ -393,6 +393,10 @@ TEST(import_adopts_what_the_tools_have_and_save_carries_an_edit_back)
 	assert_contains(read_file(H ".claude/skills/saw/SKILL.md"), "Sharp.");
 	assert_contains(read_file(H ".gemini/GEMINI.md"), "More.");
 	assert_contains(read_file(H ".claude.json"), "shut");
+	sh("cd; sed 's/\"shut\"/&, \"env\": {\"KEY\": \"" SECRET
+	   "\"}/' .claude.json >new; mv new .claude.json");
+	assert_contains(ctl(1, "--user save ~/.claude.json").err, "a literal value for KEY");
+	assert_lacks(read_file(KIT ".mcp.json"), SECRET);
 	ctl(0, "--user remove kit");
 	assert_exists(H ".claude/skills/saw/SKILL.md");
 	assert_absent(H ".gemini");

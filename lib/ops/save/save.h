@@ -70,8 +70,8 @@ bool bndl__give_way(bndl__saver *saver, const bndl__edit *edit, const bndl_artif
 /* Finds or makes the local bundle of that id, and sets saver->into. */
 bool bndl__open_override_bundle(bndl__saver *saver, const char *id);
 /* Whether an edit may reach the file although it has a secret, which is NULL or the words of
- * ops/import/secrets.h. It may unless it would go from an untracked file to one that git commits.
- */
+ * ops/import/secrets.h. It may unless it would go from an untracked file to one that git commits,
+ * or to any source of the user scope, which people share with their dotfiles. */
 bool bndl__may_carry(bndl__saver *saver, const bndl__edit *edit, const bndl__source_file *file,
 		     const char *secret);
 bool bndl__git_would_commit(bndl__saver *saver, const bndl__path_node *node);

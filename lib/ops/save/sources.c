@@ -74,15 +74,18 @@ bool bndl__git_would_commit(bndl__saver *saver, const bndl__path_node *node)
 bool bndl__may_carry(bndl__saver *saver, const bndl__edit *edit, const bndl__source_file *file,
 		     const char *secret)
 {
-	if (!secret || !bndl__git_would_commit(saver, file->node))
+	bool is_for_user = saver->session->workspace.home;
+
+	if (!secret || !(is_for_user || bndl__git_would_commit(saver, file->node)))
 		return true;
 	if (!bndl__require_index(saver->session))
 		return false;
 	if (bndl__is_tracked(saver->session, edit->node))
 		return true;
 	bndl__refuse_edit(saver, edit,
-			  bndl__format(&saver->report->arena, "it has %s, and git would commit %s",
-				       secret, file->node->path))
+			  bndl__format(&saver->report->arena, "it has %s, and %s %s", secret,
+				       is_for_user ? "others may get to read" : "git would commit",
+				       file->node->path))
 		->hint =
 		"refer to an environment variable in its place; if it is no secret, make the change in the source";
 	return false;
