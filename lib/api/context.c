@@ -164,8 +164,9 @@ bndl_status bndl_context_set_overlay(bndl_context *context, const char *path, co
 
 	bndl__arena scratch = { 0 };
 	const char *absolute = path ? bndl__path_resolve(&scratch, context->folder, path) : NULL;
-	bndl__unsaved_file *file =
-		text && !scratch.failed ? new_unsaved_file(absolute, text, length) : NULL;
+	bndl__unsaved_file *file = text && absolute && !scratch.failed ?
+					   new_unsaved_file(absolute, text, length) :
+					   NULL;
 	bool has_failed = scratch.failed || (text && !file);
 
 	if (!has_failed)

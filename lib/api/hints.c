@@ -56,11 +56,13 @@ static bool names_a_flag(const char *text)
 {
 	static const char *const git_commands[] = { "git checkout -", "git clone -",
 						    "git submodule ", NULL };
-	const char *flag = bndl__starts_with(text, "--") ? text : strstr(text, " --");
 
-	while (flag && !bndl__is_lower(flag[*flag == ' ' ? 3 : 2]))
-		flag = strstr(flag + 1, " --");
-	return (flag && !bndl__holds_any(text, git_commands)) || strstr(text, "bundlectl -C ");
+	if (strstr(text, "bundlectl -C "))
+		return true;
+	for (const char *at = strstr(text, "--"); at; at = strstr(at + 1, "--"))
+		if ((at == text || at[-1] == ' ') && bndl__is_lower(at[2]))
+			return !bndl__holds_any(text, git_commands);
+	return false;
 }
 
 static const char *reword(bndl__arena *arena, const char *text)
