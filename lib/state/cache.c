@@ -52,9 +52,19 @@ static bndl__cache_key mix_stat(bndl__cache_key key, const bndl__file_stat *stat
 	return mix(key, facts, sizeof(facts));
 }
 
+/* FAT keeps no change time, and shows the modification time, which counts hundredths of a second at
+ * best, in its place. A program can set that back, so there the stat proves nothing. */
+static bool is_cacheable(const bndl__file_stat *stat, int64_t time)
+{
+	const int64_t hundredth = 10000000;
+
+	return bndl__is_stable(stat, time) &&
+	       (stat->changed != stat->modified || stat->changed % hundredth != 0);
+}
+
 bndl__cache_key bndl__file_key(const bndl__file_stat *stat, int64_t time)
 {
-	return bndl__is_stable(stat, time) ? mix_stat(seed, stat, 0) : (bndl__cache_key){ 0 };
+	return is_cacheable(stat, time) ? mix_stat(seed, stat, 0) : (bndl__cache_key){ 0 };
 }
 
 bndl__cache_key bndl__recipe_key(const bndl__recipe *recipe, int64_t time)
@@ -67,8 +77,7 @@ bndl__cache_key bndl__recipe_key(const bndl__recipe *recipe, int64_t time)
 		const bndl__file *file = piece->file;
 
 		if ((piece->filter && !piece->filter_key) ||
-		    (file &&
-		     (!file->location || file->text || !bndl__is_stable(&file->stat, time))))
+		    (file && (!file->location || file->text || !is_cacheable(&file->stat, time))))
 			return (bndl__cache_key){ 0 };
 		if (piece->text && *piece->text)
 			key = mix(key, piece->text, strlen(piece->text));

@@ -212,6 +212,7 @@ static const char *exposed_in(const char *folder)
 
 TEST(an_output_is_no_more_readable_than_its_source)
 {
+	needs_modes();
 	add_private_kit();
 	write_file("AGENTS.md", "mine\n");
 	sh("umask 022 && bundlectl use --provider " ALL_PROVIDERS);
@@ -237,6 +238,7 @@ TEST(a_rewritten_output_is_narrowed_and_a_backup_stays_private)
 
 TEST(entries_from_a_private_catalog_are_private)
 {
+	needs_modes();
 	copy_catalog(".");
 	sh("find . -type f -exec chmod go= {} + && umask 022");
 	ctl(0, "catalog use --plugin patisserie");

@@ -1,4 +1,5 @@
 /* Projects large enough for worker threads, the cache and a journal in several pieces. */
+#include "support/exfat.h"
 #include "support/projects.h"
 
 #include <signal.h>
@@ -19,6 +20,7 @@ static void add_many(void)
 /* The second run hashes what the first wrote, and remembers it. */
 static void deploy_and_cache(void)
 {
+	needs_modes(); /* FAT, which has none, also has no change times for the cache */
 	add_many();
 	ctl(0, "use --provider claude,cursor");
 	add_to_bundle("tidy", "rules/r0.md", "changed\n");
@@ -88,6 +90,18 @@ TEST(a_plan_is_the_same_with_and_without_the_cache)
 	sh("rm " CACHE);
 	ck_assert_str_eq(recalled, ctl(0, "%s", plan).out);
 	assert_contains(recalled, "frontmatter-repaired");
+}
+
+TEST(the_cache_hides_no_edit_where_there_are_no_change_times)
+{
+	add_tidy("rule\n");
+	sh("cd .aiwg/extensions/tidy/rules && for i in $(seq 80); do echo Text >r$i.md; done");
+	/* Times in whole seconds are believed after three. */
+	check_on_exfat("",
+		       "quietly use; sleep 4; quietly use\n" EDIT_UNSEEN(
+			       RULE) "\n"
+				     "bundlectl status " RULE " | grep -o edited",
+		       "edited\n");
 }
 
 TEST(the_cache_hides_no_edit_of_frontmatter)

@@ -327,6 +327,7 @@ TEST(a_packages_tree_is_what_it_publishes)
 
 TEST(cached_references_are_judged_anew)
 {
+	needs_modes(); /* FAT, which has none, also has no change times for the cache */
 	put("skills/s/SKILL.md", "See [it](../../docs/a.md)");
 	sh("cd ../kit/skills/s; for i in $(seq 80); do echo Text >$i.md; done; " SETTLE);
 	assert_contains(ctl(0, "use ../kit").err,

@@ -30,7 +30,9 @@ static void add_mine_with_every_kind(void)
 	add_to_mine("agents/helper.md", "---\nname: helper\ndescription: d\n---\nHelp.\n");
 	add_to_mine("commands/go.md", "---\ndescription: d\n---\nGo.\n");
 	add_to_mine("skills/saw/SKILL.md", SKILL);
-	add_to_mine("skills/saw/#a [b]*!\\ ", "odd\n");
+	/* The oddest name that the file system can hold. */
+	add_to_mine(run(": >~/'*'").code ? "skills/saw/#a [b]!" : "skills/saw/#a [b]*!\\ ",
+		    "odd\n");
 	add_to_mine(".mcp.json", requoted(SERVER("vault", "secret")));
 	add_to_mine("hooks/guard.sh", "#!/bin/sh\n");
 	add_to_mine("hooks/policy.json", requoted("{'hooks': [{'id': 'guard', 'event': 'Stop',"

@@ -158,6 +158,8 @@ TEST_EACH(each_rule_has_its_weight, COUNT(rules))
 	bool is_error = strstr(finding, "error");
 	bool is_warning = strstr(finding, "warning") || strstr(finding, "hint");
 
+	if (strstr(finding, "not executable"))
+		needs_modes();
 	write_unquoted(MANIFEST, PLUGIN(""));
 	write_file("extra/a.md", "prose\n");
 	write_file("extra/h.json", "{\"hooks\": {}}");

@@ -22,6 +22,7 @@ TEST(a_hook_runs_from_an_awkward_folder)
 	add_hooks(HOOK("say",
 		       "\"matcher\": \"Bash\", \"timeout\": 2.5, \"run\": [\"./hooks/say $it.sh\", "
 		       "\"\", \"a b\", \"it's\", \"$HOME\", \"`x`;*\", \"#\", \"if\", \"~\"]"));
+	write_file("../\"", ""); /* skips the test if no name can have a quote */
 	write_file("../name", project);
 	sh("mkdir \"$(cat ../name)\" && mv .aiwg \"$(cat ../name)\"");
 

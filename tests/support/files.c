@@ -16,6 +16,8 @@ void write_bytes(const char *path, const void *content, size_t length)
 
 	FILE *file = fopen(path, "wb");
 
+	if (!file && strpbrk(path, "<>:\"\\|?*") && run(": >~/'*' && rm ~/'*'").code != 0)
+		skip_test("the file system has only the names of Windows");
 	ck_assert_msg(file, "cannot create %s", path);
 	ck_assert(fwrite(content, 1, length, file) == length && fclose(file) == 0);
 }
