@@ -17,21 +17,23 @@ enum { STREAMS = 3, CHUNK = 65536, SIGNALLED = 128, QUIET_MILLISECONDS = 50 };
 
 long read_more(int descriptor, bytes *into, size_t limit)
 {
-	if (into->capacity <= into->length + CHUNK) {
-		size_t capacity = into->length * 2 + CHUNK + 1;
-		char *data = realloc(into->data, capacity);
+	char chunk[CHUNK];
+	ssize_t count = read(descriptor, chunk, sizeof(chunk));
+	size_t room = limit - into->length;
 
-		if (!data)
-			return -1;
-		into->data = data;
-		into->capacity = capacity;
-	}
+	if (count <= 0)
+		return count;
 
-	ssize_t count = read(descriptor, into->data + into->length, CHUNK);
+	size_t kept = (size_t)count < room ? (size_t)count : room;
+	size_t length = into->length + kept;
+	size_t capacity = length < into->capacity ? into->capacity : 2 * length + 1;
+	char *data = realloc(into->data, capacity);
 
-	into->length += count > 0 ? (size_t)count : 0;
-	into->length = into->length < limit ? into->length : limit;
-	into->data[into->length] = '\0';
+	if (!data)
+		return -1;
+	memcpy(data + into->length, chunk, kept);
+	data[length] = '\0';
+	*into = (bytes){ data, length, capacity };
 	return count;
 }
 

@@ -104,24 +104,15 @@ typedef struct bndl__hook_dialect {
 	bndl__settings settings;
 	const char *folder;
 	const char *suffix;
-	bndl__hook_shape shape;
-	bool needs_version; /* the file must say "version": 1 */
-	bool is_positional; /* the user approves an entry by its index */
 	/* The user's step without which it runs no new hook, to follow the client's title. */
 	const char *trust_step;
 
 	const char *events[BNDL__EVENT_COUNT];
 	const char *other_events[BNDL__EVENT_COUNT]; /* second spellings, which are only read */
 	const char *timeout_key;
-	bool counts_milliseconds; /* otherwise whole seconds */
-	unsigned default_timeout; /* in seconds */
-	const char *const *keys;  /* further keys of Claude Code's handlers that it has; or NULL */
-	bool matches_causes;      /* it applies a matcher to events that are not about a tool */
+	const char *const *keys; /* further keys of Claude Code's handlers that it has; or NULL */
 
 	const char *project_variable; /* its own name for CLAUDE_PROJECT_DIR; or NULL */
-	bool starts_in_project;       /* there, and with CLAUDE_PROJECT_DIR set */
-	bool fills_variables;         /* it replaces $NAME in a command, whatever the quotes */
-	bool runs_claude_hooks;       /* it also runs those of Claude Code's settings */
 
 	/* Each of these lists ends with a row of zeros. Only tools must be given. */
 	const bndl__hook_tool *tools;
@@ -134,6 +125,16 @@ typedef struct bndl__hook_dialect {
 	const char *server_separator;
 
 	bndl__answer_syntax answers;
+
+	bndl__hook_shape shape;
+	unsigned default_timeout; /* in seconds */
+	bool counts_milliseconds; /* in a timeout; otherwise whole seconds */
+	bool needs_version;       /* the file must say "version": 1 */
+	bool is_positional;       /* the user approves an entry by its index */
+	bool matches_causes;      /* it applies a matcher to events that are not about a tool */
+	bool starts_in_project;   /* a hook starts there, with CLAUDE_PROJECT_DIR set */
+	bool fills_variables;     /* it replaces $NAME in a command, whatever the quotes */
+	bool runs_claude_hooks;   /* it also runs those of Claude Code's settings */
 } bndl__hook_dialect;
 
 extern const bndl__event_spec bndl__events[BNDL__EVENT_COUNT];

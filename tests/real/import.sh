@@ -38,6 +38,12 @@ hook_count() {
 	grep -sc '"command" *:' .claude/settings.json || true
 }
 
+# Whether all that is new in the file is the test that ends a hook in clients that have their own.
+only_stands_down() {
+	git show "original:$1" >../original
+	sed 's/case x[$A-Z_]* in x?\*) exit 0;; esac; //g' "$1" | cmp -s - ../original
+}
+
 # Usage: check CLONE PROVIDERS OUTPUT...
 check() {
 	name=$1
@@ -58,6 +64,7 @@ check() {
 	for path in $(changed_originals); do
 		case $path in
 		AGENTS.md | GEMINI.md | *mcp.json | opencode.json | .codex/config.toml) has_only_gained "$path" ;;
+		.claude/settings.json) only_stands_down "$path" ;;
 		*) false ;;
 		esac || fail "$path lost bytes"
 	done
