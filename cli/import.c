@@ -14,7 +14,8 @@ static void print_import(const invocation *call, const bndl_plan *plan)
 	say(call, "%s them as the bundle %s.", is_done ? "Imported" : "Would import",
 	    call->operands.items[0]);
 	if (is_done)
-		advise(call, "Deploy it to other tools with: bundlectl use --provider P[,P...]");
+		advise(call, "For another tool, run bundlectl config add providers NAME, "
+			     "then bundlectl use.");
 }
 
 static int run_import(const invocation *call)

@@ -6,14 +6,16 @@ static const char *block_after(const char *line)
 	return sh("sed -n '/^%s/,/^```$/p' \"$SRCDIR\"/README.md | sed '1,/^```/d; $d'", line);
 }
 
-TEST(its_first_project_deploys_and_is_removed)
+TEST(its_first_steps_give_four_tools_the_project_s_rule_and_a_pinned_plugin)
 {
-	write_file("../steps", block_after("Then, in your project"));
-	sh("sed '$d' ../steps | sh -e");
-	assert_contains(read_file(".claude/rules/tidy.md"), "Keep functions short.\n");
-	assert_contains(read_file(".cursor/rules/tidy.mdc"), "Keep functions short.\n");
-	sh("tail -n 1 ../steps | sh -e");
-	ck_assert_str_eq(snapshot(".", ".aiwg"), "");
+	write_file("../steps", block_after("Then, in a repository"));
+	sh("\"$SRCDIR\"/tests/support/make-first-project && sh -e ../steps");
+	assert_file(".claude/rules/style.md", "Keep functions short.\n");
+	assert_contains(read_file(".cursor/rules/style.mdc"), "Keep functions short.\n");
+	assert_contains(read_file("AGENTS.md"), "Keep functions short.\n");
+	assert_contains(read_file("GEMINI.md"), "Keep functions short.\n");
+	assert_contains(read_file(".agents/skills/brainstorming/SKILL.md"), "v6.2.0");
+	ctl(0, "use --check");
 }
 
 TEST(its_c_example_compiles)
@@ -27,12 +29,14 @@ TEST(its_c_example_compiles)
 
 TEST(the_demo_runs)
 {
-	assert_contains(sh("\"$SRCDIR\"/examples/demo \"$BUNDLECTL\""), "Sign each commit.");
+	assert_contains(sh("\"$SRCDIR\"/examples/demo \"$BUNDLECTL\""),
+			"cat .claude/rules/style.md\nKeep functions short.\nName things well.\n");
 }
 
-TEST(its_links_lead_to_files)
+TEST(its_links_and_those_of_the_docs_lead_to_files)
 {
-	assert_contains(
-		sh("cd \"$SRCDIR\" && grep -o '](.[^)]*' README.md | cut -c 3- | xargs ls -d"),
-		"docs/");
+	const char *check = "grep -oh '](.[^)#]*' *.md | cut -c 3- | xargs ls -d";
+
+	assert_contains(sh("cd \"$SRCDIR\" && %s", check), "docs/guide.md");
+	assert_contains(sh("cd \"$SRCDIR\"/docs && %s", check), "../README.md");
 }
