@@ -84,29 +84,33 @@ static bool has_ended(pid_t child)
 	       ending.si_pid;
 }
 
-/* Moves what one pipe is ready for, and closes it at its end. Returns 0 or an error number. */
-static int serve(struct pollfd *end, bytes *into, const char **input, size_t *left)
+/* Each moves what a pipe is ready for, and closes it at its end. This one returns 0 or an error
+ * number. */
+static int drain(int *end, bytes *into)
 {
-	long count = into ? read_more(end->fd, into, BNDL_MAX_PAYLOAD_SIZE) :
-			    write(end->fd, *input, *left);
+	long count = read_more(*end, into, BNDL_MAX_PAYLOAD_SIZE);
 
-	if (count < 0 && (errno == EAGAIN || errno == EINTR))
-		return 0;
-	if (count < 0 && into)
-		return errno;
-	if (count > 0 && !into) {
+	if (!count)
+		close_end(end);
+	return count < 0 && errno != EAGAIN && errno != EINTR ? errno : 0;
+}
+
+static void feed(int *end, const char **input, size_t *left)
+{
+	ssize_t count = write(*end, *input, *left);
+
+	if (count > 0) {
 		*input += count;
 		*left -= (size_t)count;
 	}
-	if (count <= 0 || (!into && !*left))
-		close_end(&end->fd);
-	return 0;
+	if (!*left || (count < 0 && errno != EAGAIN && errno != EINTR))
+		close_end(end);
 }
 
 /* Writes and reads by turns, lest both sides wait on a full pipe. What the child has left running
  * may keep the pipes open, and is not waited for. Returns 0 or an error number. */
-static int exchange(pid_t child, struct pollfd ends[STREAMS], const char *input,
-		    bytes *const into[STREAMS])
+static int exchange(pid_t child, struct pollfd ends[STREAMS], const char *input, bytes *output,
+		    bytes *errors)
 {
 	size_t left = strlen(input);
 	bool is_over = false;
@@ -119,8 +123,12 @@ static int exchange(pid_t child, struct pollfd ends[STREAMS], const char *input,
 			return errno;
 		if (!ready && is_over)
 			break;
-		for (int i = 0; ready > 0 && i < STREAMS && !error; i++)
-			error = ends[i].revents ? serve(&ends[i], into[i], &input, &left) : 0;
+		if (ready > 0 && ends[0].revents)
+			feed(&ends[0].fd, &input, &left);
+		if (ready > 0 && ends[1].revents)
+			error = drain(&ends[1].fd, output);
+		if (ready > 0 && ends[2].revents && !error)
+			error = drain(&ends[2].fd, errors);
 		is_over = is_over || has_ended(child);
 	}
 	return error;
@@ -144,7 +152,7 @@ bool run_shell(const char *text, const char *input, bytes *output, bytes *errors
 	bool has_started = !error;
 
 	if (has_started)
-		error = exchange(child, ends, input, (bytes *const[]){ NULL, output, errors });
+		error = exchange(child, ends, input, output, errors);
 	for (int i = 0; i < STREAMS; i++)
 		close_end(&ends[i].fd);
 	while (has_started && !error && waitpid(child, &ending, 0) < 0)

@@ -41,6 +41,7 @@ hook_count() {
 # Whether all that is new in the file is the test that ends a hook in clients that have their own.
 only_stands_down() {
 	git show "original:$1" >../original
+	# shellcheck disable=SC2016 # the dollar sign is in the file
 	sed 's/case x[$A-Z_]* in x?\*) exit 0;; esac; //g' "$1" | cmp -s - ../original
 }
 

@@ -397,3 +397,13 @@ TEST(a_hook_that_several_clients_have_is_imported_once)
 	ctl(0, "remove team");
 	ck_assert_str_eq(snapshot(".", ".aiwg"), before);
 }
+
+TEST(import_takes_both_the_hooks_and_the_servers_of_geminis_file)
+{
+	write_file(GEMINI,
+		   requoted("{'mcpServers': {'well': {'command': 'pump'}},"
+			    " 'hooks': {'AfterAgent': [{'hooks': [{'command': 'ring'}]}]}}"));
+	ctl(0, "import team");
+	assert_contains(read_file(TEAM_HOOKS), "ring");
+	assert_contains(read_file(".aiwg/extensions/team/.mcp.json"), "pump");
+}

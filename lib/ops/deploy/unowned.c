@@ -239,13 +239,16 @@ static bool enter(project_scan *scan, bndl__unowned *item, const bndl__provider 
 	if (!path)
 		return false;
 
-	bool is_new = !bndl__map_get(&scan->scanned, path);
+	/* Gemini has its hooks and its servers in one file. */
+	const char *key =
+		kind == BNDL_KIND_HOOK ? bndl__concat(scan->arena, path, "\nhooks", "") : path;
+	bool is_new = !bndl__map_get(&scan->scanned, key);
 
 	*item = (bndl__unowned){ provider,
 				 bndl__slots_add(&scan->session->state.slots, scan->session->report,
 						 provider->id, NULL),
 				 kind, path, path };
-	scan->here = bndl__map_obtain(scan->arena, &scan->scanned, path, sizeof(*scan->here));
+	scan->here = bndl__map_obtain(scan->arena, &scan->scanned, key, sizeof(*scan->here));
 	if (!scan->here)
 		return false;
 	BNDL__FOR (earlier, scan->here)
