@@ -90,7 +90,7 @@ TEST(a_block_on_record_in_format_1_is_known_and_gets_its_sections_when_it_change
 	const char *receipt = read_file(RECEIPT);
 	const char *hash = strstr(strstr(receipt, "markdown-block"), "0000");
 	const char *whole = sh(
-		"printf '## Rule: other\\n\\nother\\n\\n## Rule: short\\n\\nshort\\n' | sha256sum");
+		"printf '## Rule: other\\n\\nother\\n\\n## Rule: short\\n\\nshort\\n' | sha256-of");
 
 	write_file(RECEIPT, text("{\"format\": 1%.*s%.64s\", \"providers\": [\"codex\"]}]}\n",
 				 (int)(hash - strchr(receipt, ',')), strchr(receipt, ','), whole));

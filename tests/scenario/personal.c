@@ -68,6 +68,7 @@ TEST_EACH(git_sees_nothing_of_a_personal_bundle, COUNT(layouts))
 {
 	const char *in = text("cd '%s' &&", layouts[_i].project);
 
+	write_file(text("../names/%s/name", layouts[_i].project), ""); /* or the test is skipped */
 	add_mine_with_every_kind();
 	start_repository();
 	sh("%s", layouts[_i].setup);
