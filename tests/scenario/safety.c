@@ -3,6 +3,7 @@
 #include "support/sources.h"
 
 #include <string.h>
+#include <strings.h>
 
 #define CORE "../up/agentic/code/addons/core"
 #define UP " --upstream ../up"
@@ -86,6 +87,9 @@ TEST_EACH(no_origin_takes_any_name_of_an_original, COUNT(names) * COUNT(origins)
 	const struct name_case *name = &names[(size_t)_i % COUNT(names)];
 	const struct origin_case *origin = &origins[(size_t)_i / COUNT(names)];
 
+	/* Where both are one file, an upstream rival is refused too, and does not just give way. */
+	if (!origin->code && strcasecmp(name->original, name->rival) == 0)
+		needs_case();
 	deploy_original(name->original, name->original_keys);
 	add_rival(origin, name->rival, markdown(name->rival_keys, "RIVAL"));
 	assert_contains(sh_exits(origin->code, "%s --force" UP, origin->command).err,

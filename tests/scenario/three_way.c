@@ -161,6 +161,7 @@ TEST(a_file_of_the_users_inside_a_skill_stays_with_its_folder)
 
 TEST(scripts_keep_their_mode_and_binaries_their_bytes)
 {
+	needs_modes();
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", "skills/sweep/SKILL.md",
 		      "\xef\xbb\xbf---\nname: sweep\ndescription: Set up: hooks\n---\nbody\n");
