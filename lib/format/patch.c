@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/str.h"
+#include "base/utf8.h"
 
 #include <string.h>
 
@@ -14,10 +15,44 @@ typedef struct section {
 	bndl__buffer new_text;
 } section;
 
+/* White space for Rust or for JavaScript, in which the clients are written. */
+static bool is_white_space(uint32_t character)
+{
+	static const uint32_t ranges[][2] = {
+		{ 0x09, 0x0d },     { 0x20, 0x20 },     { 0x85, 0x85 },     { 0xa0, 0xa0 },
+		{ 0x1680, 0x1680 }, { 0x2000, 0x200a }, { 0x2028, 0x2029 }, { 0x202f, 0x202f },
+		{ 0x205f, 0x205f }, { 0x3000, 0x3000 }, { 0xfeff, 0xfeff }
+	};
+
+	for (size_t i = 0; i < BNDL__COUNT(ranges); i++)
+		if (character >= ranges[i][0] && character <= ranges[i][1])
+			return true;
+	return false;
+}
+
+static const char *trimmed(bndl__arena *arena, const char *text)
+{
+	size_t length = strlen(text);
+	size_t start = 0;
+	size_t end = 0;
+
+	for (size_t at = 0; at < length;) {
+		uint32_t character = 0;
+		size_t size = bndl__utf8_decode(text + at, length - at, &character);
+
+		if (!size || !is_white_space(character)) {
+			start = end ? start : at;
+			end = at + (size ? size : 1);
+		}
+		at += size ? size : 1;
+	}
+	return bndl__copy_bytes(arena, text + start, end - start);
+}
+
 /* The path in a line such as "*** Add File: path", if it has that verb; or NULL. */
 static const char *path_after(bndl__arena *arena, const char *line, const char *verb)
 {
-	return bndl__starts_with(line, verb) ? bndl__trim(arena, line + strlen(verb)) : NULL;
+	return bndl__starts_with(line, verb) ? trimmed(arena, line + strlen(verb)) : NULL;
 }
 
 static void end_section(section *open, bndl__patched_files *files)

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "format/json/edit.h"
 #include "format/json/json.h"
+#include "format/json/span.h"
 
 #include <string.h>
 
@@ -91,6 +92,32 @@ static void read_json(verdict *self, json_t *root, bool succeeded)
 		self->input = json_incref(input);
 }
 
+/* A guard that could not do its job refuses. Any other hook fails aloud. */
+static void fall_short(verdict *self, const char *why)
+{
+	bool is_guard = self->spec->objection == BNDL__REFUSES;
+
+	add_text(self, is_guard ? &self->objections : &self->errors,
+		 bndl__concat(self->arena, is_guard ? "Blocked, since " : "Not done, since ", why,
+			      "."));
+	self->has_failed = true;
+}
+
+/* Output that starts like an answer may hold a refusal. Claude Code would heed it if it is JSON at
+ * all, as with half a surrogate pair in its reason, and would otherwise report an error. */
+static void notice_unread_answer(verdict *self, const char *text)
+{
+	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
+
+	if (text[strspn(text, " \t\r\n")] != '{')
+		return;
+	if (bndl__json_check(&cursor))
+		fall_short(self, "the hook's answer has a string or a number that is out of range");
+	else
+		add_text(self, &self->errors, "The hook's answer is not valid JSON.");
+	self->has_failed = true;
+}
+
 static void read_run(verdict *self, int status, const char *output, const char *errors)
 {
 	const char *text = bndl__past_bom(output ? output : "");
@@ -100,6 +127,8 @@ static void read_run(verdict *self, int status, const char *output, const char *
 		read_json(self, root, status == 0);
 	else if (status == 0 && self->spec->text_is_context)
 		add_text(self, &self->contexts, text);
+	if (!root && status != OBJECTED)
+		notice_unread_answer(self, text);
 	json_decref(root);
 	if (status == OBJECTED) {
 		add_reason(self, &self->objections, errors);
@@ -110,17 +139,6 @@ static void read_run(verdict *self, int status, const char *output, const char *
 		add_text(self, &self->errors,
 			 bndl__format(self->arena, "The hook failed with exit status %d.", status));
 	self->has_failed |= status != 0;
-}
-
-/* A guard that could not do its job refuses. Any other hook fails aloud. */
-static void fall_short(verdict *self, const char *why)
-{
-	bool is_guard = self->spec->objection == BNDL__REFUSES;
-
-	add_text(self, is_guard ? &self->objections : &self->errors,
-		 bndl__concat(self->arena, is_guard ? "Blocked, since " : "Not done, since ", why,
-			      "."));
-	self->has_failed = true;
 }
 
 static void check_coverage(verdict *self, size_t run_count)

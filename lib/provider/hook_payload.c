@@ -67,7 +67,8 @@ static void add_payload(translation *self)
 	bndl__list_add(self->arena, &self->event->payloads, text);
 }
 
-/* Claude Code names a file by its absolute path, and guards count on that. */
+/* Claude Code names a file by its absolute path, and guards count on that. A client may take a
+ * tilde for the home folder, so such a path must not look as if it lay in the project. */
 static void resolve_file(translation *self, json_t *input)
 {
 	const char *path = text_at(input, "file_path");
@@ -75,7 +76,7 @@ static void resolve_file(translation *self, json_t *input)
 
 	if (!path || !*path)
 		lacks(self, "name of a file for its tool");
-	else if (*path == '/' || (folder && *folder == '/'))
+	else if (*path == '/' || (folder && *folder == '/' && !bndl__path_below("~", path)))
 		bndl__json_set_string(
 			self->arena, input, "file_path",
 			bndl__path_resolve(self->arena, *path == '/' ? "/" : folder, path));

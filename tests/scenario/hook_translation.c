@@ -46,6 +46,10 @@ static const char *calls_seen(const char *provider, const char *matcher, const c
 static const char *const calls[][4] = {
 	{ "codex", "Write", CALL("apply_patch", "{'command': " ADD "}"), WRITTEN },
 	{ "codex", "Edit", CALL("apply_patch", "{'command': " ADD "}"), "" },
+	{ "codex", "Write",
+	  CALL("apply_patch", "{'command': '*** Add File:\\u3000a.c\\u00a0\\ufeff\\n+one'}"),
+	  WRITTEN },
+	{ "factory", "Write", CALL("Create", "{'file_path': '~/a'}"), "Write {'file_path':'~/a'}" },
 	{ "codex", "Bash", CALL("Bash", "{'command': 'ls'}"), "Bash {'command':'ls'}" },
 	{ "codex", "Task", CALL("spawn_agent", "{}"), "Agent {}" },
 	{ "codex", "mcp__a__.*", CALL("mcp__a__b", "{}"), "mcp__a__b {}" },
@@ -182,6 +186,24 @@ TEST_EACH(nothing_else_is_taken_for_a_refusal, COUNT(refusals))
 	ck_assert_str_eq(text("%s%s%s", passed.out, passed.err, failed.out), "");
 	ck_assert_int_eq(failed.code, strcmp(refusals[_i][0], "copilot") != 0);
 	ck_assert_str_eq(failed.err, "Oh.\n");
+}
+
+TEST_EACH(an_answer_that_cannot_be_read_never_passes_in_silence, COUNT(refusals))
+{
+	static const char *const reasons[] = { "'\\ud83d'", "'\\u0000'", "1e999" };
+
+	for (size_t i = 0; i < COUNT(reasons); i++) {
+		write_file("answer",
+			   requoted(text("{'decision': 'block', 'reason': %s}", reasons[i])));
+		assert_refused(
+			_i, guard(_i, "cat answer"),
+			"Blocked, since the hook's answer has a string or a number that is out of range.");
+	}
+
+	outcome broken = guard(_i, printing("{'decision': 'block', 'reason': 'a'b'}"));
+
+	ck_assert_int_eq(broken.code, strcmp(refusals[_i][0], "copilot") != 0);
+	ck_assert_str_eq(broken.err, "The hook's answer is not valid JSON.\n");
 }
 
 TEST_EACH(a_guard_refuses_what_it_cannot_be_shown, COUNT(refusals))
