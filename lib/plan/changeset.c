@@ -113,6 +113,7 @@ bool bndl__changeset_finish(bndl__changeset *changeset, const bndl__steps *confl
 	if (!session->is_inspection) {
 		bndl__sum_up_losses(&changeset->round);
 		bndl__name_trust_steps(changeset);
+		bndl__name_stray_hooks(changeset);
 	}
 	return true;
 }

@@ -33,6 +33,21 @@ const bndl__hook_dialect *bndl__hook_dialect_of_step(const bndl_step *step)
 	return NULL;
 }
 
+bool bndl__is_single_hook(const bndl_step *step)
+{
+	if (step->entry.form != BNDL__JSON_ITEM)
+		return false;
+	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
+		if (claim->request->adopts || (claim->recorded && claim->recorded->imported))
+			return bndl__starts_with(step->entry.name, BNDL__ITEM_LABEL);
+	return true;
+}
+
+static const char *text_of(bndl__arena *arena, const bndl__json_span *span)
+{
+	return bndl__copy_bytes(arena, span->text + span->start, span->end - span->start);
+}
+
 static bool is_deleted_item(const bndl_step *step)
 {
 	return step->outcome.action == BNDL_ACTION_DELETE && step->entry.form == BNDL__JSON_ITEM;
@@ -214,6 +229,51 @@ void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shar
 			       bndl__map_get(&by_container, container));
 }
 
+/* Whether the list of the step's entry has an item that stands down and is on no record. */
+static bool has_stray_stand_down(bndl__arena *arena, const bndl_step *step)
+{
+	const bndl__shared_file *shared = step->target->shared;
+	bndl__json_span *list = bndl__json_container(shared->document, step->entry.container);
+	size_t count = 0;
+	size_t known = 0;
+	const char *end;
+
+	if (list)
+		BNDL__EACH (const bndl__json_span, item, bndl__span_children(arena, list))
+			count += find_stand_down(text_of(arena, item), &end) != NULL;
+	BNDL__FOR (other, &shared->steps)
+		known += other->seen == BNDL__SEEN_CONTENT &&
+			 bndl__equal(other->entry.container, step->entry.container) &&
+			 find_stand_down(other->value, &end);
+	return count > known;
+}
+
+void bndl__name_stray_hooks(const bndl__changeset *changeset)
+{
+	bndl_report *report = changeset->session->report;
+	bndl__map told = { 0 };
+
+	BNDL__FOR (step, &changeset->steps) {
+		if (step->outcome.action != BNDL_ACTION_RELEASE ||
+		    step->entry.form != BNDL__JSON_ITEM || step->seen != BNDL__SEEN_NOTHING ||
+		    !step->target->shared->document)
+			continue;
+
+		const char *path = step->target->node->path;
+
+		if (!bndl__map_claim(&report->arena, &told,
+				     bndl__concat(&report->arena, path, step->entry.container, ""),
+				     step) &&
+		    has_stray_stand_down(&report->arena, step))
+			bndl__warn(
+				report, "hook-stands-down", path,
+				"a %s hook of yours ends at once in some clients, which have no entry for it",
+				bndl__path_name(step->entry.container))
+				->hint = "delete \"" BNDL__STAND_DOWN_START
+					 " ... esac;\" from the start of its command";
+	}
+}
+
 void bndl__name_trust_steps(const bndl__changeset *changeset)
 {
 	bndl_report *report = changeset->session->report;
@@ -235,6 +295,62 @@ void bndl__name_trust_steps(const bndl__changeset *changeset)
 				   bndl__provider_find(dialect->provider)->title,
 				   dialect->trust_step);
 	}
+}
+
+/* The value at a pointer in a JSON file; NULL if there is none, or the file is unfit. */
+static bndl__json_span *read_value(bndl__session *session, const char *path, const char *pointer)
+{
+	const bndl__path_node *node = bndl__workspace_find(&session->workspace, path);
+	size_t mark = session->report->diagnostics.count;
+	bndl__document *document =
+		node && bndl__is_file(&node->stat) && bndl__zone_of(node) == BNDL__ZONE_OPEN ?
+			bndl__open_document(session, node, BNDL__JSON_ITEM, &(bndl__version){ 0 }) :
+			NULL;
+
+	bndl__report_divert(session->report, mark, &(bndl__list){ 0 });
+	return document ? bndl__json_container(document, pointer) : NULL;
+}
+
+static bool has_users_hooks(bndl__arena *arena, bndl__json_span *list)
+{
+	if (list && bndl__span_opener(list) == '[')
+		BNDL__EACH (const bndl__json_span, item, bndl__span_children(arena, list))
+			if (!strstr(text_of(arena, item), BNDL__ITEM_LABEL))
+				return true;
+	return false;
+}
+
+const char *bndl__older_hooks_file(bndl__session *session, const bndl__hook_dialect *dialect,
+				   const char *event)
+{
+	bndl__arena *arena = &session->report->arena;
+	const char *newer =
+		dialect->older_file ?
+			bndl__session_path(session, bndl__provider_find(dialect->provider),
+					   dialect->settings.file) :
+			NULL;
+
+	if (!newer)
+		return NULL;
+
+	const char *path =
+		bndl__path_join(arena, bndl__path_parent(arena, newer), dialect->older_file);
+	bndl__json_span *events = read_value(session, path, "/hooks");
+
+	if (!events)
+		return NULL;
+	BNDL__EACH (bndl__json_span, list, bndl__span_children(arena, events)) {
+		if (!list->key || (event && !bndl__equal(list->key, event)) ||
+		    !has_users_hooks(arena, list))
+			continue;
+
+		const char *pointer =
+			bndl__pointer_to(arena, dialect->settings.container, list->key);
+
+		if (!has_users_hooks(arena, read_value(session, newer, pointer)))
+			return path;
+	}
+	return NULL;
 }
 
 bndl__list bndl__others_files(bndl__session *session, const char *folder)

@@ -7,6 +7,12 @@
 
 /* The dialect of the hook that the step wires or unwires; NULL if it is about something else. */
 const bndl__hook_dialect *bndl__hook_dialect_of_step(const bndl_step *step);
+/* Each item that we write for a hook holds that hook alone. An imported group may hold several. */
+bool bndl__is_single_hook(const bndl_step *step);
+/* The path of the dialect's older file, if the client still runs hooks of the user's from it for
+ * that event, or for any if event is NULL. Otherwise NULL. */
+const char *bndl__older_hooks_file(bndl__session *session, const bndl__hook_dialect *dialect,
+				   const char *event);
 /* The names in a folder that are not those of our hooks' files, nor hidden. */
 bndl__list bndl__others_files(bndl__session *session, const char *folder);
 
@@ -18,6 +24,9 @@ void bndl__mend_hook_files(bndl__round *round);
 const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step);
 /* While splicing: keeps the hooks that stay at their indexes, where a client approves by those. */
 void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shared);
+/* Warns of an entry that stays standing down, since an edit has made it another than the one that
+ * is given up. */
+void bndl__name_stray_hooks(const bndl__changeset *changeset);
 /* Tells once for each client what the user must do before it runs the hooks that are new. */
 void bndl__name_trust_steps(const bndl__changeset *changeset);
 

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/splice/merge.h"
+#include "plan/hook_files.h"
 #include "plan/privacy.h"
 #include "plan/step.h"
 #include "project/git/ignore.h"
@@ -98,6 +99,8 @@ static void disown_marked_entries(bndl__merge *merge, bndl__shared_file *shared)
 			    (bndl__merge_value(merge, BNDL__OURS, key) &&
 			     bndl__merge_value(merge, BNDL__THEIRS, key)))
 				continue;
+			if (key->form == BNDL__JSON_ITEM)
+				bndl__merge_expect_single_hook(merge, key);
 			bndl__list_add(arena, &merge->disowned, key);
 			shared->hides_edits = true;
 		}
@@ -116,8 +119,11 @@ const char *bndl__heal_shared_file(bndl__session *session, bndl__target_file *ta
 	if (!bndl__merge_open(&merge))
 		return NULL;
 	shared->hides_edits = merge.is_repaired;
-	BNDL__FOR (step, &shared->steps)
+	BNDL__FOR (step, &shared->steps) {
+		if (bndl__is_single_hook(step))
+			bndl__merge_expect_single_hook(&merge, &step->entry);
 		sort_entry(&merge, shared, step);
+	}
 	disown_marked_entries(&merge, shared);
 
 	const char *healed = bndl__merge_heal(&merge);

@@ -8,6 +8,7 @@
 #include "format/splice/toml_markers.h"
 #include "format/text_file.h"
 #include "os/folder.h"
+#include "plan/hook_files.h"
 #include "plan/step.h"
 
 #include <string.h>
@@ -163,17 +164,6 @@ static void pass_over_namesakes(bndl__session *session, bndl_step *step)
 	}
 }
 
-/* Each item that we write for a hook holds that hook alone. An imported group may hold several. */
-static bool is_single_hook(const bndl_step *step)
-{
-	if (step->entry.form != BNDL__JSON_ITEM)
-		return false;
-	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
-		if (claim->request->adopts || (claim->recorded && claim->recorded->imported))
-			return bndl__starts_with(step->entry.name, BNDL__ITEM_LABEL);
-	return true;
-}
-
 static void observe_entry(bndl__session *session, bndl_step *step)
 {
 	bndl__shared_file *shared = step->target->shared;
@@ -184,7 +174,7 @@ static void observe_entry(bndl__session *session, bndl_step *step)
 
 	if (!shared->opened)
 		open_shared(session, step->target);
-	if (shared->document && is_single_hook(step))
+	if (shared->document && bndl__is_single_hook(step))
 		bndl__json_expect_single_hook(shared->document, &step->entry);
 	/* Links can make one file of two that need different syntax, or that one owns whole. */
 	if (shared->document && same_syntax && !step->target->whole.outcome.claims)

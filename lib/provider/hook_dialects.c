@@ -249,6 +249,7 @@ const bndl__hook_dialect bndl__hook_dialects[] = {
 	{
 		.provider = "factory",
 		.settings = { .file = ".factory/hooks.json", .container = "" },
+		.older_file = "settings.json",
 		.trust_step = "runs hooks once you trust the folder",
 		.events = {
 			USUAL_EVENTS, ON(SUBAGENT_STOP) = "SubagentStop",

@@ -126,6 +126,9 @@ typedef struct bndl__hook_dialect {
 
 	bndl__answer_syntax answers;
 
+	/* The name of a file beside settings.file, whose "hooks" run only for the events that
+	 * settings.file lacks; or NULL. */
+	const char *older_file;
 	bndl__hook_shape shape;
 	unsigned default_timeout; /* in seconds */
 	bool counts_milliseconds; /* in a timeout; otherwise whole seconds */

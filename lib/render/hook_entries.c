@@ -79,6 +79,22 @@ static const char *obstacle(const wiring *self)
 	return NULL;
 }
 
+/* Why an entry of ours would turn hooks of the user's off; or NULL. */
+static const char *hidden_hooks(const wiring *self)
+{
+	const bndl__project_facts *facts = self->writer->facts;
+	const char *event = self->dialect->events[self->event];
+	const char *file = facts->older_hooks ?
+				   facts->older_hooks(facts->data, self->writer->provider, event) :
+				   NULL;
+
+	return file ? bndl__format(
+			      self->writer->arena,
+			      "not wired, as that would turn off the %s hooks in %s; move those to %s",
+			      event, file, bndl__path_name(self->path)) :
+		      NULL;
+}
+
 static void lose_keys(const wiring *self, const bndl__list *extras)
 {
 	BNDL__EACH (const bndl__pair, extra, extras)
@@ -334,7 +350,8 @@ bool bndl__wire_in_dialect(bndl__writer *writer, const bndl_artifact *artifact,
 			label,   path_of(arena, dialect, label) };
 	const char *reason = obstacle(&self);
 
-	if (reason || (reason = translate_matcher(&self)) != NULL) {
+	if (reason || (reason = hidden_hooks(&self)) != NULL ||
+	    (reason = translate_matcher(&self)) != NULL) {
 		bndl__lose(writer, artifact, reason);
 		return false;
 	}

@@ -134,6 +134,13 @@ static bool includes(void *data, const char *path, const char *other)
 	return view->includes(view->data, path, other);
 }
 
+static const char *older_hooks(void *data, const bndl__provider *provider, const char *event)
+{
+	const bndl__project_view *view = ((const pass *)data)->view;
+
+	return view->older_hooks(view->data, provider, event);
+}
+
 /* The bytes of the file that are not this pass's to share out: the user's text, the blocks that
  * stay, and those that were rendered for the team. */
 static size_t foreign_size(void *data, const char *path)
@@ -156,7 +163,8 @@ static size_t foreign_size(void *data, const char *path)
 static void render_jobs(pass *work)
 {
 	const bndl__project_facts facts = {
-		work->view->enabled_hooks, exists, foreign_size, includes, work, work->view->user
+		work->view->enabled_hooks, exists,     foreign_size, includes, work,
+		work->view->user,          older_hooks
 	};
 	bndl__list renderings = { 0 };
 

@@ -37,6 +37,8 @@ typedef struct bndl__project_view {
 	size_t (*size_of)(void *data, const bndl__recipe *content);
 	/* Whether git would overlook a personal output of that form. */
 	bool (*stays_out_of_git)(void *data, const char *path, bndl__entry_form form);
+	/* As in bndl__project_facts. */
+	const char *(*older_hooks)(void *data, const bndl__provider *provider, const char *event);
 	void *data;
 	const bndl__user_scope *user; /* NULL in a project */
 } bndl__project_view;

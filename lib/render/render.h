@@ -30,6 +30,9 @@ typedef struct bndl__project_facts {
 	bool (*includes)(void *data, const char *path, const char *other);
 	void *data;
 	const bndl__user_scope *user; /* NULL in a project */
+	/* The file whose hooks the provider would stop running if it got one for that event of its
+	 * own; or NULL. The function may be NULL too. */
+	const char *(*older_hooks)(void *data, const bndl__provider *provider, const char *event);
 } bndl__project_facts;
 
 /* Fills in the outputs and losses of each bndl__rendering, given by bundle id. What two providers

@@ -369,6 +369,48 @@ TEST_EACH(import_reads_each_dialect_and_leaves_its_entry_alone, COUNT(originals)
 	assert_file(originals[_i][0], original);
 }
 
+TEST(a_narrower_copy_does_not_take_the_place_of_claude_codes_entry)
+{
+	write_file(CLAUDE, requoted("{'hooks': {'PreToolUse': " GROUP("Bash|Write",
+								      "'command': './a.sh'") "}}"));
+	write_file(
+		CURSOR,
+		requoted(
+			"{'version': 1, 'hooks': {'preToolUse': [{'command': './a.sh', 'matcher': 'Shell'}]}}"));
+	assert_contains(ctl(0, "import team").err, "a wider matcher");
+	ctl(0, "use --provider claude,cursor");
+	ck_assert_str_eq(json_at(read_file(CURSOR), "hooks.preToolUse.1.matcher"),
+			 "^(Shell|Write)$");
+}
+
+TEST_EACH(remove_tells_of_an_edited_original_that_still_stands_down, 2)
+{
+	write_file(CLAUDE,
+		   requoted("{'hooks': {'PreToolUse': " GROUP("Bash", "'command': './a.sh'") "}}"));
+	ctl(0, "import team");
+	ctl(0, "use --provider claude,cursor");
+	write_file(CLAUDE, _i ? sh("sed s/a.sh/b.sh/ " CLAUDE) : "{}");
+	ck_assert_int_eq(strstr(ctl(0, "remove team").err, "ends at once") != NULL, _i);
+}
+
+TEST(hooks_in_factorys_settings_are_not_turned_off)
+{
+	const char *events = requoted("{'PreToolUse': " GROUP("Create", "'command': 'mine'") "}");
+
+	write_file(".factory/settings.json", text("{\"hooks\": %s}", events));
+	assert_contains(ctl(1, "import team").err, "read only from hooks.json");
+	add_hooks(
+		"g",
+		"{'id': 'a', 'event': 'PreToolUse', 'run': ['a']}, {'id': 'b', 'event': 'Stop', 'run': ['b']}");
+	assert_contains(ctl(0, "use --provider factory --json").out,
+			"would turn off the PreToolUse hooks in .factory/settings.json");
+	assert_lacks(read_file(".factory/hooks.json"), "PreToolUse");
+	assert_contains(read_file(".factory/hooks.json"), "bundlelife:g:b");
+	write_file(".factory/hooks.json", events);
+	ctl(0, "use --provider factory");
+	ck_assert_int_eq(json_count(read_file(".factory/hooks.json"), "PreToolUse"), 2);
+}
+
 TEST(a_hook_that_several_clients_have_is_imported_once)
 {
 	write_file(

@@ -188,6 +188,8 @@ static const struct {
 } own_conflicts[] = {
 	{ "AGENTS.md", "# Mine\n" CONFLICT("a\n", "b\n"), "AGENTS.md:2:1: " },
 	{ "AGENTS.md", "# Mine\n" CONFLICT("a\n", " a\n"), "AGENTS.md:2:1: " },
+	{ "AGENTS.md", "# Mine\n" CONFLICT("a\n||||||| base\na\n", "b\n"), "AGENTS.md:2:1: " },
+	{ "AGENTS.md", "# Mine\n" CONFLICT("a\n||||||| base\nb\n", "a\n"), "AGENTS.md:2:1: " },
 	{ ".mcp.json", "{\n" CONFLICT("// a\n", "// b\n") "}\n", ".mcp.json:2:1: " },
 	{ ".mcp.json", "{\"mcpServers\": {\n" CONFLICT("\"own\": {}\n", "") "}}\n",
 	  ".mcp.json:2:1: " },
@@ -224,6 +226,36 @@ TEST_EACH(the_base_shows_which_side_changed_the_users_text, 2)
 	assert_healed();
 	assert_contains(read_file("AGENTS.md"), "\nMy notes.\n");
 	assert_contains(read_file("AGENTS.md"), "bundlelife:begin a ");
+}
+
+TEST_EACH(a_hook_that_the_user_put_into_our_group_outlives_a_conflict, 2)
+{
+	const char *path = _i ? ".codex/hooks.json" : ".claude/settings.json";
+
+	add_to_bundle(
+		"tidy", "hooks/hooks.json",
+		requoted(
+			"{'hooks': {'Stop': [{'hooks': [{'type': 'command', 'command': 'a'}]}]}}"));
+	start();
+
+	const char *before = read_file(path);
+	const char *line = strstr(before, "\"command\": \"");
+	const char *rest = strchr(line, '\n') + 1;
+	const char *ours = text("%.*s", (int)(rest - line), line);
+	const char *older = text("\"command\": \"old; %s", ours + strlen("\"command\": \""));
+	const char *theirs = text("%s}, {\"type\": \"command\", \"command\": \"mine\"\n", older);
+	const char *head = text("%.*s\n", (int)(line - before), before);
+	const char *conflicted = text("%s" CONFLICT("%s", "%s") "%s", head, ours, theirs, rest);
+
+	write_file(path, conflicted);
+	assert_contains(ctl(1, "use").err, "--conflict=diff3");
+	assert_file(path, conflicted);
+	write_file(path, text("%s" CONFLICT("%s||||||| base\n%s", "%s") "%s", head, ours, older,
+			      theirs, rest));
+	ctl(0, "use");
+	assert_contains(read_file(path), "\"mine\"");
+	assert_lacks(read_file(path), "old; ");
+	ctl(0, "use --check");
 }
 
 TEST(placeholders_in_a_conflict_are_not_the_users_text)

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/json/span.h"
 #include "format/splice/block.h"
+#include "format/splice/json_entry.h"
 
 #include <string.h>
 
@@ -23,6 +24,9 @@ static bndl__document *open_quietly(const bndl__merge *merge, const char *text)
 						       merge->form, text, strlen(text));
 
 	merge->report->diagnostics.count = mark;
+	if (document)
+		BNDL__EACH (const bndl__entry_key, key, &merge->single_hooks)
+			bndl__json_expect_single_hook(document, key);
 	return document;
 }
 
@@ -88,6 +92,13 @@ bool bndl__merge_open(bndl__merge *merge)
 		}
 	}
 	return true;
+}
+
+void bndl__merge_expect_single_hook(bndl__merge *merge, const bndl__entry_key *key)
+{
+	bndl__list_add(&merge->report->arena, &merge->single_hooks, key);
+	for (bndl__merge_side side = BNDL__OURS; side <= BNDL__THEIRS; side++)
+		bndl__json_expect_single_hook(merge->sides[side], key);
 }
 
 const char *bndl__merge_value(const bndl__merge *merge, bndl__merge_side side,
@@ -223,25 +234,41 @@ static size_t find_users_conflict(const bndl__merge *merge, const char *ours)
 	return 0;
 }
 
-/* Finds the side that has all of the user's changes. False, with an error, if neither does. */
+/* Whether a side has changed one of the entries since the base. */
+static bool changes_entries(const bndl__merge *merge, bndl__document *base, const bndl__list *keys)
+{
+	BNDL__EACH (const bndl__entry_key, key, keys) {
+		const char *before = NULL;
+
+		bndl__document_find(base, key, &before);
+		for (bndl__merge_side side = BNDL__OURS; side <= BNDL__THEIRS; side++) {
+			const char *now = bndl__merge_value(merge, side, key);
+
+			if (!bndl__equal(now, before))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Finds the side that has all of the user's changes. False, with an error, if neither does, or if
+ * the markers are about the user's text alone, and so may not even be git's. */
 static bool choose_side(const bndl__merge *merge, bndl__merge_side *side)
 {
 	const char *ours = users_text(merge, merge->sides[BNDL__OURS]);
 	const char *theirs = users_text(merge, merge->sides[BNDL__THEIRS]);
+	bndl__document *before =
+		has_base(merge) ? open_side(merge, &merge->conflicts, BNDL__BASE) : NULL;
+	const char *base = ours && theirs ? users_text(merge, before) : NULL;
+	bool ours_is_base = is_same_text(merge, base, ours);
+	bool theirs_is_base = is_same_text(merge, base, theirs);
+	bool is_users_alone = base && !(ours_is_base && theirs_is_base) &&
+			      !changes_entries(merge, before, &merge->owned) &&
+			      !changes_entries(merge, before, &merge->disowned);
 
-	*side = BNDL__OURS;
-	if (is_same_text(merge, ours, theirs))
-		return true;
-
-	const char *base =
-		has_base(merge) && ours && theirs ?
-			users_text(merge, open_side(merge, &merge->conflicts, BNDL__BASE)) :
-			NULL;
-
-	if (is_same_text(merge, base, theirs))
-		return true;
-	*side = BNDL__THEIRS;
-	if (is_same_text(merge, base, ours))
+	*side = ours_is_base && !theirs_is_base ? BNDL__THEIRS : BNDL__OURS;
+	if (!is_users_alone &&
+	    (ours_is_base || theirs_is_base || is_same_text(merge, ours, theirs)))
 		return true;
 	refuse(merge, find_users_conflict(merge, ours));
 	return false;

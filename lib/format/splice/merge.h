@@ -21,10 +21,14 @@ typedef struct bndl__merge {
 	 * were and are on record no more. One of the latter stays only if both sides have it. */
 	bndl__list owned;
 	bndl__list disowned;
+	bndl__list single_hooks; /* of bndl__entry_key; see bndl__merge_expect_single_hook() */
 } bndl__merge;
 
 /* Opens the two sides. False, with an error at the first conflict, if one does not parse. */
 bool bndl__merge_open(bndl__merge *merge);
+/* bndl__json_expect_single_hook() for every side, so that the user's hooks in a group of ours count
+ * as the user's text. The key must last. */
+void bndl__merge_expect_single_hook(bndl__merge *merge, const bndl__entry_key *key);
 /* The entry's text on that side, or NULL. */
 const char *bndl__merge_value(const bndl__merge *merge, bndl__merge_side side,
 			      const bndl__entry_key *key);

@@ -211,6 +211,11 @@ static bool stays_out_of_git(void *data, const char *path, bndl__entry_form form
 	return !path || bndl__stays_out_of_git(data, path, form);
 }
 
+static const char *older_hooks(void *data, const bndl__provider *provider, const char *event)
+{
+	return bndl__older_hooks_file(data, bndl__hook_dialect_of(provider), event);
+}
+
 bndl__outputs bndl__deployment_outputs(void *data)
 {
 	bndl__deployment *deployment = data;
@@ -221,6 +226,7 @@ bndl__outputs bndl__deployment_outputs(void *data)
 					  size_without,
 					  size_of,
 					  stays_out_of_git,
+					  older_hooks,
 					  session,
 					  session->project.context->user };
 	bndl__outputs refused = { 0 };

@@ -14,6 +14,7 @@
 typedef struct known_hook {
 	const bndl_artifact *artifact;
 	bndl__provider_set providers;
+	bool is_claudes;
 } known_hook;
 
 void bndl__put_hooks_file(bndl__buffer *out, const bndl__import_items *groups)
@@ -125,15 +126,39 @@ static bool overlap(bndl__arena *arena, const bndl__hook *one, const bndl__hook 
 	return first.matches_all || second.matches_all || bndl__equal(one->matcher, other->matcher);
 }
 
-/* The source for the item's hook, which its provider has no entry for yet; or NULL. */
-static const bndl_artifact *claim_source(bndl__arena *arena, const bndl__map *known,
-					 const bndl__import_item *item, const bndl__hook *hook)
+/* Whether the copy runs for all that the source would run for in that client. */
+static bool covers(bndl__arena *arena, const bndl__hook_dialect *dialect, const bndl__hook *copy,
+		   const bndl__hook *source)
 {
+	const bndl__matcher has = bndl__read_matcher(arena, copy->matcher);
+	const bndl__matcher needs = bndl__read_matcher(arena, source->matcher);
+	bool names_tools = bndl__is_tool_event(bndl__event_named(copy->event));
+
+	BNDL__EACH (const char, glob, &needs.globs) {
+		const bndl__matcher one = { false, true, { (void *[]){ (void *)glob }, 1, 1 } };
+
+		if (!bndl__matcher_matches(&has, glob) &&
+		    (!names_tools || bndl__matcher_for(arena, dialect, &one).expression))
+			return false;
+	}
+	return has.matches_all || !needs.matches_all;
+}
+
+/* The source for the item's hook, which its provider has no entry for yet; or NULL. A client that
+ * has run Claude Code's entry so far no longer will, so the item is left if it does less. */
+static const bndl_artifact *claim_source(bndl__arena *arena, const bndl__map *known,
+					 bndl__import_item *item, const bndl__hook *hook)
+{
+	const bndl__hook_dialect *dialect = bndl__hook_dialect_of(item->found->provider);
 	const bndl__list *namesakes = bndl__map_get(known, key_of(arena, hook));
 
 	BNDL__EACH (known_hook, each, namesakes ? namesakes : &(bndl__list){ 0 }) {
 		if (!(each->providers & item->found->providers) &&
 		    overlap(arena, each->artifact->hook, hook)) {
+			if (each->is_claudes && dialect->runs_claude_hooks &&
+			    !covers(arena, dialect, hook, each->artifact->hook))
+				item->why_left =
+					"Claude Code has the same hook with a wider matcher";
 			each->providers |= item->found->providers;
 			return each->artifact;
 		}
@@ -149,7 +174,8 @@ static void add_sources(bndl__arena *arena, bndl__map *known, const bndl__import
 
 		if (namesakes)
 			bndl__list_add_copy(arena, namesakes,
-					    &(known_hook){ artifact, item->found->providers },
+					    &(known_hook){ artifact, item->found->providers,
+							   item->found->provider == BNDL__CLAUDE },
 					    sizeof(known_hook));
 	}
 }
@@ -167,6 +193,8 @@ void bndl__merge_hook_items(bndl__arena *arena, const bndl__import_items *items)
 			BNDL__EACH (const bndl_artifact, artifact, &item->hooks)
 				bndl__list_add(arena, &sources,
 					       claim_source(arena, &known, item, artifact->hook));
+		if (item->why_left)
+			continue;
 		item->is_copy = sources.count == item->hooks.count;
 		if (item->is_copy)
 			make_record(arena, item, &sources);

@@ -165,7 +165,7 @@ static void read_server(bndl__session *session, bndl__import_item *item)
 	bndl__json_file source = { 0 };
 
 	if (!read.server) {
-		item->why_left = "it is not a server";
+		item->why_left = bndl__concat(&report->arena, "it ", read.problem, "");
 		return;
 	}
 	item->server = server_json(&report->arena, read.server);

@@ -66,6 +66,29 @@ static bool is_ours(const bndl__session *session, const char *path)
 	return false;
 }
 
+static bool is_asked_for(bndl__session *session, bndl__provider_set providers,
+			 const bndl__operands *operands, const char *provider, const char *path)
+{
+	return (!provider || (providers & bndl__slots_add(&session->state.slots, session->report,
+							  provider, NULL))) &&
+	       (!operands->count || bndl__match_operands(session, operands, path));
+}
+
+static void name_older_hooks(bndl__session *session, bndl__provider_set providers,
+			     const bndl__operands *operands)
+{
+	for (size_t i = 0; i < bndl__hook_dialect_count; i++) {
+		const bndl__hook_dialect *dialect = &bndl__hook_dialects[i];
+		const char *path = bndl__older_hooks_file(session, dialect, NULL);
+
+		if (path && is_asked_for(session, providers, operands, dialect->provider, path))
+			name_left(session->report, path, "hooks",
+				  bndl__concat(&session->report->arena, "hooks are read only from ",
+					       bndl__path_name(dialect->settings.file),
+					       " beside it"));
+	}
+}
+
 void bndl__name_left_files(bndl__session *session, bndl__provider_set providers,
 			   const bndl__operands *operands)
 {
@@ -78,13 +101,11 @@ void bndl__name_left_files(bndl__session *session, bndl__provider_set providers,
 			path ? bndl__workspace_find(&session->workspace, path) : NULL;
 
 		if (!node || !bndl__exists(&node->stat) ||
-		    (file->provider &&
-		     !(providers & bndl__slots_add(&session->state.slots, session->report,
-						   file->provider, NULL))) ||
-		    (operands->count && !bndl__match_operands(session, operands, path)))
+		    !is_asked_for(session, providers, operands, file->provider, path))
 			continue;
 		if (bndl__is_folder(&node->stat) ? bndl__others_files(session, path).count > 0 :
 						   !is_ours(session, path))
 			name_left(session->report, path, NULL, file->why);
 	}
+	name_older_hooks(session, providers, operands);
 }
