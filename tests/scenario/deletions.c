@@ -30,8 +30,9 @@ TEST_EACH(a_change_of_case_alone_is_a_rename, COUNT(renames))
 {
 	add_bundle("tidy", NULL);
 	add_to_bundle("tidy", renames[_i].source, SKILL("saw"));
+	/* For a second, FUSE shows a replaced file's old stat under its other spelling. */
 	check_on_exfat("",
-		       text("quietly use; (cd " TIDY "; %s); quietly use; deployed\n"
+		       text("quietly use; (cd " TIDY "; %s); quietly use; sleep 1.1; deployed\n"
 			    "quietly use --check; quietly doctor; quietly remove tidy; ls -A",
 			    renames[_i].change),
 		       text("%s.aiwg\n", renames[_i].deployed));

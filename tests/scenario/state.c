@@ -106,6 +106,8 @@ TEST_EACH(state_that_changes_while_it_is_staged_makes_the_plan_stale, 3)
 					  (char *)"rm .aiwg/receipts/tidy.json" };
 	bndl_plan *plan;
 
+	if (_i < 2)
+		needs_modes(); /* FAT, which has none, also has no change times */
 	add_tidy("rule\n");
 	ctl(0, "allow ../root");
 	sh("mv .aiwg ../root && echo ../root >.aiwg-location && bundlectl use && " SETTLE);
