@@ -391,6 +391,42 @@ TEST(an_override_of_an_added_plugin_has_the_whole_skill_and_its_server)
 	ctl(0, "use --check");
 }
 
+/* Adds a plugin whose skill "saw" has this text in both its files, and whose agent has it too. */
+static void add_kit_that_says(const char *words)
+{
+	write_file("vendor/kit/.claude-plugin/plugin.json", "{\"name\": \"kit\"}");
+	write_file("vendor/kit/skills/axe/SKILL.md",
+		   "---\nname: axe\ndescription: D.\n---\nChop.\n");
+	write_file("vendor/kit/skills/saw/SKILL.md", text("%s%s\n", SKILL, words));
+	write_file("vendor/kit/skills/saw/teeth.md", text("%s\n", words));
+	write_file("vendor/kit/agents/joiner.md",
+		   text("---\nname: joiner\ndescription: D.\n---\n%s\n", words));
+	write_file("vendor/kit/lib/file.sh", "true\n");
+	ctl(0, "add vendor/kit --provider claude,codex");
+}
+
+static const char *const files_of_kit[] = { ".claude/skills/saw/SKILL.md",
+					    ".agents/skills/saw/teeth.md",
+					    ".claude/agents/joiner.md" };
+
+TEST_EACH(an_override_has_references_as_they_were_deployed, COUNT(files_of_kit))
+{
+	add_kit_that_says("Use kit:axe first.");
+	sh("echo Sharp. >>%s", files_of_kit[_i]);
+	ctl(0, "save %s --into tidy", files_of_kit[_i]);
+	assert_contains(read_file(files_of_kit[_i]), "Use axe first.\nSharp.\n");
+	for (size_t i = 0; i < COUNT(files_of_kit); i++)
+		assert_contains(read_file(files_of_kit[i]), "Use axe first.\n");
+	ctl(0, "use --check");
+}
+
+TEST_EACH(an_override_that_would_lose_the_bundle_s_files_is_refused, COUNT(files_of_kit))
+{
+	add_kit_that_says("Run ${CLAUDE_PLUGIN_ROOT}/lib/file.sh.");
+	sh("echo Sharp. >>%s", files_of_kit[_i]);
+	assert_refused(text("%s --into tidy", files_of_kit[_i]), "which a copy would lose");
+}
+
 TEST(a_plan_is_stale_once_its_source_has_changed)
 {
 	const char *path = RULE;

@@ -212,6 +212,67 @@ static bndl__source_file *copy_file(bndl__saver *saver, const bndl__edit *edit,
 	return bndl__set_source(saver, to, NULL, from->before, from->before_length) ? to : NULL;
 }
 
+/* What the first pass wanted deployed for a file of the edited skill, or NULL. */
+static const char *deployed_text(bndl__saver *saver, const bndl__edit *edit,
+				 const bndl_artifact *skill, const bndl__file *file)
+{
+	bndl__arena *arena = &saver->report->arena;
+	const char *home = bndl__path_parent(arena, skill->file->path);
+	const char *edited =
+		*home ? bndl__path_below(home, edit->output->source) : edit->output->source;
+	const char *wanted = *home ? bndl__path_below(home, file->path) : file->path;
+
+	if (!edited || !wanted || !bndl__ends_with(edit->output->path, edited))
+		return NULL;
+
+	const char *folder = bndl__copy_bytes(arena, edit->output->path,
+					      strlen(edit->output->path) - strlen(edited));
+	const bndl__path_node *node = bndl__workspace_find(&saver->session->workspace,
+							   bndl__concat(arena, folder, wanted, ""));
+	const bndl__claim *claim =
+		node && node->target_file ? node->target_file->whole.outcome.winner : NULL;
+
+	if (!claim)
+		return NULL;
+
+	bndl__buffer bytes = bndl__buffer_new(arena);
+	bool is_read = bndl__assemble(saver->report, &claim->output->content, &bytes);
+	const char *text = bndl__buffer_keep(&bytes);
+
+	return is_read ? text : NULL;
+}
+
+/* Copies a file of the artifact. A reference such as "plugin:name" means nothing in another bundle,
+ * so the copy has it as it was deployed. One into the original's tree cannot be kept: the tree goes
+ * when nothing in its own bundle refers to it. */
+static bool copy_original(bndl__saver *saver, const bndl__edit *edit, const bndl_artifact *artifact,
+			  const bndl__file *file)
+{
+	bndl__arena *arena = &saver->report->arena;
+	bndl__source_file *copy = copy_file(saver, edit, artifact, file->path);
+	bool is_skill = artifact->kind == BNDL_KIND_SKILL;
+
+	if (!copy || !file->has_references || copy->edit)
+		return copy != NULL;
+
+	const char *text = is_skill ? deployed_text(saver, edit, artifact, file) : edit->written;
+	/* A link from .agents/skills does not pass through .agents. */
+	const char *tree =
+		bndl__path_join(arena, bndl__path_name(BNDL__TREES_FOLDER), edit->bundle->id);
+
+	if (!text || strstr(text, tree)) {
+		bndl__refuse_edit(
+			saver, edit,
+			bndl__format(arena,
+				     "%s refers to other files of %s, which a copy would lose",
+				     file->path, edit->bundle->id))
+			->hint =
+			"make the change in a copy of the whole source, and add that in its place";
+		return false;
+	}
+	return !is_skill || bndl__set_source(saver, copy, NULL, text, strlen(text));
+}
+
 bndl__source_file *bndl__source_for_edit(bndl__saver *saver, const bndl__edit *edit,
 					 const bndl_artifact *artifact, const char *path)
 {
@@ -224,11 +285,11 @@ bndl__source_file *bndl__source_for_edit(bndl__saver *saver, const bndl__edit *e
 	}
 	if (!bndl__give_way(saver, edit, artifact))
 		return NULL;
-	if (artifact->kind == BNDL_KIND_SKILL &&
-	    !copy_file(saver, edit, artifact, artifact->file->path))
+	if ((artifact->kind == BNDL_KIND_SKILL || bndl__equal(path, artifact->file->path)) &&
+	    !copy_original(saver, edit, artifact, artifact->file))
 		return NULL;
 	BNDL__EACH (const bndl__support_file, support, &artifact->support)
-		if (!copy_file(saver, edit, artifact, support->file->path))
+		if (!copy_original(saver, edit, artifact, support->file))
 			return NULL;
 	return copy_file(saver, edit, artifact, path);
 }

@@ -157,6 +157,17 @@ static bool is_in_provider_form(bndl__arena *arena, const char *path)
 	return provider && provider != BNDL__CLAUDE;
 }
 
+/* Whether the file has references, and its edit goes to another bundle, where only their deployed
+ * form leads anywhere. */
+static bool keeps_deployed_references(const bndl__saver *saver, const bndl__edit *edit,
+				      const char *path)
+{
+	for (const bndl__recipe *piece = &edit->output->content; piece; piece = piece->next)
+		if (piece->file && bndl__equal(piece->file->path, path))
+			return saver->into && piece->file->has_references;
+	return false;
+}
+
 /* The source's text with the edit, or NULL after an error. */
 static const char *edit_markdown(bndl__saver *saver, const bndl__edit *edit, const char *path,
 				 const char *source, const char *const texts[2])
@@ -203,7 +214,10 @@ static const char *edit_markdown(bndl__saver *saver, const bndl__edit *edit, con
 	bndl__buffer out = bndl__buffer_new(arena);
 
 	bndl__put_bytes(&out, source, head);
-	bndl__put_with_edit(&out, source + head, written.body, edited.body);
+	if (keeps_deployed_references(saver, edit, path))
+		bndl__put(&out, edited.body);
+	else
+		bndl__put_with_edit(&out, source + head, written.body, edited.body);
 	return bndl__buffer_keep(&out);
 }
 
@@ -357,7 +371,9 @@ void bndl__save_file(bndl__saver *saver, bndl__edit *edit)
 	bool is_copy = bndl__equal(bndl__past_bom(edit->written), bndl__past_bom(source->before));
 
 	edit->find_loss = is_main_file(edit->output) ? find_loss_in_artifact : find_loss_in_text;
-	if (is_copy || !is_main_file(edit->output))
+	if (!is_main_file(edit->output) && keeps_deployed_references(saver, edit, path))
+		text = edit->edited;
+	else if (is_copy || !is_main_file(edit->output))
 		text = edit_plain_text(&saver->report->arena, source->before, edit);
 	else
 		text = edit_markdown(saver, edit, path, source->before,
