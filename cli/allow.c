@@ -107,7 +107,7 @@ const command allow_command = {
 	.name = "allow",
 	.synonyms = " trust grant revoke ",
 	.operands = "[DIR]...",
-	.summary = "Let the project lead to folders outside it, or list them",
+	.summary = "Let the project use folders outside it, or list them",
 	.examples = "bundlectl allow ../team-bundles\n"
 		    "bundlectl allow\n"
 		    "bundlectl allow --revoke ../team-bundles\n",

@@ -10,7 +10,7 @@ const option_spec global_options[] = {
 	{ "C", "DIR", "work on the project in DIR" },
 	{ "user", NULL, "work on your own set-up, which every project gets" },
 	{ "upstream", "DIR", "the AIWG installation to check against and deploy from" },
-	{ "allow-root", "DIR", "let the project lead into DIR, for this run" },
+	{ "allow-root", "DIR", "let the project use DIR, outside it, for this run" },
 	{ "offline", NULL, "fetch nothing; use only the commits that the cache has" },
 	{ "json", NULL, "print one JSON object" },
 	{ "quiet", NULL, "print errors only" },

@@ -88,7 +88,7 @@ const command disable_command = {
 const command enable_command = {
 	.name = "enable",
 	.operands = "BUNDLE[/KIND/NAME]...",
-	.summary = "Turn it on again, or turn on an opt-in hook",
+	.summary = "Turn on what was disabled, or an opt-in hook",
 	.examples = "bundlectl enable harbour/command/help\n"
 		    "bundlectl enable guard-rails/hook/commit-check\n",
 	.options = switch_options,

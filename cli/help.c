@@ -21,10 +21,12 @@ static void print_options(FILE *stream, const char *title, const option_spec *op
 
 void print_overview(FILE *stream, const command *const *commands, const char *group)
 {
-	(void)fputs("Usage: bundlectl [OPTION]... COMMAND ...\n"
-		    "Manage bundles of skills, rules, agents, commands, hooks and MCP servers.\n"
-		    "\nCommands:\n",
-		    stream);
+	(void)fputs(
+		"Usage: bundlectl [OPTION]... COMMAND ...\n"
+		"Deploy bundles, which are folders of skills, rules, agents, commands, hooks and\n"
+		"MCP servers, to providers: AI coding tools such as claude, codex and cursor.\n"
+		"\nCommands:\n",
+		stream);
 	for (; *commands; commands++) {
 		if (!group && (*commands)->heading)
 			(void)fprintf(stream, " %s\n", (*commands)->heading);
@@ -35,9 +37,10 @@ void print_overview(FILE *stream, const command *const *commands, const char *gr
 	print_options(stream, "Options, before or after the command", global_options);
 	(void)fputs(
 		"\nExamples:\n"
-		"  bundlectl new-bundle tidy\n"
-		"  bundlectl use --provider claude,codex\n"
-		"  bundlectl add ../plugins --plugin harbour\n"
+		"  bundlectl import team\n"
+		"  bundlectl config set providers claude,codex\n"
+		"  bundlectl add obra/superpowers --ref v6.2.0\n"
+		"  bundlectl use\n"
 		"  bundlectl use --help\n"
 		"\nExit status: 0 done, 1 a finding or refusal, 2 usage, 3 the system failed.\n",
 		stream);

@@ -34,7 +34,7 @@ const command update_command = {
 	.name = "update",
 	.synonyms = " upgrade pull fetch outdated ",
 	.operands = "[NAME]...",
-	.summary = "Move the pins of bundles from git to their newest commits",
+	.summary = "Update bundles from git, and pin their new commits",
 	.examples = "bundlectl update --dry-run\n"
 		    "bundlectl update knots --ref v2.0.0 --allow-run\n",
 	.options = update_options,

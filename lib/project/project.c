@@ -15,7 +15,7 @@ static const bndl__member settings_members[] = {
 	{ "disabled", &bndl__strings_shape },    { NULL },
 };
 static const bndl__shape settings_shape = { BNDL__OBJECT, .members = settings_members };
-static const bndl__shape config_shape =
+const bndl__shape bndl__config_shape =
 	BNDL__OPEN_OBJECT({ "providers", &bndl__strings_shape }, { "bundlelife", &settings_shape });
 
 /* False if the folder has no config. */
@@ -43,7 +43,7 @@ static bool read_config_in(bndl_report *report, bndl__project *project, const ch
 void bndl__check_config(bndl__json_file *config)
 {
 	/* A teammate's later release may know more settings than this one. */
-	bndl__check_loosely(config, NULL, config->root, &config_shape);
+	bndl__check_loosely(config, NULL, config->root, &bndl__config_shape);
 }
 
 static void read_config(bndl_report *report, bndl__project *project)

@@ -54,6 +54,8 @@ bool bndl__project_begin(bndl__project *project, bndl_report *report, const bndl
 bool bndl__project_read(bndl__project *project, bndl_report *report);
 void bndl__project_close(bndl__project *project);
 
+extern const bndl__shape bndl__config_shape;
+
 /* Reports each setting of a parsed aiwg.config that has the wrong form. */
 void bndl__check_config(bndl__json_file *config);
 /* The same, and all else that reading the settings would report of the file by itself. */

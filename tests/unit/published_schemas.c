@@ -1,5 +1,6 @@
 /* The JSON Schemas that editors use must say what the library's tables say. */
 #include "base/str.h"
+#include "project/project.h"
 #include "source/catalog/validate.h"
 #include "source/hooks.h"
 #include "source/manifest.h"
@@ -151,9 +152,8 @@ static const struct {
 	const char *name;
 	const bndl__shape *shape;
 } schemas[] = {
-	{ "manifest", &bndl__manifest_shape },
-	{ "hook-policy", &bndl__policy_shape },
-	{ "plugin-manifest", &bndl__air_manifest_shape },
+	{ "aiwg-config", &bndl__config_shape },  { "manifest", &bndl__manifest_shape },
+	{ "hook-policy", &bndl__policy_shape },  { "plugin-manifest", &bndl__air_manifest_shape },
 	{ "plugins", &bndl__air_plugins_shape },
 };
 
