@@ -34,6 +34,7 @@ TEST(an_edit_reaches_four_tools)
 				      "AGENTS.md", "GEMINI.md" };
 
 	adopt();
+	sh("rm -r .aiwg/extensions/team/rules"); /* as in a project that had only skills */
 	follow("Change something");
 	for (size_t i = 0; i < COUNT(files); i++)
 		assert_contains(read_file(files[i]), "each fix.\nRun it before you commit.\n");
