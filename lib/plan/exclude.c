@@ -185,10 +185,13 @@ static bndl__list owned_paths(bndl__round *round, bool personal, bndl__map *seen
 			const bndl__path_node *node =
 				bndl__workspace_find(&round->session->workspace, record->path);
 
-			if (node && bndl__is_excludable(record->path, record->entry.form) &&
-			    !bndl__map_claim(arena, seen, node->path, node) && personal)
-				bndl__list_add(arena, &paths,
-					       bndl__path_in_repository(round->session, node));
+			if (!node || !bndl__is_excludable(record->path, record->entry.form) ||
+			    bndl__map_claim(arena, seen, node->path, node) || !personal)
+				continue;
+			if (bndl__is_ignore_file(record->path) && node->parent)
+				node = node->parent;
+			bndl__list_add(arena, &paths,
+				       bndl__path_in_repository(round->session, node));
 		}
 	}
 	return paths;

@@ -1,6 +1,7 @@
 #include "plan/privacy.h"
 
 #include "base/limits.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "format/pattern.h"
@@ -93,6 +94,11 @@ bool bndl__is_excludable(const char *path, bndl__entry_form form)
 	return form == BNDL__WHOLE_FILE || bndl__team_settings_for(path);
 }
 
+bool bndl__is_ignore_file(const char *path)
+{
+	return bndl__same_name(bndl__path_name(path), ".gitignore");
+}
+
 /* The rules of the folder's own .gitignore; NULL if memory has run out. */
 static const bndl__list *rules_in(bndl__session *session, const bndl__repository *repository,
 				  const char *folder)
@@ -110,7 +116,7 @@ static const bndl__list *rules_in(bndl__session *session, const bndl__repository
 
 /* A "!" rule in a .gitignore outranks every line of info/exclude. */
 static bool is_taken_back(bndl__session *session, const bndl__repository *repository,
-			  const char *location)
+			  const char *location, bool is_folder)
 {
 	bndl__ignoring said = BNDL__UNMENTIONED;
 	const char *folder = location;
@@ -122,7 +128,8 @@ static bool is_taken_back(bndl__session *session, const bndl__repository *reposi
 
 		if (!rules || session->report->arena.failed)
 			return true;
-		said = bndl__ignoring_of(rules, bndl__path_below(folder, location), false, true);
+		said = bndl__ignoring_of(rules, bndl__path_below(folder, location), is_folder,
+					 true);
 	}
 	return said == BNDL__TAKEN_BACK;
 }
@@ -138,8 +145,12 @@ bool bndl__stays_out_of_git(bndl__session *session, const char *path, bndl__entr
 	const bndl__repository *repository = repository_of(session, node);
 	const char *location = location_of(session, node);
 
+	if (repository && bndl__is_ignore_file(path) &&
+	    is_taken_back(session, repository, location_of(session, node->parent), true))
+		return false;
 	if (!repository || bndl__git_is_ignored(bndl__session_git(session), location))
 		return true;
 	return bndl__is_excludable(path, form) && repository == bndl__session_repository(session) &&
-	       !bndl__is_tracked(session, node) && !is_taken_back(session, repository, location);
+	       !bndl__is_tracked(session, node) &&
+	       !is_taken_back(session, repository, location, false);
 }

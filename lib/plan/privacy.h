@@ -19,6 +19,9 @@ const char *bndl__path_in_repository(bndl__session *session, const bndl__path_no
 /* Whether a personal output of that form gets its file listed in info/exclude. Any other shared
  * file may be the team's one day, so it is never hidden. */
 bool bndl__is_excludable(const char *path, bndl__entry_form form);
+/* The "!" rules of a personal .gitignore would outrank info/exclude. So its whole folder is listed
+ * there, which keeps git from reading it. */
+bool bndl__is_ignore_file(const char *path);
 /* Whether git would overlook a personal output, once info/exclude is up to date. */
 bool bndl__stays_out_of_git(bndl__session *session, const char *path, bndl__entry_form form);
 

@@ -68,7 +68,8 @@ TEST_EACH(git_sees_nothing_of_a_personal_bundle, COUNT(layouts))
 {
 	const char *in = text("cd '%s' &&", layouts[_i].project);
 
-	write_file(text("../names/%s/name", layouts[_i].project), ""); /* or the test is skipped */
+	write_file(text("../names/of/%s/name", layouts[_i].project),
+		   ""); /* or the test is skipped */
 	add_mine_with_every_kind();
 	start_repository();
 	sh("%s", layouts[_i].setup);
@@ -180,6 +181,21 @@ TEST(a_personal_file_that_another_branch_tracks_is_left_alone)
 	   " && git checkout -q topic");
 	ctl(0, "remove mine --force");
 	ck_assert_str_eq(sh(STATUS " --ignored"), "");
+}
+
+/* In the second case the team takes every folder back, so that none can be hidden. */
+TEST_EACH(its_own_ignore_file_takes_nothing_back, 2)
+{
+	add_mine();
+	add_to_mine("skills/saw/SKILL.md", SKILL);
+	add_to_mine("skills/saw/out/.gitignore", "*\n!.gitignore\n!notes\n");
+	add_to_mine("skills/saw/out/notes", "secret\n");
+	write_file(".gitignore", _i ? "!*/\n" : "");
+	start_repository();
+	ctl(0, "use");
+	ck_assert_str_eq(sh(STATUS), "");
+	ck_assert_int_eq(exists(".claude/skills/saw/out/notes"), !_i);
+	ctl(0, "use --check");
 }
 
 TEST_EACH(entries_in_the_teams_files_are_taken_out, 2)
