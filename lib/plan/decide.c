@@ -310,6 +310,15 @@ static bool is_replaced(const bndl_step *step)
 	return !node->error && bndl__exists(&node->stat) && !bndl__is_file(&node->stat);
 }
 
+/* In the user scope a receipt can name nearly any path, and may have come with the dotfiles of
+ * another machine. Outside the tools' present places, only the ledger shows that we wrote a file.
+ */
+static bool is_unproven(const bndl_step *step, const history *past)
+{
+	return step->session->workspace.home && !past->written && past->leaver &&
+	       !*bndl__project_path(step->session, NULL, past->leaver->path);
+}
+
 static void decide_unwanted(bndl_step *step, const bndl__path_node **writable)
 {
 	history past = history_of(step);
@@ -323,7 +332,7 @@ static void decide_unwanted(bndl_step *step, const bndl__path_node **writable)
 	else if (past.keeper)
 		conclude(step, BNDL_ACTION_NONE, BNDL_REASON_OTHER_OWNER);
 	else if ((bndl__is_adopted(step) && !has_left_its_bundle(past.leaver)) ||
-		 is_replaced(step) || step->outcome.is_tracked)
+		 is_replaced(step) || step->outcome.is_tracked || is_unproven(step, &past))
 		conclude(step, leaves_receipt ? BNDL_ACTION_RELEASE : BNDL_ACTION_NONE,
 			 BNDL_REASON_FOREIGN);
 	else if (step->seen == BNDL__SEEN_DENIED)

@@ -114,6 +114,17 @@ TEST_EACH(a_variable_moves_a_place_and_the_outputs_follow_it, COUNT(moves))
 			text("%s must be an absolute path", moves[_i].variable));
 }
 
+TEST(a_receipt_alone_deletes_nothing_outside_the_places)
+{
+	add_kit();
+	ctl(0, "--user use");
+	write_file(H "work/rules/tidy.md", read_file(H ".claude/rules/tidy.md"));
+	sh("rewrite 's|~/.claude/rules/|~/work/rules/|' " OWN ".aiwg/receipts/kit.json");
+	ctl(0, "--user use");
+	assert_exists(H "work/rules/tidy.md");
+	assert_lacks(read_file(OWN ".aiwg/receipts/kit.json"), "~/work");
+}
+
 TEST(the_configuration_folder_moves_the_state_and_opencode)
 {
 	add_content("../tools/");
