@@ -55,10 +55,11 @@ typedef struct bndl_update_options {
 	uint64_t flags;  /**< BNDL_PLAN_* and BNDL_GIT_* */
 } bndl_update_options;
 
-/** Plans to move pins to what their refs name now, and to deploy that. It needs BNDL_GIT_FETCH. A
- *  note "newer-commit" names each pin that is behind. Unlike the other calls here, it leaves a
- * bundle that fails as it is, and the others go ahead: BNDL_NOT_FOUND if git, the repository or the
- * ref is missing; BNDL_REFUSED if approved code has changed and BNDL_GIT_ALLOW_RUN is not set. */
+/** Plans to move pins to what their refs name now, and to deploy that. It needs BNDL_GIT_FETCH;
+ *  with BNDL_GIT_ALLOW_RUN alone, it keeps the pins and approves their code. A note "newer-commit"
+ *  names each pin that is behind. Unlike the other calls here, it leaves a bundle that fails as it
+ *  is, and the others go ahead: BNDL_NOT_FOUND if git, the repository or the ref is missing;
+ *  BNDL_REFUSED if approved code has changed and BNDL_GIT_ALLOW_RUN is not set. */
 BNDL_API bndl_status bndl_plan_update(bndl_plan **out, bndl_context *context,
 				      const bndl_update_options *options);
 

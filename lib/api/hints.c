@@ -46,6 +46,7 @@ static const struct {
 	{ "run the same command without --check", "apply the plan" },
 	{ "choose with bundlectl add SOURCE --plugin NAME", "choose a plugin to add" },
 	{ "bundlectl update NAME --ref REF", "update it to another ref" },
+	{ "--allow-run --offline", "with its code allowed to run, and without fetching" },
 	{ "--allow-run", "with its code allowed to run" },
 	{ "add --user", "choose the user scope" },
 	{ "again with --dry-run", "again" },

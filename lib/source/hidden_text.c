@@ -15,7 +15,8 @@ enum {
 	CANCEL_TAG = 0xe007f,
 	TAG_SIZE = 4,
 	SHORTEST_REGION = 3, /* such as "gbsct" */
-	LONGEST_REGION = 7
+	LONGEST_REGION = 7,
+	SHORTEST_TEXT = 24 /* bytes; compressed data hardly ever has so many in a row */
 };
 
 static bool is_bidi_control(uint32_t character)
@@ -72,15 +73,52 @@ bool bndl__may_hide_text(const char *text, size_t length)
 	return memchr(text, 0xf3, length) != NULL;
 }
 
+static bool is_text(const char *bytes, size_t length)
+{
+	return !memchr(bytes, '\0', length) && bndl__utf8_valid_length(bytes, length) == length;
+}
+
+/* Whether a stretch of text starts with the character at that offset, or leads up to it. The
+ * stretch may be a little longer, so that it ends between two characters. */
+static bool is_amid_text(const char *text, size_t length, size_t at)
+{
+	for (size_t size = SHORTEST_TEXT; size < SHORTEST_TEXT + TAG_SIZE; size++)
+		if ((size <= length - at && is_text(text + at, size)) ||
+		    (size <= at && is_text(text + at - size, size)))
+			return true;
+	return false;
+}
+
+/* A stray byte makes a file no less readable to a model, so it must not pass for binary. */
+static void check_faulty_text(bndl_report *report, const char *display_path, const char *text,
+			      size_t length)
+{
+	uint32_t character;
+
+	for (size_t at = 0; at < length; at++) {
+		if ((text[at] != '\xe2' && text[at] != '\xf3') ||
+		    !bndl__utf8_decode(text + at, length - at, &character))
+			continue;
+		if ((is_tag(character) || is_bidi_control(character)) &&
+		    is_amid_text(text, length, at)) {
+			warn(report, display_path, character, text, length, at);
+			return;
+		}
+	}
+}
+
 void bndl__check_hidden_text(bndl_report *report, const char *display_path, const char *text,
 			     size_t length)
 {
 	bool warned_of_tag = false;
 	bool warned_of_bidi = false;
 
-	if (!bndl__may_hide_text(text, length) || memchr(text, '\0', length) ||
-	    bndl__utf8_valid_length(text, length) < length)
+	if (!bndl__may_hide_text(text, length))
 		return;
+	if (!is_text(text, length)) {
+		check_faulty_text(report, display_path, text, length);
+		return;
+	}
 	for (size_t at = 0, size; at < length; at += size) {
 		uint32_t character = (unsigned char)text[at];
 

@@ -5,8 +5,8 @@
 #include "model/bundle.h"
 #include "model/context.h"
 
-/* Warns of the first bidi override and the first tag character outside a flag emoji, if the text is
- * UTF-8 and not binary. */
+/* Warns of the first bidi override and the first tag character outside a flag emoji. In a file that
+ * is not wholly UTF-8 text, only the first of them that stands next to some text counts. */
 void bndl__check_hidden_text(bndl_report *report, const char *display_path, const char *text,
 			     size_t length);
 

@@ -81,6 +81,16 @@ static const char *const kinds_of_code[][3] = {
 	{ "commands/c.md", "Plain.\xf3\xa0\x81\x81\n", ".claude/commands/c.md" },
 	{ "skills/bowline/.claude-plugin/plugin.json", "{}", KNOTS_SKILL },
 	{ "skills/bowline/notes.md", "Plain.\xe2\x80\xae\xe2\x80\xac\n", KNOTS_SKILL },
+	{ "skills/bowline/notes.md", "\xff A line of plain and harmless text.\xf3\xa0\x81\x81",
+	  KNOTS_SKILL },
+	{ "commands/c\xe2\x80\xae\xe2\x80\xac.md", "Plain.\n", ".claude/commands" },
+	{ "skills/bowline/more/SKILL.md", "Now: !`date`\n", KNOTS_SKILL },
+	{ "skills/s/SKILL.md", "Now:\xc2\xa0!`date`\n", ".claude/skills/s" },
+	{ "skills/s/SKILL.md", "Now:\xe3\x80\x80!`date`\n", ".claude/skills/s" },
+	{ "skills/s/SKILL.md", "Now: $1!$ARGUMENTS`date`\n", ".claude/skills/s" },
+	{ "skills/s/SKILL.md", "``$1`!\ndate\n```\n", ".claude/skills/s" },
+	{ "native/gemini/commands/c.toml", "prompt = \"!\\u007bdate}\"\n",
+	  ".claude/commands/c.md" },
 };
 
 TEST_EACH(each_kind_of_code_needs_approval, COUNT(kinds_of_code))
@@ -94,6 +104,52 @@ TEST_EACH(each_kind_of_code_needs_approval, COUNT(kinds_of_code))
 	assert_absent(kind[2]);
 	ctl(0, "update --allow-run");
 	assert_exists(kind[2]);
+}
+
+TEST(text_and_images_are_no_code)
+{
+	make_knots(false);
+	write_skill_in("../knots", "bowline", "Use `println!`, `Sheet1!$A$1` and `\xc3\xa0!`.");
+	write_file("../knots/skills/bowline/a.png", "\x89PNG\xff\xe2\x80\xae\xe2\x80\xac\xfe");
+	commit_in("../knots");
+	assert_lacks(ctl(0, "add ../knots#main").err, "approve");
+	assert_exists(KNOTS_SKILL);
+}
+
+TEST(a_manifests_hidden_text_stays_out_of_the_quickref)
+{
+	sh("bundlectl new-bundle kit --description 'Plain\xf3\xa0\x81\x81' && "
+	   "mv .aiwg/extensions/kit ../kit");
+	commit_in("../kit");
+	assert_contains(ctl(0, "add ../kit#main").err, "its manifest (hidden characters)");
+	assert_lacks(sh("cat .claude/skills/*quickref/SKILL.md"), "\xf3");
+	sh("rm -r " GIT_CACHE " && bundlectl use --check");
+	ctl(0, "update --allow-run");
+	assert_contains(sh("cat .claude/skills/*quickref/SKILL.md"), "\xf3");
+}
+
+TEST(the_hint_approves_the_code_that_it_showed)
+{
+	make_knots(true);
+	assert_contains(ctl(0, "add ../knots#main").err, "update knots --allow-run --offline");
+	change_script();
+	ctl(0, "update knots --allow-run --offline");
+	assert_file(KNOTS_SCRIPT, "echo first\n");
+	ctl(1, "update");
+}
+
+TEST(a_variants_script_is_part_of_the_approval)
+{
+	make_knots(false);
+	write_skill_in("../knots/native/claude", "bowline", "For Claude.");
+	write_file("../knots/native/claude/skills/bowline/tie.sh", "echo first\n");
+	write_file("../knots/commands/now.md", "Now: !`sh .claude/skills/bowline/tie.sh`\n");
+	commit_in("../knots");
+	ctl(0, "add ../knots#main --allow-run");
+	write_file("../knots/native/claude/skills/bowline/tie.sh", "echo second\n");
+	commit_in("../knots");
+	assert_contains(ctl(1, "update").err, "is not what was approved");
+	assert_file(".claude/skills/bowline/tie.sh", "echo first\n");
 }
 
 TEST(other_changes_keep_the_approval)

@@ -84,6 +84,13 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 			->hint = "bundlectl update NAME --ref REF";
 	deployment->git.request = (bndl__git_request){ options->flags, BNDL__MOVE_PINS, names,
 						       bndl__copy(&report->arena, options->ref) };
+	if ((options->flags & BNDL_GIT_ALLOW_RUN) && !(options->flags & BNDL_GIT_FETCH) &&
+	    !options->ref) {
+		deployment->git.request.policy = BNDL__KEEP_PINS;
+		bndl__note(
+			report, "pins-kept", NULL,
+			"this call is offline, so it approves the pinned code and looks for nothing newer");
+	}
 	if (bndl__failed_since(report, 0) || !bndl__open_for_providers(plan, context, NULL, 0) ||
 	    !check_names(deployment))
 		return;

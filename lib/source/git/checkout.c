@@ -3,12 +3,13 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "os/folder.h"
 #include "source/hidden_text.h"
 
 #define LFS_HEAD "version https://git-lfs"
 
-enum { CACHE_KIND = 0x676975, LARGEST_LFS_POINTER = 1024 };
+enum { CACHE_KIND = 0x676976, LARGEST_LFS_POINTER = 1024 };
 
 typedef struct entry {
 	const char *path;
@@ -74,6 +75,73 @@ static void list_entries(scan *self, const char *folder)
 	}
 }
 
+static bool is_in_placeholder(char byte)
+{
+	return bndl__is_alnum(byte) || byte == '_' || byte == '[' || byte == ']';
+}
+
+/* Where the placeholders that end at `at` begin, such as $ARGUMENTS or $1. */
+static const char *before_placeholders(const char *text, const char *at)
+{
+	for (const char *name = at;; name = at) {
+		while (name > text && is_in_placeholder(name[-1]))
+			name--;
+		if (name == at || name == text || name[-1] != '$')
+			return at;
+		at = name - 1;
+	}
+}
+
+static const char *after_placeholders(const char *at)
+{
+	while (*at == '$' && is_in_placeholder(at[1]))
+		for (at++; is_in_placeholder(*at);)
+			at++;
+	return at;
+}
+
+/* Whether the text before `at` is empty, or ends in what JavaScript takes for white space. */
+static bool starts_word(const char *text, const char *at)
+{
+	static const uint32_t spaces[] = { 0xa0,   0x1680, 0x2028, 0x2029,
+					   0x202f, 0x205f, 0x3000, 0xfeff };
+	uint32_t character;
+
+	if (at == text || bndl__is_space(at[-1]))
+		return true;
+	for (size_t size = 2; size <= 3 && size <= (size_t)(at - text); size++) {
+		if (bndl__utf8_decode(at - size, size, &character) != size)
+			continue;
+		for (size_t i = 0; i < BNDL__COUNT(spaces); i++)
+			if (character == spaces[i])
+				return true;
+		return character >= 0x2000 && character <= 0x200a;
+	}
+	return false;
+}
+
+static bool follows_fence(const char *text, const char *at)
+{
+	for (int i = 0; i < 3; i++) {
+		at = before_placeholders(text, at);
+		if (at == text || *--at != '`')
+			return false;
+	}
+	return true;
+}
+
+/* Placeholders count as nothing, since empty arguments put nothing in their place. */
+static uint32_t shell_traits(const char *text, const char *mark)
+{
+	char next = *after_placeholders(mark + 1);
+	uint32_t traits = next == '`' || mark[1] == '{' ? BNDL__HAS_SHELL_SIGN : 0;
+
+	if ((next == '`' && starts_word(text, before_placeholders(text, mark))) ||
+	    follows_fence(text, mark))
+		traits |= BNDL__HAS_SHELL_BLOCK;
+	return traits;
+}
+
 static uint32_t traits_of(bndl_report *report, const char *text, size_t length)
 {
 	size_t mark = report->diagnostics.count;
@@ -87,12 +155,8 @@ static uint32_t traits_of(bndl_report *report, const char *text, size_t length)
 	if (report->diagnostics.count > mark)
 		traits |= BNDL__HAS_HIDDEN_TEXT;
 	report->diagnostics.count = mark;
-	for (const char *at = text; (at = memchr(at, '!', (size_t)(end - at))); at++) {
-		if (at[1] == '`' || at[1] == '{')
-			traits |= BNDL__HAS_SHELL_SIGN;
-		if (at - text >= 3 && bndl__starts_with(at - 3, "```"))
-			traits |= BNDL__HAS_SHELL_FENCE;
-	}
+	for (const char *at = text; (at = memchr(at, '!', (size_t)(end - at))); at++)
+		traits |= shell_traits(text, at);
 	return traits;
 }
 

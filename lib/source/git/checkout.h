@@ -21,7 +21,7 @@ enum {
 	BNDL__IS_EXECUTABLE = 1 << 0,
 	BNDL__IS_LFS_POINTER = 1 << 1,
 	BNDL__HAS_HIDDEN_TEXT = 1 << 2,
-	BNDL__HAS_SHELL_FENCE = 1 << 3, /* a fenced block that opens with "!" */
+	BNDL__HAS_SHELL_BLOCK = 1 << 3, /* of either kind that Claude Code runs */
 	BNDL__HAS_SHELL_SIGN =
 		1 << 4 /* "!`" or "!{", which some providers run wherever it stands */
 };

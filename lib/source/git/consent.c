@@ -4,17 +4,21 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "source/git/address.h"
+#include "source/hidden_text.h"
+#include "source/load.h"
 #include "source/plugin/identity.h"
 
 #include <string.h>
 
 /* The code of one bundle. */
 typedef struct code {
+	bndl_report *report;
 	bndl__arena *arena;
 	const bndl__checkout *checkout;
 	bndl__hasher hasher;
 	bndl__list descriptions; /* of each piece, for the user */
 	bool runs_files;         /* so the bundle's scripts are part of it */
+	bool has_hidden_manifest;
 	bndl__list other_artifacts;
 	bndl__list other_files; /* of the tree */
 } code;
@@ -24,6 +28,21 @@ static uint32_t traits_of(const code *self, const bndl__file *file)
 	const bndl__file_facts *facts = bndl__checkout_file(self->checkout, file->location);
 
 	return facts ? facts->traits : 0;
+}
+
+static uint32_t traits_of_text(const code *self, const char *text)
+{
+	return text ? bndl__facts_of(self->report, text, strlen(text), false).traits : 0;
+}
+
+/* Some providers load a skill that lies in another's folder. */
+static bool holds_skill_with_shell(const code *self, const bndl_artifact *artifact)
+{
+	BNDL__EACH (const bndl__support_file, support, &artifact->support)
+		if ((traits_of(self, support->file) & BNDL__HAS_SHELL_BLOCK) &&
+		    bndl__same_name(bndl__path_name(support->path), BNDL__SKILL_NAME))
+			return true;
+	return false;
 }
 
 static bool declares_programs(const bndl_artifact *artifact)
@@ -49,12 +68,16 @@ static bool declares_programs(const bndl_artifact *artifact)
 static const char *program_in(const code *self, const bndl_artifact *artifact)
 {
 	uint32_t signs = artifact->kind == BNDL_KIND_COMMAND ? BNDL__HAS_SHELL_SIGN : 0;
+	uint32_t traits = traits_of(self, artifact->file);
 	const char *found = NULL;
 
+	/* A form such as TOML can spell any character as an escape, which translating decodes. */
+	if (artifact->native && artifact->native->translation)
+		traits |= traits_of_text(self, artifact->native->translation->text);
 	if (declares_programs(artifact))
 		return "declares hooks or servers";
 	if ((artifact->body_traits & BNDL__BODY_SHELL) ||
-	    (traits_of(self, artifact->file) & (signs | BNDL__HAS_SHELL_FENCE)))
+	    (traits & (signs | BNDL__HAS_SHELL_BLOCK)) || holds_skill_with_shell(self, artifact))
 		return "has a shell block";
 	BNDL__EACH (const bndl_artifact, variant, &artifact->variants)
 		found = found ? found : program_in(self, variant);
@@ -91,7 +114,12 @@ static void hash_file(code *self, const bndl__file *file)
 
 	hash_string(self, file->path);
 	hash_string(self, bndl__is_executable(&file->stat) ? "x" : "f");
-	hash_string(self, facts ? bndl__digest_hex(&facts->digest, hex) : file->text);
+	/* Where the file system ignores case, a file may have been found by another spelling than
+	 * the checkout knows. The digest of all files then stands in for its own. */
+	hash_string(self, !facts && file->text ?
+				  file->text :
+				  bndl__digest_hex(
+					  facts ? &facts->digest : &self->checkout->pin.tree, hex));
 }
 
 static const char *with_arguments(bndl__arena *arena, const char *command, const bndl__list *words)
@@ -135,6 +163,14 @@ static const char *take_server(code *self, const bndl__server *server)
 		       bndl__without_credentials(self->arena, server->url ? server->url : "");
 }
 
+/* Whether the file or its name has hidden characters. Providers show names to the model too. */
+static bool hides_text(const code *self, const bndl__file *file)
+{
+	return ((traits_of(self, file) & BNDL__HAS_HIDDEN_TEXT) != 0) ||
+	       (bndl__may_hide_text(file->path, strlen(file->path)) &&
+		(traits_of_text(self, file->path) & BNDL__HAS_HIDDEN_TEXT));
+}
+
 /* NULL if the artifact is no code. */
 static const char *take_markdown(code *self, const bndl_artifact *artifact)
 {
@@ -144,7 +180,7 @@ static const char *take_markdown(code *self, const bndl_artifact *artifact)
 	self->runs_files |= what != NULL;
 	bndl__add_artifact_files(self->arena, &files, artifact);
 	BNDL__EACH (const bndl__file, file, &files)
-		if (!what && (traits_of(self, file) & BNDL__HAS_HIDDEN_TEXT))
+		if (!what && hides_text(self, file))
 			what = bndl__concat(self->arena, "hidden characters in ", file->path, "");
 	if (what)
 		BNDL__EACH (const bndl__file, file, &files)
@@ -173,11 +209,36 @@ static void take_artifact(code *self, const bndl_artifact *artifact)
 		       bndl__format(self->arena, "%s %s (%s)", kind, artifact->name, what));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a variant has no variants */
+static void hash_support(code *self, const bndl_artifact *artifact)
+{
+	BNDL__EACH (const bndl__support_file, support, &artifact->support)
+		hash_file(self, support->file);
+	BNDL__EACH (const bndl_artifact, variant, &artifact->variants)
+		hash_support(self, variant);
+}
+
+/* The quickref repeats what a manifest says of its bundle. */
+static void take_manifest(code *self, const bndl__identity *identity)
+{
+	const char *text =
+		bndl__format(self->arena, "%s\n%s\n%s", identity->name ? identity->name : "",
+			     identity->description ? identity->description : "",
+			     bndl__join(self->arena, &identity->keywords, "\n"));
+
+	self->has_hidden_manifest = bndl__origin_of(identity)->is_listed &&
+				    (traits_of_text(self, text) & BNDL__HAS_HIDDEN_TEXT);
+	if (!self->has_hidden_manifest)
+		return;
+	hash_string(self, text);
+	bndl__list_add(self->arena, &self->descriptions, "its manifest (hidden characters)");
+}
+
 /* Shell text can reach any file that is deployed with it: the tree's, and those of every skill. */
 static void take_files(code *self, const bndl_bundle *bundle)
 {
 	BNDL__EACH (const bndl__file, file, &bundle->tree) {
-		bool is_hidden = (traits_of(self, file) & BNDL__HAS_HIDDEN_TEXT) != 0;
+		bool is_hidden = hides_text(self, file);
 
 		if (is_hidden || self->runs_files)
 			hash_file(self, file);
@@ -190,8 +251,7 @@ static void take_files(code *self, const bndl_bundle *bundle)
 	}
 	if (self->runs_files)
 		BNDL__EACH (const bndl_artifact, artifact, &self->other_artifacts)
-			BNDL__EACH (const bndl__support_file, support, &artifact->support)
-				hash_file(self, support->file);
+			hash_support(self, artifact);
 }
 
 static bndl__digest find_code(code *self, const bndl_bundle *bundle, bool had_code)
@@ -210,6 +270,7 @@ static bndl__digest find_code(code *self, const bndl_bundle *bundle, bool had_co
 				"the files that the deployed copies of its faulty artifacts can run");
 	}
 	take_files(self, bundle);
+	take_manifest(self, &bundle->identity);
 	return bndl__hasher_finish(&self->hasher);
 }
 
@@ -223,7 +284,7 @@ const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bund
 {
 	bndl__arena *arena = &report->arena;
 	const char *id = bundle->identity.id;
-	code self = { arena, checkout };
+	code self = { report, arena, checkout };
 	const bndl__digest digest = find_code(&self, bundle, consent.recorded != NULL);
 
 	if (!self.descriptions.count)
@@ -253,8 +314,13 @@ const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bund
 	}
 	bndl__warn(report, "code-withheld", NULL,
 		   "the code of %s is withheld until it is approved: %s", id, pieces)
-		->hint = hint;
+		->hint = bndl__concat(arena, hint, " --offline", ""); /* or newer code might come */
 	bundle->artifacts = self.other_artifacts;
 	bundle->tree = self.other_files;
+	if (self.has_hidden_manifest) {
+		bundle->identity.name = id;
+		bundle->identity.description = NULL;
+		bundle->identity.keywords = (bndl__list){ 0 };
+	}
 	return NULL;
 }
