@@ -157,6 +157,18 @@ static void refuse_missing(bndl_report *report, const bndl__added_source *source
 			arena, "put the folder there, or run: bundlectl remove %s", source->id);
 }
 
+/* A reader of the settings would take the bundle for a pinned one, which it is not. */
+static bool check_kind(bndl_report *report, const bndl__added_source *source)
+{
+	if (!source->folder || !(source->git.url || source->git.ref || source->git.path))
+		return true;
+	bndl__error(report, BNDL_INVALID, "field-value", NULL,
+		    "bundlelife.sources.%s has \"folder\", and also \"git\", \"ref\" or \"path\"",
+		    source->id)
+		->hint = "keep either the folder or the others";
+	return false;
+}
+
 static bndl_bundle *open_added(bndl__git_sources *sources, bndl__added_source *source,
 			       const bndl__list *local)
 {
@@ -170,8 +182,9 @@ static bndl_bundle *open_added(bndl__git_sources *sources, bndl__added_source *s
 	const char *real = is_allowed ? bndl__existing_path(report, project->folder, path) : NULL;
 	bool is_repository = !source->folder && source->git.url;
 	size_t mark = report->diagnostics.count;
-	bndl_bundle *bundle =
-		real || is_repository ? bndl__open_added(sources, source, real, NULL) : NULL;
+	bndl_bundle *bundle = check_kind(report, source) && (real || is_repository) ?
+				      bndl__open_added(sources, source, real, NULL) :
+				      NULL;
 	bool is_absent = !bundle && !bndl__failed_since(report, mark);
 
 	if (is_absent) {

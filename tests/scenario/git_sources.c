@@ -362,6 +362,37 @@ TEST_EACH(a_marketplace_may_point_to_other_repositories, 2)
 	assert_contains(read_file(KNOTS_SKILL), "Second.");
 }
 
+TEST(a_marketplace_from_elsewhere_cannot_name_a_local_repository)
+{
+	list_knots(make_knots(false));
+	sh("git config --global url.%s/.insteadOf https://example.invalid/", url_of(".."));
+	ctl(0, "--user allow ../knots");
+	assert_contains(ctl(1, "--user add https://example.invalid/market --plugin knots").err,
+			"from this machine");
+	assert_absent("../home/" KNOTS_SKILL);
+}
+
+TEST(a_warm_cache_does_not_vouch_for_another_commit)
+{
+	const char *first = make_knots(false);
+
+	ctl(0, "add ../knots#main");
+	write_skill_in("../knots", "bowline", "Second.");
+	sh("rewrite s/%s/%s/ " KNOTS_RECEIPT, first, commit_in("../knots"));
+	assert_contains(refused("use"), "but the receipt pins");
+	assert_contains(refused("update"), "but the receipt pins");
+}
+
+TEST(a_source_is_a_folder_or_a_repository_or_no_longer_listed)
+{
+	make_knots(false);
+	ctl(0, "add ../knots#main");
+	sh("rewrite 's|\"git\":|\"folder\": \"../knots\", &|' .aiwg/aiwg.config");
+	assert_contains(ctl(1, "use").err, "has \"folder\", and also \"git\"");
+	write_file(".aiwg/aiwg.config", "{}\n");
+	assert_contains(ctl(0, "use").err, "add it again, or remove it");
+}
+
 TEST(another_repository_cannot_take_an_id)
 {
 	make_knots(false);

@@ -198,7 +198,7 @@ static void report_gone(bndl_report *report, const bndl__identity *recorded, boo
 }
 
 /* An upstream is often absent on purpose, but a package or catalog may have changed unseen. */
-static void note_unread(bndl_report *report, const bndl__identity *recorded)
+static void note_unread(bndl_report *report, const bndl__identity *recorded, bool is_pinned)
 {
 	bndl_diagnostic *note =
 		bndl__note(report, "source-unread", NULL,
@@ -206,8 +206,11 @@ static void note_unread(bndl_report *report, const bndl__identity *recorded)
 			   recorded->id);
 
 	note->bundle = recorded->id;
-	note->hint = recorded->pins ? "bundlectl use fetches it" :
-				      bndl__origin_of(recorded)->update_hint;
+	note->hint = bndl__origin_of(recorded)->update_hint;
+	if (recorded->pins)
+		note->hint = is_pinned ?
+				     "bundlectl use fetches it" :
+				     "it is not in bundlelife.sources: add it again, or remove it";
 }
 
 /* Without its source, a bundle cannot go to a provider that it is not deployed to yet. */
@@ -253,7 +256,7 @@ void bndl__deployment_refresh(bndl__deployment *deployment, bndl__bundle_request
 	if (is_deleted || (!is_pinned && bndl__origin_of(recorded->identity)->is_scanned))
 		report_gone(deployment->report, recorded->identity, is_deleted);
 	else if (is_pinned || bndl__origin_of(recorded->identity)->update_hint)
-		note_unread(deployment->report, recorded->identity);
+		note_unread(deployment->report, recorded->identity, is_pinned);
 	report_unserved(deployment, request);
 	bndl__check_disabled_on_record(deployment->report, deployment->request->choices, recorded);
 }

@@ -114,6 +114,24 @@ static bool read_entry_address(bndl__arena *arena, const json_t *entry, bndl__gi
 	return true;
 }
 
+/* No grant makes it right, and the user scope would need none for the home folder. */
+static bool check_entry_address(const opening *self, const char *name, bndl__git_address *address)
+{
+	bndl__arena *arena = &self->report->arena;
+	const bndl__pin *market = self->pins.source;
+
+	if (!bndl__check_git_address(self->report, address))
+		return false;
+	if (!market || bndl__local_repository(arena, market->location.url) ||
+	    !bndl__local_repository(arena, address->location.url))
+		return true;
+	bndl__error(self->report, BNDL_REFUSED, "repository-unsafe", NULL,
+		    "%s would take the plugin \"%s\" from this machine, at %s",
+		    market->location.url, name, address->location.url)
+		->hint = "if you want that folder, add it by its own path";
+	return false;
+}
+
 static bndl_bundle *open_plugin(opening *self, bndl__marketplace *market, const char *name)
 {
 	bndl__git_address address;
@@ -122,7 +140,7 @@ static bndl_bundle *open_plugin(opening *self, bndl__marketplace *market, const 
 				&address))
 		return bndl__marketplace_plugin(market, name);
 
-	const bndl__checkout *checkout = bndl__check_git_address(self->report, &address) ?
+	const bndl__checkout *checkout = check_entry_address(self, name, &address) ?
 						 check_out(self, &address, self->recorded.plugin) :
 						 NULL;
 

@@ -49,6 +49,22 @@ static const char *place_of(bndl__arena *arena, const char *root, const bndl__pi
 			       bndl__git_folder_name(arena, &pin->location));
 }
 
+/* An empty folder, which says that a fetch has found these files at the pin's commit and path. */
+static const char *proof_of(bndl__arena *arena, const char *root, const bndl__pin *pin)
+{
+	const char *path = pin->location.path;
+	const char *origin = bndl__concat(arena, pin->commit, ":", path ? path : "");
+	const bndl__digest name = bndl__digest_of(BNDL__HASH_EXACT, origin, strlen(origin));
+
+	return folder_for(arena, folder_for(arena, root, "trees", &pin->tree), ".commits", &name);
+}
+
+static bool is_proven(const bndl__git_store *store, const char *root, const bndl__pin *pin)
+{
+	return bndl__existing_path(store->report, store->project->folder,
+				   proof_of(&store->report->arena, root, pin)) != NULL;
+}
+
 static const bndl__checkout *remember(bndl__git_store *store, bndl__checkout checkout,
 				      const bndl__pin *pin)
 {
@@ -207,10 +223,12 @@ static const bndl__checkout *publish(fetch *self, bndl__checkout checkout, const
 {
 	bndl_report *report = self->store->report;
 	const char *place = place_of(&report->arena, self->root, pin);
+	const char *proof = proof_of(&report->arena, self->root, pin);
 	const bndl__checkout *published = NULL;
 	bndl__handle lock = BNDL__NO_HANDLE;
 
-	if (lock_folder(self, bndl__path_parent(&report->arena, place), &lock))
+	if (lock_folder(self, bndl__path_parent(&report->arena, place), &lock) &&
+	    check(self, make_folders(&report->arena, proof), proof))
 		published = find_cached(self->store, self->root, pin);
 	if (!published && !bndl__halted(report)) {
 		int error = bndl__move(BNDL__NO_DIR, place,
@@ -265,7 +283,9 @@ static const bndl__checkout *fetch_checkout(fetch *self, bndl__pin pin, bool is_
 
 static const bndl__checkout *find_or_fetch(fetch *self, const bndl__pin *pin)
 {
-	const bndl__checkout *checkout = find_cached(self->store, self->root, pin);
+	const bndl__checkout *checkout = is_proven(self->store, self->root, pin) ?
+						 find_cached(self->store, self->root, pin) :
+						 NULL;
 
 	return checkout || bndl__halted(self->store->report) ? checkout :
 							       fetch_checkout(self, *pin, true);
@@ -279,8 +299,9 @@ const bndl__checkout *bndl__checkout_pin(bndl__git_store *store, const bndl__git
 	const char *configured = configured_root(store);
 	const char *root = configured ? bndl__existing_path(report, project, configured) : NULL;
 	const char *place =
-		root ? bndl__existing_path(report, project, place_of(&report->arena, root, pin)) :
-		       NULL;
+		root && is_proven(store, root, pin) ?
+			bndl__existing_path(report, project, place_of(&report->arena, root, pin)) :
+			NULL;
 	const bndl__checkout *checkout = place ? find_cached(store, root, pin) : NULL;
 	fetch self;
 

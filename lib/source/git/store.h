@@ -2,6 +2,8 @@
  *
  * trees/<digest>/<name> is a checkout. It is hashed whenever it is used, so nothing needs to be
  * flushed to the disk, and whatever a crash or a user does to it only costs another fetch.
+ * trees/<digest>/.commits names the commits that were seen to have those files, so that a pin whose
+ * commit and digest disagree is refused with a warm cache as with a cold one.
  * fetch/<digest of a URL> is locked while that URL is fetched. It holds the scratch repository and
  * the new checkout, which is renamed into place when it is whole.
  */
