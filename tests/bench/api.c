@@ -66,6 +66,24 @@ static bndl_status doctor(const subject *in)
 	return status;
 }
 
+static bndl_status inspect(const subject *in)
+{
+	bndl_overview *overview;
+	bndl_status status = bndl_inspect(&overview, in->context, NULL);
+
+	bndl_overview_free(overview);
+	return status;
+}
+
+static bndl_status resolve(const subject *in)
+{
+	bndl_resolution *resolution;
+	bndl_status status = bndl_resolve(&resolution, in->context, NULL);
+
+	bndl_resolution_free(resolution);
+	return status;
+}
+
 static double microseconds(void)
 {
 	struct timespec now;
@@ -150,6 +168,8 @@ int main(int argc, char **argv)
 		measure_growth(argv[1], &in);
 	time_call(argv[1], "bndl_plan_use", plan_use, &in);
 	time_call(argv[1], "bndl_doctor", doctor, &in);
+	time_call(argv[1], "bndl_inspect", inspect, &in);
+	time_call(argv[1], "bndl_resolve", resolve, &in);
 	bndl_context_free(in.context);
 	return EXIT_SUCCESS;
 }

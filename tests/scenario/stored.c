@@ -33,6 +33,25 @@ TEST_EACH(removing_from_a_stored_project_leaves_what_was_the_users, COUNT(releas
 	ck_assert_str_eq(config_at("installed"), "{}");
 }
 
+/* The same project, where a `use` was killed after five of its renames. */
+TEST(a_change_that_the_first_release_left_unfinished_is_undone)
+{
+	bndl_report *report;
+
+	restore("1.0.0");
+
+	const char *before = snapshot(".", ".aiwg/extensions");
+
+	sh("rm -r .[a-z]* AGENTS.md");
+	restore("1.0.0-interrupted");
+	assert_contains(ctl(1, "doctor").out, "Pending (1)");
+	ck_assert_int_eq(bndl_recover(&report, test_context()), BNDL_OK);
+	bndl_report_free(report);
+	ck_assert_str_eq(snapshot(".", ".aiwg/extensions"), before);
+	ctl(0, "use");
+	assert_exists(".codex/agents/a.toml");
+}
+
 #define SETTINGS ".claude/settings.json"
 
 /* The second time, the old entry is on record as one that was there before us. */
