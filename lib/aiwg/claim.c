@@ -193,7 +193,6 @@ static void read_artifact(bndl__takeover *takeover, deployed_file *file, bndl_ar
 	bndl_report *report = workspace->report;
 	bndl__buffer text = bndl__buffer_new(&report->arena);
 	size_t mark = report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 
 	if (is_read(workspace, file,
 		    bndl__read_file(workspace->handle, file->node->path, BNDL__MAX_MARKDOWN_SIZE,
@@ -206,7 +205,7 @@ static void read_artifact(bndl__takeover *takeover, deployed_file *file, bndl_ar
 		takeover->read_head(report, artifact, file->path, text.data,
 				    bndl__utf8_valid_length(text.data, text.length));
 	}
-	bndl__report_divert(report, mark, &unwanted);
+	bndl__report_divert(report, mark, NULL);
 	bndl__buffer_free(&text);
 }
 

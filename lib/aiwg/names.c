@@ -22,7 +22,6 @@ static const bndl__pair words[] = {
 static void load_manifest(bndl__json_file *file, bndl_report *report, const bndl_bundle *bundle)
 {
 	size_t mark = report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 
 	*file = (bndl__json_file){ 0 };
 	if (bundle->identity.origin == BNDL_ORIGIN_UPSTREAM && bundle->identity.manifest_digest)
@@ -30,7 +29,7 @@ static void load_manifest(bndl__json_file *file, bndl_report *report, const bndl
 			file, report,
 			bndl__path_join(&report->arena, bundle->folder, BNDL__MANIFEST_NAME),
 			bundle->identity.display_path, BNDL__MAX_MANIFEST_SIZE);
-	bndl__report_divert(report, mark, &unwanted);
+	bndl__report_divert(report, mark, NULL);
 }
 
 static bool answers_to(bndl_report *report, const bndl_bundle *bundle, const char *word)

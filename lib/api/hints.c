@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/str.h"
-#include "source/forms.h"
 
 #include <string.h>
 

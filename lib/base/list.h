@@ -11,6 +11,9 @@ typedef struct bndl__list {
 	size_t capacity;
 } bndl__list;
 
+/* A pointer to a list of that one item. It lasts until the end of the block, and must not grow. */
+#define BNDL__LIST_OF_ONE(item) (&(bndl__list){ (void *[]){ (void *)(item) }, 1, 1 })
+
 /* Runs the next statement with `type *item` set to each item; break and continue work. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised */
 #define BNDL__EACH(type, item, list)                                                               \

@@ -181,10 +181,31 @@ void bndl__report_divert(bndl_report *report, size_t mark, bndl__list *findings)
 	for (size_t i = mark; i < all->count; i++) {
 		if (halts(status_of(all->items[i])))
 			all->items[kept++] = all->items[i];
-		else
+		else if (findings)
 			bndl__list_add(&report->arena, findings, all->items[i]);
 	}
 	all->count = kept;
+}
+
+const char *bndl__take_fault(bndl_report *report, size_t mark)
+{
+	bndl__list findings = { 0 };
+
+	for (size_t i = mark; i < report->diagnostics.count; i++) {
+		bndl_diagnostic *each = report->diagnostics.items[i];
+
+		if (bndl__equal(each->code, "permission-denied"))
+			each->status = BNDL_INVALID;
+	}
+	bndl__report_divert(report, mark, &findings);
+	BNDL__EACH (const bndl_diagnostic, each, &findings) {
+		if (each->severity == BNDL_SEVERITY_ERROR && each->position.line)
+			return bndl__format(&report->arena, "line %zu: %s", each->position.line,
+					    each->message);
+		if (each->severity == BNDL_SEVERITY_ERROR)
+			return each->message;
+	}
+	return NULL;
 }
 
 void bndl__report_include(bndl_report *report, const bndl__list *findings, bool as_warnings)

@@ -114,8 +114,11 @@ bool bndl__halted(const bndl_report *report);
 /* Whether an error was added since there were `mark` diagnostics, or memory ran out. */
 bool bndl__failed_since(const bndl_report *report, size_t mark);
 /* Moves the diagnostics after mark into findings, for an operation to show if they concern it.
- * Failures of the system stay. */
+ * With NULL they are dropped. Failures of the system stay. */
 void bndl__report_divert(bndl_report *report, size_t mark, bndl__list *findings);
+/* Takes back the diagnostics from mark on, and returns the first error's message, or NULL. A denied
+ * permission counts as a fault of the file. Other failures of the system stay in the report. */
+const char *bndl__take_fault(bndl_report *report, size_t mark);
 /* Adds copies of findings; with as_warnings, their errors become warnings. */
 void bndl__report_include(bndl_report *report, const bndl__list *findings, bool as_warnings);
 

@@ -157,6 +157,13 @@ bool bndl__is_made_of(const char *string, const char *signs)
 	return !*string;
 }
 
+bool bndl__holds_any(const char *string, const char *const *phrases)
+{
+	while (*phrases && !strstr(string, *phrases))
+		phrases++;
+	return *phrases;
+}
+
 bool bndl__has_control(const char *string)
 {
 	for (; *string; string++)

@@ -61,6 +61,8 @@ bool bndl__equal_nocase(const char *left, const char *right);
 bool bndl__starts_with(const char *string, const char *prefix);
 bool bndl__ends_with(const char *string, const char *suffix);
 bool bndl__has_control(const char *string);
+/* Whether one of the phrases, which end with NULL, occurs in it. */
+bool bndl__holds_any(const char *string, const char *const *phrases);
 /* Whether it has nothing but letters, digits and those signs. It may be empty. */
 bool bndl__is_made_of(const char *string, const char *signs);
 

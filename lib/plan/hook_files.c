@@ -43,11 +43,6 @@ bool bndl__is_single_hook(const bndl_step *step)
 	return true;
 }
 
-static const char *text_of(bndl__arena *arena, const bndl__json_span *span)
-{
-	return bndl__copy_bytes(arena, span->text + span->start, span->end - span->start);
-}
-
 static bool is_deleted_item(const bndl_step *step)
 {
 	return step->outcome.action == BNDL_ACTION_DELETE && step->entry.form == BNDL__JSON_ITEM;
@@ -240,7 +235,7 @@ static bool has_stray_stand_down(bndl__arena *arena, const bndl_step *step)
 
 	if (list)
 		BNDL__EACH (const bndl__json_span, item, bndl__span_children(arena, list))
-			count += find_stand_down(text_of(arena, item), &end) != NULL;
+			count += find_stand_down(bndl__span_text(arena, item), &end) != NULL;
 	BNDL__FOR (other, &shared->steps)
 		known += other->seen == BNDL__SEEN_CONTENT &&
 			 bndl__equal(other->entry.container, step->entry.container) &&
@@ -315,7 +310,7 @@ static bool has_users_hooks(bndl__arena *arena, bndl__json_span *list)
 {
 	if (list && bndl__span_opener(list) == '[')
 		BNDL__EACH (const bndl__json_span, item, bndl__span_children(arena, list))
-			if (!strstr(text_of(arena, item), BNDL__ITEM_LABEL))
+			if (!strstr(bndl__span_text(arena, item), BNDL__ITEM_LABEL))
 				return true;
 	return false;
 }

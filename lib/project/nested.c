@@ -38,11 +38,10 @@ static void add_source(search *walk, const bndl__project *project, const char *p
 static void note_sources(search *walk, const char *folder)
 {
 	size_t mark = walk->report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 	bndl__project project;
 
 	bndl__project_open(&project, walk->report, walk->context, folder);
-	bndl__report_divert(walk->report, mark, &unwanted);
+	bndl__report_divert(walk->report, mark, NULL);
 	BNDL__FOR (source, &project.choices.sources)
 		add_source(walk, &project, source->folder);
 	BNDL__EACH (const bndl__search_root, root, &project.search_roots)

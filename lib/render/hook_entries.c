@@ -317,8 +317,7 @@ static void put_json(const wiring *self, const char *command)
 		bndl__json_open_object(&json, "hooks");
 		bndl__json_open_array(&json, self->dialect->events[self->event]);
 	}
-	write_entry(&json, self->dialect, &(bndl__list){ (void *[]){ &handler }, 1, 1 },
-		    self->matcher);
+	write_entry(&json, self->dialect, BNDL__LIST_OF_ONE(&handler), self->matcher);
 	if (is_whole_file) {
 		bndl__json_close_array(&json);
 		bndl__json_close_object(&json);

@@ -256,11 +256,10 @@ bndl__list bndl__discover_quietly(bndl_report *report, const bndl__project *proj
 {
 	size_t mark = report->diagnostics.count;
 	bndl__list bundles = bndl__discover_local(report, project);
-	bndl__list unwanted = { 0 };
 	bndl__upstream upstream;
 
 	bndl__discover_upstream(&upstream, report, project);
 	bndl__list_extend(&report->arena, &bundles, &upstream.bundles);
-	bndl__report_divert(report, mark, &unwanted);
+	bndl__report_divert(report, mark, NULL);
 	return bundles;
 }

@@ -72,13 +72,6 @@ static bool is_hex(const char *string, size_t digits)
 	return strspn(string, DIGITS "abcdefABCDEF") == digits && !string[digits];
 }
 
-bool bndl__holds_any(const char *string, const char *const *phrases)
-{
-	while (*phrases && !strstr(string, *phrases))
-		phrases++;
-	return *phrases;
-}
-
 bool bndl__matches_name(const char *string)
 {
 	return bndl__equal(after_run(string, LOWER DIGITS "-"), "") && *string != '-' &&

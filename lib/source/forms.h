@@ -4,9 +4,6 @@
 
 #include <stdbool.h>
 
-/* Whether one of the phrases, which end with NULL, occurs in it. */
-bool bndl__holds_any(const char *string, const char *const *phrases);
-
 /* Lower-case letters, digits and inner hyphens. */
 bool bndl__matches_name(const char *string);
 /* Names of letters, digits, "_" and "-" between slashes; one may end it. */

@@ -342,8 +342,7 @@ static void withhold_ignored(bndl_report *report, const bndl_context *context,
 	if (!bndl__is_upstream(&bundle->identity) || !loader->filter.left_out.count)
 		return;
 	unfiltered.depth = BNDL__MANIFEST_ONLY;
-	bndl__load_bundles(report, context, &(bndl__list){ (void *[]){ &unfiltered }, 1, 1 },
-			   BNDL__HEADS);
+	bndl__load_bundles(report, context, BNDL__LIST_OF_ONE(&unfiltered), BNDL__HEADS);
 	bndl__list_extend(&report->arena, &unfiltered.artifacts, &unfiltered.withheld);
 	BNDL__EACH (bndl_artifact, artifact, &unfiltered.artifacts) {
 		artifact->bundle = bundle;

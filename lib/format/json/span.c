@@ -367,6 +367,11 @@ bndl__json_span *bndl__span_member(bndl__arena *arena, bndl__json_span *span, co
 	return bndl__map_get(&contents->members, key);
 }
 
+const char *bndl__span_text(bndl__arena *arena, const bndl__json_span *span)
+{
+	return bndl__copy_bytes(arena, span->text + span->start, span->end - span->start);
+}
+
 const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span)
 {
 	return decode_string(arena, span->text + span->start, span->end - span->start);

@@ -45,6 +45,8 @@ static inline char bndl__span_opener(const bndl__json_span *span)
 const bndl__list *bndl__span_children(bndl__arena *arena, bndl__json_span *span);
 /* An object's last member of that key, or NULL. */
 bndl__json_span *bndl__span_member(bndl__arena *arena, bndl__json_span *span, const char *key);
+/* The value as it is written. */
+const char *bndl__span_text(bndl__arena *arena, const bndl__json_span *span);
 /* A string, decoded. One that C cannot hold comes back as its literal behind the byte 0xff. */
 const char *bndl__span_string(bndl__arena *arena, const bndl__json_span *span);
 

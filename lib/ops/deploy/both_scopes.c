@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "format/text_file.h"
-#include "ops/deploy/unowned.h"
 #include "plan/step.h"
 #include "provider/places.h"
 #include "source/load.h"

@@ -134,9 +134,7 @@ static void add_edits(void *data, bndl__changeset *changeset)
 	    !session->is_inspection)
 		update_registry(deployment, changeset);
 	if (deployment->named_folder && uses_named_folder(deployment))
-		bndl__add_grants(
-			changeset,
-			&(bndl__list){ (void *[]){ (void *)deployment->named_folder }, 1, 1 });
+		bndl__add_grants(changeset, BNDL__LIST_OF_ONE(deployment->named_folder));
 }
 
 static void request_added(bndl__deployment *deployment)

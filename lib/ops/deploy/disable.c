@@ -45,8 +45,7 @@ static void find_target(bndl__deployment *deployment, target *named)
 	if (!named->source)
 		return;
 	named->request = bndl__request_bundle(arena, deployment->request, id);
-	bndl__deployment_load(deployment, &(bndl__list){ (void *[]){ named->source }, 1, 1 },
-			      BNDL__CONTENT);
+	bndl__deployment_load(deployment, BNDL__LIST_OF_ONE(named->source), BNDL__CONTENT);
 	named->artifact = find_artifact(&named->selector, &named->source->artifacts);
 	if (!named->artifact)
 		named->artifact = find_artifact(&named->selector, &named->source->withheld);

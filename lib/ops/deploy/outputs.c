@@ -120,8 +120,7 @@ static void load_source(bndl__deployment *deployment, bndl__bundle_request *bund
 	bundle->is_loaded = true;
 	if (!source)
 		return;
-	bndl__deployment_load(deployment, &(bndl__list){ (void *[]){ source }, 1, 1 },
-			      BNDL__CONTENT);
+	bndl__deployment_load(deployment, BNDL__LIST_OF_ONE(source), BNDL__CONTENT);
 	add_artifact_files(&deployment->report->arena, &files, source);
 	bndl__digest_files(deployment->session, &files);
 }
@@ -165,12 +164,11 @@ static bndl__document *open_markdown(bndl__session *session, const char *path)
 	const bndl__path_node *node = find(session, path);
 	size_t mark = session->report->diagnostics.count;
 	bndl__document *document = NULL;
-	bndl__list unwanted = { 0 };
 	bndl__version version;
 
 	if (node && bndl__is_file(&node->stat) && bndl__zone_of(node) == BNDL__ZONE_OPEN)
 		document = bndl__open_document(session, node, BNDL__MARKDOWN_BLOCK, &version);
-	bndl__report_divert(session->report, mark, &unwanted);
+	bndl__report_divert(session->report, mark, NULL);
 	return document;
 }
 

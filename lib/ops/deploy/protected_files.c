@@ -40,7 +40,6 @@ static const bndl_artifact *read_if_protected(folder_scan *scan, bndl_kind kind,
 				.file = bndl__node_file(workspace, node) };
 	bndl__buffer text = bndl__buffer_new(&report->arena);
 	size_t mark = report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 	int error = bndl__input_read(report, bndl__node_location(&scan->scratch, workspace, node),
 				     BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
 
@@ -52,7 +51,7 @@ static const bndl_artifact *read_if_protected(folder_scan *scan, bndl_kind kind,
 		found.file->digest = bndl__digest_of(BNDL__HASH_CONTENT, text.data, text.length);
 		found.file->digested = true;
 	}
-	bndl__report_divert(report, mark, &unwanted);
+	bndl__report_divert(report, mark, NULL);
 	bndl__buffer_free(&text);
 	return found.safety_critical ? bndl__clone(&report->arena, &found, sizeof(found)) : NULL;
 }

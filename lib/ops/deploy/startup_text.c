@@ -90,14 +90,13 @@ static void count_file(tally *self, bndl_kind kind, const char *name, const char
 	bndl_artifact artifact = { .kind = kind, .name = name };
 	bndl__buffer text = bndl__buffer_new(self->arena);
 	size_t mark = report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 
 	if (node && bndl__is_file(&node->stat) && bndl__zone_of(node) == BNDL__ZONE_OPEN &&
 	    bndl__read_text(report, bndl__node_location(self->arena, workspace, node), path,
 			    BNDL__MAX_MARKDOWN_SIZE, &text, NULL) == BNDL__READ_OK &&
 	    bndl__read_artifact(report, &artifact, path, text.data, text.length))
 		count_artifact(self, &artifact, path);
-	bndl__report_divert(report, mark, &unwanted);
+	bndl__report_divert(report, mark, NULL);
 	bndl__buffer_free(&text);
 }
 
@@ -145,7 +144,6 @@ static void count_instructions(tally *self, const bndl__round *round, const char
 	const bndl__path_node *node =
 		placed ? bndl__workspace_find(&session->workspace, placed) : NULL;
 	size_t mark = session->report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 	bndl__list ids = { 0 };
 	bndl__version version;
 
@@ -158,7 +156,7 @@ static void count_instructions(tally *self, const bndl__round *round, const char
 	bndl__document *document =
 		bndl__open_document(session, node, BNDL__MARKDOWN_BLOCK, &version);
 
-	bndl__report_divert(session->report, mark, &unwanted);
+	bndl__report_divert(session->report, mark, NULL);
 	self->text.bytes +=
 		document ? bndl__document_size_without(document, &ids) : node->stat.size;
 }

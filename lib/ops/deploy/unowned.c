@@ -29,27 +29,6 @@ typedef struct project_scan {
 	bndl__unowned_list *here; /* the list of the folder or file that is being scanned */
 } project_scan;
 
-const char *bndl__take_fault(bndl_report *report, size_t mark)
-{
-	bndl__list findings = { 0 };
-
-	for (size_t i = mark; i < report->diagnostics.count; i++) {
-		bndl_diagnostic *each = report->diagnostics.items[i];
-
-		if (bndl__equal(each->code, "permission-denied"))
-			each->status = BNDL_INVALID;
-	}
-	bndl__report_divert(report, mark, &findings);
-	BNDL__EACH (const bndl_diagnostic, each, &findings) {
-		if (each->severity == BNDL_SEVERITY_ERROR && each->position.line)
-			return bndl__format(&report->arena, "line %zu: %s", each->position.line,
-					    each->message);
-		if (each->severity == BNDL_SEVERITY_ERROR)
-			return each->message;
-	}
-	return NULL;
-}
-
 static void index_records(project_scan *scan, const bndl__list *records)
 {
 	BNDL__EACH (const bndl__output_record, record, records) {
@@ -362,11 +341,6 @@ static void scan_servers(project_scan *scan, const bndl__provider *provider,
 	add_servers(scan, item, document, &servers);
 }
 
-static const char *text_of(bndl__arena *arena, const bndl__json_span *span)
-{
-	return bndl__copy_bytes(arena, span->text + span->start, span->end - span->start);
-}
-
 /* The group that a record stands for: the one with its digest, or else the first of its name. */
 static const bndl__json_span *group_on_record(bndl__arena *arena, const bndl__list *groups,
 					      const bndl__output_record *record)
@@ -378,7 +352,7 @@ static const bndl__json_span *group_on_record(bndl__arena *arena, const bndl__li
 			continue;
 
 		bndl__digest digest =
-			bndl__entry_digest(arena, BNDL__JSON_ITEM, text_of(arena, group));
+			bndl__entry_digest(arena, BNDL__JSON_ITEM, bndl__span_text(arena, group));
 
 		if (bndl__digest_equal(&digest, &record->version.digest))
 			return group;
@@ -416,7 +390,7 @@ static void add_hook_groups(project_scan *scan, bndl__unowned item, const bndl__
 	BNDL__EACH (bndl__json_span, group, groups) {
 		if (is_owned[group_index])
 			continue;
-		item.value = text_of(arena, group);
+		item.value = bndl__span_text(arena, group);
 		if (strstr(item.value, BNDL__VACANT_LABEL))
 			continue;
 		item.entry.name = name_of_group(arena, &item, groups, group);
@@ -499,20 +473,13 @@ bndl__unowned_list bndl__find_unowned(bndl__session *session)
 	return bndl__halted(session->report) ? (bndl__unowned_list){ 0 } : scan.found;
 }
 
-size_t bndl__count_importable(const bndl__unowned_list *unowned)
-{
-	size_t count = 0;
-
-	BNDL__FOR (item, unowned)
-		count += !item->why_left;
-	return count;
-}
-
 void bndl__point_to_import(bndl__session *session)
 {
 	const bndl__unowned_list unowned = bndl__find_unowned(session);
-	size_t count = bndl__count_importable(&unowned);
+	size_t count = 0;
 
+	BNDL__FOR (item, &unowned)
+		count += !item->why_left;
 	if (count)
 		bndl__note(session->report, "unowned", NULL,
 			   "no bundle owns %zu of the providers' files and entries", count)

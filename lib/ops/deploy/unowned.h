@@ -24,12 +24,6 @@ typedef BNDL__LIST_OF(bndl__unowned) bndl__unowned_list;
  * file is opened that a bundle owns, or that lies outside the project. One that cannot be used is
  * listed with why_left; only a failure of the system is reported. */
 bndl__unowned_list bndl__find_unowned(bndl__session *session);
-/* How many of them `import` may take. */
-size_t bndl__count_importable(const bndl__unowned_list *unowned);
-
-/* Takes back the diagnostics from mark on, and returns the first error's message, or NULL. A denied
- * permission counts as a fault of the file. Other failures of the system stay in the report. */
-const char *bndl__take_fault(bndl_report *report, size_t mark);
 /* Adds a note that points to `import`, if there is anything for it to take. */
 void bndl__point_to_import(bndl__session *session);
 

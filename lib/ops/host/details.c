@@ -72,8 +72,7 @@ static void add_span(bndl__arena *arena, bndl__yaml *container, const char *key,
 	if (value.type == BNDL__YAML_STRING)
 		value.text = bndl__span_string(arena, span);
 	else if (value.type == BNDL__YAML_BOOLEAN || value.type == BNDL__YAML_NUMBER)
-		value.text =
-			bndl__copy_bytes(arena, span->text + span->start, span->end - span->start);
+		value.text = bndl__span_text(arena, span);
 	BNDL__EACH (bndl__json_span, child, bndl__span_children(arena, span))
 		add_span(arena, &value, child->key, child);
 	add_value(arena, container, value);

@@ -79,7 +79,7 @@ void bndl__preview_artifact(bndl_preview *preview, const bndl_artifact *artifact
 		bndl__list_add(arena, &enabled_hooks,
 			       bndl__path_join(arena, artifact->owner->id, artifact->name));
 	bndl__list_add(arena, &rendering.artifacts, artifact);
-	bndl__render(report, &facts, &(bndl__list){ (void *[]){ &rendering }, 1, 1 });
+	bndl__render(report, &facts, BNDL__LIST_OF_ONE(&rendering));
 	BNDL__EACH (const bndl__output, output, &rendering.outputs)
 		if (!bndl__equal(output->part, BNDL__PART_TREE) && !bndl__failed_since(report, 0))
 			add_output(preview, output);

@@ -71,7 +71,7 @@ static bool use_named(bndl__deployment *deployment, const bndl_resolve_options *
 static void report_findings(bndl_report *report, const bndl__list *findings)
 {
 	BNDL__EACH (bndl_diagnostic, finding, findings)
-		bndl__report_include(report, &(bndl__list){ (void *[]){ finding }, 1, 1 },
+		bndl__report_include(report, BNDL__LIST_OF_ONE(finding),
 				     finding->status != BNDL_STALE);
 }
 

@@ -78,7 +78,7 @@ void bndl__read_hook_item(bndl_report *report, bndl__import_item *item)
 		translate(arena, item);
 	if (item->why_left)
 		return;
-	bndl__put_hooks_file(&text, &(bndl__import_items){ { (void *[]){ item }, 1, 1 } });
+	bndl__put_hooks_file(&text, &(bndl__import_items){ *BNDL__LIST_OF_ONE(item) });
 	if (bndl__json_parse(&source, report, item->found->path, text.data, text.length,
 			     BNDL__MAX_JSON_SIZE))
 		item->hooks = bndl__read_hooks_file(&source);
@@ -135,7 +135,7 @@ static bool covers(bndl__arena *arena, const bndl__hook_dialect *dialect, const 
 	bool names_tools = bndl__is_tool_event(bndl__event_named(copy->event));
 
 	BNDL__EACH (const char, glob, &needs.globs) {
-		const bndl__matcher one = { false, true, { (void *[]){ (void *)glob }, 1, 1 } };
+		const bndl__matcher one = { false, true, *BNDL__LIST_OF_ONE(glob) };
 
 		if (!bndl__matcher_matches(&has, glob) &&
 		    (!names_tools || bndl__matcher_for(arena, dialect, &one).expression))

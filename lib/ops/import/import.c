@@ -115,8 +115,7 @@ static bndl_bundle *load_bundle(import *self)
 				  bndl__path_join(self->arena, folder, file->path), file->bytes,
 				  file->length, file->original);
 	bndl__read_manifest(self->session->report, bundle, false);
-	bndl__deployment_load(&self->deployment, &(bndl__list){ (void *[]){ bundle }, 1, 1 },
-			      BNDL__CONTENT);
+	bndl__deployment_load(&self->deployment, BNDL__LIST_OF_ONE(bundle), BNDL__CONTENT);
 	return bundle;
 }
 

@@ -131,8 +131,8 @@ static void examine(bndl_promotion *promotion, bool allows_references)
 	bndl_report *report = deployment->report;
 	bndl_bundle *bundle = promotion->bundle;
 
-	bndl__load_bundles(report, deployment->session->project.context,
-			   &(bndl__list){ (void *[]){ bundle }, 1, 1 }, BNDL__CONTENT);
+	bndl__load_bundles(report, deployment->session->project.context, BNDL__LIST_OF_ONE(bundle),
+			   BNDL__CONTENT);
 	bndl__report_include(report, &bundle->findings, false);
 	deployment->judges_all = true;
 	if (bundle->invalid || !bndl__deployment_judge(deployment))

@@ -63,11 +63,6 @@ static bndl__json_span *scan(bndl__arena *arena, const char *text)
 	return bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
 }
 
-static const char *text_of(bndl__arena *arena, const bndl__json_span *span)
-{
-	return bndl__copy_bytes(arena, span->text + span->start, span->end - span->start);
-}
-
 /* The JSON text with one member set, or removed for a NULL value; NULL after an error. */
 static const char *splice(bndl_report *report, const char *display_path, const char *text,
 			  const field *change)
@@ -93,7 +88,7 @@ static const char *change_object(bndl_report *report, const char *display_path,
 				 const bndl__json_span *object, const fields *changes)
 {
 	bndl__arena *arena = &report->arena;
-	const char *text = text_of(arena, object);
+	const char *text = bndl__span_text(arena, object);
 
 	BNDL__FOR (change, changes)
 		text = text ? splice(report, display_path, text, change) : NULL;
@@ -170,7 +165,8 @@ static void add_members(bndl__arena *arena, fields *all, const char *container,
 {
 	BNDL__EACH (const bndl__json_span, member, bndl__span_children(arena, object))
 		if (member->key && (*container || !bndl__equal(member->key, "hooks")))
-			BNDL__ADD_COPY(arena, all, container, member->key, text_of(arena, member),
+			BNDL__ADD_COPY(arena, all, container, member->key,
+				       bndl__span_text(arena, member),
 				       bndl__span_opener(member) == '"' ?
 					       bndl__span_string(arena, member) :
 					       NULL);
@@ -257,7 +253,7 @@ static void override_server(bndl__saver *saver, const bndl__edit *edit, bndl__so
 			    const bndl__json_span *original, const fields *changes)
 {
 	bndl__arena *arena = &saver->report->arena;
-	const bndl__json_span *copy = scan(arena, text_of(arena, original));
+	const bndl__json_span *copy = scan(arena, bndl__span_text(arena, original));
 	bndl__json_span *root = file->text ? scan(arena, file->text) : NULL;
 	bool is_bare = root && !bndl__span_member(arena, root, "mcpServers");
 	const field entry = {

@@ -173,7 +173,6 @@ static bool find_edits(bndl__saver *saver, bndl__steps *conflicts)
 	bndl__deployment *deployment = &saver->deployment;
 	bndl_report *report = saver->report;
 	size_t mark = report->diagnostics.count;
-	bndl__list unwanted = { 0 };
 	bndl__changeset changeset;
 
 	saver->session->is_inspection = true;
@@ -181,7 +180,7 @@ static bool find_edits(bndl__saver *saver, bndl__steps *conflicts)
 		return false;
 	saver->session->is_inspection = false;
 	deployment->driver.has_run = false;
-	bndl__report_divert(report, mark, &unwanted);
+	bndl__report_divert(report, mark, NULL);
 	/* The outputs of a blocked bundle were not read, so it must not pass for one without edits.
 	 */
 	BNDL__FOR (request, &deployment->request->bundles)

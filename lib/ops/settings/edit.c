@@ -85,12 +85,11 @@ static bool is_json(setting_editor *editor, const char *value)
 {
 	size_t mark = editor->report->diagnostics.count;
 	bndl__json_file file = { 0 };
-	bndl__list unwanted = { 0 };
 	bool parsed = bndl__json_parse(&file, editor->report, "the value", value, strlen(value),
 				       BNDL__MAX_JSON_SIZE);
 
 	bndl__json_close(&file);
-	bndl__report_divert(editor->report, mark, &unwanted);
+	bndl__report_divert(editor->report, mark, NULL);
 	return parsed;
 }
 

@@ -71,8 +71,8 @@ static void check_hook(bndl__session *session, const char *name)
 		return;
 	}
 	if (bundle)
-		bndl__load_bundles(report, session->project.context,
-				   &(bndl__list){ (void *[]){ bundle }, 1, 1 }, BNDL__CONTENT);
+		bndl__load_bundles(report, session->project.context, BNDL__LIST_OF_ONE(bundle),
+				   BNDL__CONTENT);
 	/* It may be a package's or a catalog's, which are not found by their ids. */
 	if (!bundle || bundle->invalid) {
 		bndl__warn(report, "unknown-hook", NULL,

@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "format/json/schema.h"
-#include "source/forms.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* A plugin's MCP servers. */
 #include "source/servers.h"
 #include "base/str.h"
-#include "source/forms.h"
 #include "source/plugin/check.h"
 
 #include <string.h>
