@@ -20,8 +20,8 @@ typedef enum bndl_effect {
 	BNDL_EFFECT_SHADOWED = 2, /**< another stands in its place */
 	/** By the settings, by a key of its own, or as an opt-in hook that is not enabled. */
 	BNDL_EFFECT_DISABLED = 3,
-	BNDL_EFFECT_WITHHELD =
-		4,               /**< it is not for this provider, or the provider cannot take it */
+	/** It is not for this provider, or the provider cannot take it. */
+	BNDL_EFFECT_WITHHELD = 4,
 	BNDL_EFFECT_REFUSED = 5, /**< a verdict or another bundle blocks its bundle */
 	BNDL_EFFECT_INVALID = 6, /**< it or its bundle has an error */
 	/** A deployed copy that stays, as its source is out of reach, invalid or refused. Only its

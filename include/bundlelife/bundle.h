@@ -25,9 +25,9 @@ typedef struct bndl_list_options {
 } bndl_list_options;
 
 /** Lists the project's own and personal bundles in the order found, then the added ones. An invalid
- * one is listed too; its errors are in the report and give the status, such as BNDL_INVALID.
- * Warnings about a bundle are left to bndl_validate(). BNDL_NOT_FOUND if the project, or an
- * upstream that is named and asked for, is missing. */
+ *  one is listed too; its errors are in the report and give the status, such as BNDL_INVALID.
+ *  Warnings about a bundle are left to bndl_validate(). BNDL_NOT_FOUND if the project, or an
+ *  upstream that is named and asked for, is missing. */
 BNDL_API bndl_status bndl_list(bndl_listing **out, bndl_context *context,
 			       const bndl_list_options *options);
 BNDL_API const bndl_report *bndl_listing_report(const bndl_listing *listing);

@@ -19,7 +19,7 @@ typedef struct bndl_add_options {
 	size_t size;
 	/** Required: the folder of a bundle, a package, a plugin, a marketplace or skills; or a git
 	 *  repository that holds one, as a URL, a browser's tree URL or owner/repo[/path], each of
-	 * which may end in #ref. */
+	 *  which may end in #ref. */
 	const char *source;
 	/** Which of a marketplace's plugins to add. Each becomes a bundle of its own. */
 	const char *const *plugins;

@@ -51,8 +51,8 @@ enum {
 	BNDL_CONTEXT_COMMAND_LINE_HINTS = 1 << 9,
 	/** Every call works on the user scope in place of a project: bundles and state are in
 	 *  $XDG_CONFIG_HOME/bundlelife, and outputs where each tool reads them for all projects.
-	 * Their paths start with "~/", or are absolute. The environment must have HOME, and
-	 * `folder` is only what relative arguments start from. Since 1.1. */
+	 *  Their paths start with "~/", or are absolute. The environment must have HOME, and
+	 *  `folder` is only what relative arguments start from. Since 1.1. */
 	BNDL_CONTEXT_USER = 1 << 4
 };
 

@@ -21,16 +21,16 @@ typedef struct bndl_deploy_options {
 } bndl_deploy_options;
 
 /** Plans to deploy bundles, each named by a local or added id, an upstream id, the part before a
- * hyphen that only one upstream id starts with, or a folder. Naming an upstream bundle adds the
- * local ones. With none named: all local and added ones, and all else on record. An unknown name
- * gives BNDL_NOT_FOUND, and a plan that does nothing. The plan borrows the context. */
+ *  hyphen that only one upstream id starts with, or a folder. Naming an upstream bundle adds the
+ *  local ones. With none named: all local and added ones, and all else on record. An unknown name
+ *  gives BNDL_NOT_FOUND, and a plan that does nothing. The plan borrows the context. */
 BNDL_API bndl_status bndl_plan_use(bndl_plan **out, bndl_context *context,
 				   const bndl_deploy_options *options);
 
 /** Plans to take away what the named bundles deployed, and to bring back what they shadowed or
  *  displaced. It works from receipts, and never touches a bundle's source. Unless providers are
- * named, an added bundle leaves the settings too. An id that is not on record gives BNDL_NOT_FOUND,
- * and a plan that does nothing. The plan borrows the context. */
+ *  named, an added bundle leaves the settings too. An id that is not on record gives
+ *  BNDL_NOT_FOUND, and a plan that does nothing. The plan borrows the context. */
 BNDL_API bndl_status bndl_plan_remove(bndl_plan **out, bndl_context *context,
 				      const bndl_deploy_options *options);
 

@@ -29,15 +29,15 @@ enum {
 	BNDL_PLAN_LOCK = 1 << 1,
 
 	/** add, update and use: the call may run the `git` in this process's PATH, with this
-	 * process's environment, and fill the cache in $XDG_CACHE_HOME/bundlelife. Without it the
-	 * library starts no process. The host must not reap children that it did not start.
-	 * Since 1.1. */
+	 *  process's environment, and fill the cache in $XDG_CACHE_HOME/bundlelife. Without it the
+	 *  library starts no process. The host must not reap children that it did not start. Since
+	 *  1.1. */
 	BNDL_GIT_FETCH = 1 << 20,
 	/** With it, git and ssh may ask for a password on the process's terminal. Without it they
-	 * fail instead. Since 1.1. */
+	 *  fail instead. Since 1.1. */
 	BNDL_GIT_PROMPT = 1 << 21,
 	/** add and update: approve the code of the bundles from git. A note "approves-code" lists
-	 * what is new, for the host to show before it applies the plan. Since 1.1. */
+	 *  what is new, for the host to show before it applies the plan. Since 1.1. */
 	BNDL_GIT_ALLOW_RUN = 1 << 22,
 
 	/** Deploy no project-local bundle that is not named. */
@@ -97,8 +97,8 @@ typedef enum bndl_side {
 	BNDL_SIDE_BEFORE = 0,
 	BNDL_SIDE_AFTER = 1,
 	/** Only for bndl_step_bytes(), and a conflict between an edit and a changed source: the
-	 * text that both started from. There is none if it cannot be worked out from the other two
-	 * sides, as when both changed the same line. Since 1.1. */
+	 *  text that both started from. There is none if it cannot be worked out from the other two
+	 *  sides, as when both changed the same line. Since 1.1. */
 	BNDL_SIDE_BASE = 2
 } bndl_side;
 

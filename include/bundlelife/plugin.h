@@ -36,14 +36,14 @@ BNDL_API bndl_status bndl_plugin_validate(bndl_report **out, bndl_context *conte
 typedef struct bndl_plugin_build_options {
 	size_t size;
 	/** A bundle's id, or any folder that can be deployed: a bundle, a package, a plugin or
-	 * skills. Default: the context's folder, unless there are `sources`. */
+	 *  skills. Default: the context's folder, unless there are `sources`. */
 	const char *source;
 	/** The folder for a complete plugin; it need not exist. Only a single package can do
 	 *  without: its own folder then gains what is generated. */
 	const char *out;
 	uint64_t flags; /**< BNDL_PLAN_* and BNDL_PLUGIN_BUILD_* */
 	/** Further sources. With several in all, each plugin goes to plugins/<name> in `out`, and
-	 * one marketplace there lists them. Since 1.1. */
+	 *  one marketplace there lists them. Since 1.1. */
 	const char *const *sources;
 	size_t source_count;
 	/** If the one source is a marketplace, the plugins to build from it. Since 1.1. */
@@ -55,8 +55,8 @@ typedef struct bndl_plugin_build_options {
 } bndl_plugin_build_options;
 
 /** Plans to generate plugins. The paths of its steps are relative to the folder that is built,
- * which holds the receipt; the project's own state is not touched. A source that cannot be a plugin
- *  gives a plan that does nothing. The plan borrows the context. */
+ *  which holds the receipt; the project's own state is not touched. A source that cannot be a
+ *  plugin gives a plan that does nothing. The plan borrows the context. */
 BNDL_API bndl_status bndl_plan_plugin_build(bndl_plan **out, bndl_context *context,
 					    const bndl_plugin_build_options *options);
 

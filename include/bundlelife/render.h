@@ -34,7 +34,7 @@ BNDL_API size_t bndl_preview_count(const bndl_preview *preview);
 BNDL_API const char *bndl_preview_path(const bndl_preview *preview, size_t index);
 BNDL_API const char *bndl_preview_entry(const bndl_preview *preview, size_t index);
 /** The bytes of the file or of the entry's value, with a NUL after them. Sets *length unless that
- * is NULL. */
+ *  is NULL. */
 BNDL_API const char *bndl_preview_bytes(const bndl_preview *preview, size_t index, size_t *length);
 BNDL_API int bndl_preview_is_executable(const bndl_preview *preview, size_t index);
 

@@ -23,8 +23,8 @@ typedef struct bndl_show_options {
 } bndl_show_options;
 
 /** Reads the artifact that is in effect for that kind and name. If none is, it reads a disabled
- * one. BNDL_NOT_FOUND if there is neither; BNDL_REFUSED if the only one within reach is refused as
- * unsafe. */
+ *  one. BNDL_NOT_FOUND if there is neither; BNDL_REFUSED if the only one within reach is refused as
+ *  unsafe. */
 BNDL_API bndl_status bndl_show(bndl_page **out, bndl_context *context,
 			       const bndl_show_options *options);
 BNDL_API const bndl_report *bndl_page_report(const bndl_page *page);

@@ -50,7 +50,7 @@ typedef struct bndl_answer_options {
 } bndl_answer_options;
 
 /** Sums the runs up in the client's dialect. One that objects decides for all. If this fails, the
- * answer is not to be used, and the caller should refuse the action. */
+ *  answer is not to be used, and the caller should refuse the action. */
 BNDL_API bndl_status bndl_translate_answer(bndl_answer **out, const bndl_event *event,
 					   const bndl_answer_options *options);
 BNDL_API const bndl_report *bndl_answer_report(const bndl_answer *answer);
