@@ -13,7 +13,9 @@ typedef struct checker {
 	bndl__session *session;
 	bndl_report *report;
 	bndl__arena *arena;
-	bndl__map seen;     /* the hooks and dialects that were looked at */
+	bndl__map hooks;    /* those that were checked, by BUNDLE/NAME */
+	bndl__map dialects; /* those whose translation was checked, by provider */
+	bndl__map imported; /* the bundles whose imported hooks were checked, by id */
 	bndl__map programs; /* by name: what is wrong with it, or "" */
 } checker;
 
@@ -56,12 +58,12 @@ static const char *check_interpreter(checker *self, const char *location)
 	return "";
 }
 
-/* path is relative to the project. */
+/* The same for a script, whose path is relative to the project, or NULL if it has no place. */
 static const char *check_script(checker *self, const char *path)
 {
 	bndl__workspace *workspace = &self->session->workspace;
 	const bndl__path_node *node =
-		bndl__path_is_plain(path) ? bndl__workspace_find(workspace, path) : NULL;
+		path && bndl__path_is_plain(path) ? bndl__workspace_find(workspace, path) : NULL;
 
 	if (!node || node->error || bndl__zone_of(node) != BNDL__ZONE_OPEN)
 		return "";
@@ -128,9 +130,11 @@ static const char *check_hook(checker *self, const bndl_artifact *artifact)
 static void report_hook(checker *self, const bndl_artifact *artifact)
 {
 	const char *name = bndl__path_join(self->arena, artifact->owner->id, artifact->name);
-	const char *problem = bndl__map_claim(self->arena, &self->seen, name, artifact) ?
-				      "" :
-				      check_hook(self, artifact);
+
+	if (bndl__map_claim(self->arena, &self->hooks, name, artifact))
+		return;
+
+	const char *problem = check_hook(self, artifact);
 
 	if (*problem)
 		bndl__warn(self->report, "hook-cannot-start", NULL, "the hook %s cannot start: %s",
@@ -138,10 +142,21 @@ static void report_hook(checker *self, const bndl_artifact *artifact)
 			->bundle = artifact->owner->id;
 }
 
+/* An imported entry holds several hooks, and its step names only the first. */
+static void report_imported_hooks(checker *self, const bndl_bundle *bundle,
+				  const bndl__choices *choices)
+{
+	if (bndl__map_claim(self->arena, &self->imported, bundle->identity.id, bundle))
+		return;
+	BNDL__EACH (const bndl_artifact, each, &bundle->artifacts)
+		if (each->hook && !each->hook->opt_in && !bndl__is_disabled(choices, each))
+			report_hook(self, each);
+}
+
 static void report_translator(checker *self, const bndl__hook_dialect *dialect)
 {
 	if (dialect != BNDL__CLAUDE_HOOKS &&
-	    !bndl__map_claim(self->arena, &self->seen, dialect->provider, dialect) &&
+	    !bndl__map_claim(self->arena, &self->dialects, dialect->provider, dialect) &&
 	    *check_program(self, "bundlectl"))
 		bndl__warn(self->report, "hook-untranslated", NULL,
 			   "bundlectl is not on the PATH, so %s runs hooks untranslated, and a "
@@ -168,17 +183,9 @@ void bndl__check_wired_hooks(const bndl__round *round)
 		if (!dialect)
 			continue;
 		report_hook(&self, artifact);
-		if (!winner->recorded || !winner->recorded->imported) {
+		if (winner->recorded && winner->recorded->imported)
+			report_imported_hooks(&self, artifact->bundle, round->request->choices);
+		else
 			report_translator(&self, dialect);
-		} else if (!bndl__map_claim(self.arena, &self.seen,
-					    bndl__concat(self.arena, artifact->owner->id, "/", ""),
-					    step)) {
-			/* An imported group holds several hooks, and its step names only the first.
-			 */
-			BNDL__EACH (const bndl_artifact, each, &artifact->bundle->artifacts)
-				if (each->hook && !each->hook->opt_in &&
-				    !bndl__is_disabled(round->request->choices, each))
-					report_hook(&self, each);
-		}
 	}
 }
