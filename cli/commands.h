@@ -6,7 +6,7 @@
 
 extern const command new_bundle_command, new_provider_command, list_command, validate_command;
 extern const command use_command, diff_command, doctor_command, remove_command, promote_command;
-extern const command add_command, import_command, disable_command, enable_command;
+extern const command add_command, update_command, import_command, disable_command, enable_command;
 extern const command save_command, restore_command, status_command;
 extern const command activity_log_command, show_command, search_command, capabilities_command;
 extern const command config_get_command, config_set_command, config_add_command,

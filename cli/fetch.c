@@ -1,6 +1,5 @@
 /* What the commands that may fetch from git share, and the question before new code is approved. */
 #include "fetch.h"
-#include "commands.h"
 #include "plan_view.h"
 
 #include <string.h>

@@ -4,8 +4,6 @@
 
 #include "cli.h"
 
-extern const command update_command;
-
 /* The BNDL_GIT_* flags that let a call fetch, unless --offline is given. */
 uint64_t fetch_flags(const invocation *call);
 /* run_plan() for add and update, which on a terminal ask before they approve code. */

@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "fetch.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -43,15 +43,6 @@ static bool is_record(const bndl_step *step)
 	return !bndl_step_bundle(step) && bndl_step_action(step) != BNDL_ACTION_RESTORE;
 }
 
-size_t count_outputs(const bndl_plan *plan)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < bndl_plan_count(plan); i++)
-		count += !is_record(bndl_plan_step(plan, i));
-	return count;
-}
-
 static bool is_routine(const bndl_step *step)
 {
 	return !is_record(step) && bndl_step_action(step) < BNDL_ACTION_KEEP &&
@@ -208,12 +199,18 @@ void print_records(const invocation *call, const bndl_plan *plan, bool with_insi
 void print_plan_or(const invocation *call, const bndl_plan *plan, const char *idle)
 {
 	size_t totals[ACTIONS] = { 0 };
+	bool has_outputs = false;
 
-	for (size_t i = 0; i < bndl_plan_count(plan); i++)
-		if (!is_record(bndl_plan_step(plan, i)))
-			totals[bndl_step_action(bndl_plan_step(plan, i))]++;
+	for (size_t i = 0; i < bndl_plan_count(plan); i++) {
+		const bndl_step *step = bndl_plan_step(plan, i);
+
+		if (!is_record(step)) {
+			totals[bndl_step_action(step)]++;
+			has_outputs = true;
+		}
+	}
 	print_steps(call, plan);
-	print_records(call, plan, !count_outputs(plan));
+	print_records(call, plan, !has_outputs);
 	print_totals(call, plan, totals, idle);
 }
 

@@ -41,7 +41,4 @@ void print_plan_or(const invocation *call, const bndl_plan *plan, const char *id
 /* Whether so many routine lines are printed one by one, as they always are in a preview. */
 bool lists_each(const invocation *call, size_t count);
 
-/* How many of the plan's steps are not about its records. */
-size_t count_outputs(const bndl_plan *plan);
-
 #endif

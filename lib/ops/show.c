@@ -20,8 +20,7 @@ static const bndl_artifact *find(const bndl__list *artifacts, bndl_kind kind, co
 	BNDL__EACH (const bndl_artifact, artifact, artifacts) {
 		if (artifact->kind != kind)
 			continue;
-		if (first && bndl__is_upstream(artifact->owner) &&
-		    !bndl__is_upstream(&first->bundle->identity))
+		if (first && bndl__is_upstream(artifact->owner) && !bndl__is_upstream(first->owner))
 			break;
 		if (strcmp(artifact->name, name) == 0)
 			return artifact;
@@ -50,8 +49,9 @@ static void read_page(bndl_page *page, const bndl_artifact *artifact, const bndl
 {
 	bndl_report *report = &page->report;
 	const char *body = bndl__read_body(report, artifact);
+	bool is_disabled = bndl__is_disabled(choices, artifact);
 
-	if (body && bndl__is_disabled(choices, artifact))
+	if (body && is_disabled)
 		bndl__note(report, "disabled", NULL, "%s is disabled",
 			   bndl__selector_for(&report->arena, artifact))
 			->bundle = artifact->owner->id;
@@ -59,7 +59,7 @@ static void read_page(bndl_page *page, const bndl_artifact *artifact, const bndl
 		return;
 	page->artifact = artifact;
 	page->body = body;
-	page->is_disabled = bndl__is_disabled(choices, artifact);
+	page->is_disabled = is_disabled;
 }
 
 /* The verdict that keeps an artifact of that kind and name from being shown, or NULL. */

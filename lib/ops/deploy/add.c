@@ -21,9 +21,12 @@ static bndl__list without_repeats(bndl__arena *arena, bndl__list strings)
 {
 	bndl__list unique = { 0 };
 
-	BNDL__EACH (const char, string, &strings)
-		if (!bndl__list_has_string(&unique, bndl__trim(arena, string)))
-			bndl__list_add(arena, &unique, bndl__trim(arena, string));
+	BNDL__EACH (const char, string, &strings) {
+		const char *trimmed = bndl__trim(arena, string);
+
+		if (!bndl__list_has_string(&unique, trimmed))
+			bndl__list_add(arena, &unique, trimmed);
+	}
 	return unique;
 }
 
@@ -36,9 +39,10 @@ static bool is_same_source(const bndl__added_source *left, const bndl__added_sou
 	       bndl__equal(left->git.path, right->git.path);
 }
 
-/* What keeps a source from taking the place of the added one of its id, or NULL. */
-static const char *added_rival(const bndl__added_source *old, const bndl_bundle *owner,
-			       const bndl__added_source *source, const bndl_bundle *bundle)
+/* The URL or the path of the source that was added under the same id, or NULL if the new one may
+ * replace it. */
+static const char *conflicting_source(const bndl__added_source *old, const bndl_bundle *owner,
+				      const bndl__added_source *source, const bndl_bundle *bundle)
 {
 	if (!old || !owner || is_same_source(old, source))
 		return NULL;
@@ -65,8 +69,9 @@ static void check_id(bndl__deployment *deployment, const bndl_bundle *bundle,
 		taken_by = owner->identity.display_path;
 		hint = "a local bundle needs no adding: bundlectl use deploys it";
 	} else if (request && request->is_added) {
-		taken_by = added_rival(bndl__find_added(&deployment->session->project.choices, id),
-				       owner, source, bundle);
+		taken_by = conflicting_source(
+			bndl__find_added(&deployment->session->project.choices, id), owner, source,
+			bundle);
 	} else if (recorded && recorded->origin != bundle->identity.origin) {
 		taken_by = recorded->display_path;
 	}
@@ -83,8 +88,8 @@ static void check_id(bndl__deployment *deployment, const bndl_bundle *bundle,
 }
 
 /* A source that is added again keeps its pins, so it is given its id before it is opened. */
-static void recognise(bndl__deployment *deployment, bndl__added_source *source,
-		      bndl__git_address *address)
+static void match_existing_source(bndl__deployment *deployment, bndl__added_source *source,
+				  bndl__git_address *address)
 {
 	BNDL__FOR (old, &deployment->session->project.choices.sources) {
 		const char *tree = bndl__path_join(&deployment->report->arena,
@@ -107,7 +112,7 @@ static void open_bundle(bndl__deployment *deployment, additions *all, const char
 	bndl_report *report = deployment->report;
 	size_t mark = report->diagnostics.count;
 
-	recognise(deployment, &source, &address);
+	match_existing_source(deployment, &source, &address);
 
 	bndl_bundle *bundle = bndl__open_added(&deployment->git, &source, folder, &address);
 
@@ -160,7 +165,7 @@ static additions open_bundles(bndl__deployment *deployment, bndl__named_source *
 }
 
 /* A hint that lists the artifacts as KIND/NAME: those of one bundle, or with NULL of all. */
-static const char *offer_of(bndl__arena *arena, const additions *all, const addition *one)
+static const char *artifacts_hint(bndl__arena *arena, const additions *all, const addition *one)
 {
 	bndl__list names = { 0 };
 	size_t count = 0;
@@ -177,7 +182,7 @@ static const char *offer_of(bndl__arena *arena, const additions *all, const addi
 }
 
 /* Gives each bundle those items of `only` that name something of it. */
-static void share_out(bndl_report *report, const additions *all, const bndl__list *only)
+static void distribute_only(bndl_report *report, const additions *all, const bndl__list *only)
 {
 	bndl__arena *arena = &report->arena;
 	size_t mark = report->diagnostics.count;
@@ -194,14 +199,14 @@ static void share_out(bndl_report *report, const additions *all, const bndl__lis
 		if (!is_known)
 			bndl__error(report, BNDL_NOT_FOUND, "unknown-artifact", NULL,
 				    "the source has no artifact \"%s\"", item)
-				->hint = offer_of(arena, all, NULL);
+				->hint = artifacts_hint(arena, all, NULL);
 	}
 	if (only->count && !bndl__failed_since(report, mark))
 		BNDL__FOR (each, all)
 			if (!each->source.only.count)
 				bndl__error(report, BNDL_NOT_FOUND, "unknown-artifact", NULL,
 					    "nothing is chosen from %s", each->source.id)
-					->hint = offer_of(arena, all, each);
+					->hint = artifacts_hint(arena, all, each);
 }
 
 /* A choice that may not be made leaves the bundle valid, with an error among its findings. */
@@ -254,7 +259,7 @@ static void plan_addition(bndl_plan *plan, bndl__named_source *named,
 	const additions all = open_bundles(deployment, named, options);
 
 	if (!bndl__failed_since(report, mark))
-		share_out(report, &all, &only);
+		distribute_only(report, &all, &only);
 	if (!bndl__failed_since(report, mark))
 		BNDL__FOR (each, &all)
 			apply_choices(deployment, each);

@@ -9,26 +9,22 @@
 #include "source/load.h"
 
 /* What a provider does with two artifacts of one name, unless it simply prefers the project's. */
-typedef struct meeting {
+typedef struct clash_rule {
 	const char *provider; /* NULL for all */
 	bndl_kind kind;
 	const char *code;
 	const char *effect;
-} meeting;
+} clash_rule;
 
-#define HIDES "hidden-by-user", "loads yours in its place"
-#define DOUBLES "doubled-by-user", "loads both"
-#define MERGES "merged-with-user", "merges the two key by key"
-
-static const meeting meetings[] = {
-	{ "claude", BNDL_KIND_SKILL, HIDES },
-	{ "claude", BNDL_KIND_COMMAND, HIDES },
-	{ "codex", BNDL_KIND_SKILL, DOUBLES },
-	{ "codex", BNDL_KIND_SERVER, MERGES },
+static const clash_rule clash_rules[] = {
+	{ "claude", BNDL_KIND_SKILL, "hidden-by-user", "loads yours in its place" },
+	{ "claude", BNDL_KIND_COMMAND, "hidden-by-user", "loads yours in its place" },
+	{ "codex", BNDL_KIND_SKILL, "doubled-by-user", "loads both" },
+	{ "codex", BNDL_KIND_SERVER, "merged-with-user", "merges the two key by key" },
 	{ "opencode", BNDL_KIND_SKILL, "hidden-by-user", "may load yours in its place" },
-	{ "opencode", BNDL_KIND_SERVER, MERGES },
-	{ "warp", BNDL_KIND_SKILL, DOUBLES },
-	{ NULL, BNDL_KIND_RULE, DOUBLES },
+	{ "opencode", BNDL_KIND_SERVER, "merged-with-user", "merges the two key by key" },
+	{ "warp", BNDL_KIND_SKILL, "doubled-by-user", "loads both" },
+	{ NULL, BNDL_KIND_RULE, "doubled-by-user", "loads both" },
 	{ NULL, BNDL_KIND_HOOK, "doubled-by-user", "runs both" },
 };
 
@@ -63,12 +59,13 @@ static int kind_of(const bndl__output *output)
 									      (int)artifact->kind;
 }
 
-static const meeting *meeting_of(const bndl__provider *provider, int kind)
+static const clash_rule *find_clash_rule(const bndl__provider *provider, int kind)
 {
-	for (size_t i = 0; i < BNDL__COUNT(meetings); i++)
-		if ((int)meetings[i].kind == kind &&
-		    (!meetings[i].provider || bndl__equal(meetings[i].provider, provider->id)))
-			return &meetings[i];
+	for (size_t i = 0; i < BNDL__COUNT(clash_rules); i++)
+		if ((int)clash_rules[i].kind == kind &&
+		    (!clash_rules[i].provider ||
+		     bndl__equal(clash_rules[i].provider, provider->id)))
+			return &clash_rules[i];
 	return NULL;
 }
 
@@ -127,16 +124,17 @@ static void compare_step(comparison *self, const bndl_step *step)
 	int kind = kind_of(claim->output);
 
 	BNDL__EACH_PROVIDER (slot, &self->session->state.slots, kind < 0 ? 0 : claim->wanted) {
-		const meeting *met = slot->provider ? meeting_of(slot->provider, kind) : NULL;
-		const char *path = met ? find_namesake(self, step, slot->provider) : NULL;
+		const clash_rule *rule =
+			slot->provider ? find_clash_rule(slot->provider, kind) : NULL;
+		const char *path = rule ? find_namesake(self, step, slot->provider) : NULL;
 
 		if (!path)
 			continue;
 
 		bndl_diagnostic *warning = bndl__warn(
-			self->report, met->code, claim->path, "%s has the %s %s too, and %s %s",
+			self->report, rule->code, claim->path, "%s has the %s %s too, and %s %s",
 			path, artifact ? bndl_kind_name(artifact->kind) : "rules of",
-			artifact ? artifact->name : claim->request->id, slot->name, met->effect);
+			artifact ? artifact->name : claim->request->id, slot->name, rule->effect);
 
 		warning->bundle = claim->request->id;
 		warning->hint =
@@ -150,7 +148,9 @@ void bndl__compare_with_user_scope(const bndl__round *round)
 	comparison self = { round->session, round->report, &round->report->arena };
 	size_t mark = round->report->diagnostics.count;
 
-	self.user = context->user ? NULL : bndl__user_scope_new(round->report, context);
+	if (context->user)
+		return;
+	self.user = bndl__user_scope_new(round->report, context);
 	bndl__take_fault(round->report, mark);
 	BNDL__FOR (step, &round->steps)
 		if (self.user && step->outcome.winner && !bndl__halted(round->report))

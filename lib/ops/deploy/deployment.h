@@ -42,9 +42,9 @@ typedef struct bndl__deployment {
 
 	bndl__judgements judgements;
 	bndl__resolution resolution; /* of the last round */
-	bool has_sources; /* the local and added bundles were found, even if it then failed to open
-			   */
-	bool logs;        /* once planned: the activity is to be logged */
+	/* The local and added bundles were found, even if it then failed to open. */
+	bool has_sources;
+	bool logs; /* once planned: the activity is to be logged */
 
 	/* Private to this folder. */
 	bndl__installs installs;

@@ -142,16 +142,14 @@ bool bndl__deployment_use_named(bndl__deployment *deployment, const bndl__list *
 	return !has_unknown_name(deployment->report, mark);
 }
 
-static void plan_use(bndl_plan *plan, const bndl_deploy_options *options)
+static void plan_use(bndl_plan *plan, const bndl__list *names, bool with_local)
 {
 	bndl__deployment *deployment = plan->data;
-	const bndl__list names = deployment->git.request.ids;
-	bool with_local = !(options->flags & BNDL_USE_NO_PROJECT_LOCAL);
 	bool names_upstream = false;
 
-	if (!bndl__deployment_use_named(deployment, &names, &names_upstream))
+	if (!bndl__deployment_use_named(deployment, names, &names_upstream))
 		return;
-	if (!names.count)
+	if (!names->count)
 		bndl__deployment_use_all(deployment, with_local);
 	else if (names_upstream && with_local)
 		bndl__deployment_use_local(deployment);
@@ -162,16 +160,15 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 {
 	const bndl_deploy_options *options = given;
 	bndl__deployment *deployment = plan->data;
+	const bndl__list names =
+		bndl__read_strings(&plan->report, options->bundles, options->bundle_count);
+	bool with_local = !(options->flags & BNDL_USE_NO_PROJECT_LOCAL);
 
-	deployment->needs_all_local =
-		!options->bundle_count && !(options->flags & BNDL_USE_NO_PROJECT_LOCAL);
-	deployment->git.request =
-		(bndl__git_request){ options->flags, BNDL__KEEP_PINS,
-				     bndl__read_strings(&plan->report, options->bundles,
-							options->bundle_count) };
+	deployment->needs_all_local = !names.count && with_local;
+	deployment->git.request = (bndl__git_request){ options->flags, BNDL__KEEP_PINS, names };
 	if (!bndl__failed_since(&plan->report, 0) &&
 	    bndl__open_for_providers(plan, context, options->providers, options->provider_count))
-		plan_use(plan, options);
+		plan_use(plan, &names, with_local);
 }
 
 const bndl__operation bndl__use_operation = { sizeof(bndl__deployment), make,

@@ -34,8 +34,9 @@ static bndl__list list_bundles(const bndl__deployment *deployment)
 	return bundles;
 }
 
-/* An artifact from a receipt has no bundle, so it gets one that has only the identity. One from a
- * source has an effect of its own too, so its kept copy is another artifact. */
+/* Makes the artifact that a host sees for a deployed copy that is kept. It belongs to a stand-in
+ * for its bundle, which has only the identity. An artifact that was read from a receipt is changed
+ * in place. One that was read from a source has an effect of its own, and so is copied. */
 static bndl_artifact *as_kept(bndl__arena *arena, bndl__map *stand_ins, const bndl_artifact *given)
 {
 	bndl_artifact *kept =
@@ -108,12 +109,13 @@ static bndl_effect effect_of_active(bndl__deployment *deployment, const bndl__ma
 	if (artifact->details->is_turned_off || awaits_opt_in(deployment, artifact))
 		return BNDL_EFFECT_DISABLED;
 
-	bool is_given = !artifact->hook || artifact->hook->route != BNDL__PLUGIN_ONLY;
+	bool is_deployable = !artifact->hook || artifact->hook->route != BNDL__PLUGIN_ONLY;
 
 	if (rendered)
-		is_given = bndl__map_get(rendered, key_of(&deployment->report->arena,
-							  artifact->owner->id, artifact)) != NULL;
-	return is_given ? BNDL_EFFECT_ACTIVE : BNDL_EFFECT_WITHHELD;
+		is_deployable =
+			bndl__map_get(rendered, key_of(&deployment->report->arena,
+						       artifact->owner->id, artifact)) != NULL;
+	return is_deployable ? BNDL_EFFECT_ACTIVE : BNDL_EFFECT_WITHHELD;
 }
 
 static bndl__artifacts attach_effects(bndl__deployment *deployment, const bndl__effects *effects,
@@ -147,7 +149,7 @@ static bndl__artifacts attach_effects(bndl__deployment *deployment, const bndl__
 
 /* The stages before the planner take a path that cannot be examined for an absent one, and leave it
  * to the planner to report. What is denied, or a loop of links, hides nothing from a provider. */
-static void report_failed_looks(const bndl__workspace *workspace)
+static void report_unexamined_paths(const bndl__workspace *workspace)
 {
 	BNDL__EACH (const bndl__path_node, node, &workspace->all)
 		if (node->error && node->error != BNDL__OS_DENIED &&
@@ -171,7 +173,7 @@ bndl__project_effects bndl__find_effects(bndl__deployment *deployment)
 		outputs = bndl__drive_to_outputs(&deployment->driver);
 	BNDL__FOR (request, &deployment->request->bundles)
 		bndl__report_include(report, &request->reasons, false);
-	report_failed_looks(&deployment->session->workspace);
+	report_unexamined_paths(&deployment->session->workspace);
 	bndl__report_divert(report, mark, &found.findings);
 	if (bndl__halted(report))
 		return found;

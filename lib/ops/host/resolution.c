@@ -97,7 +97,7 @@ void bndl__run_resolution(bndl_resolution *resolution, const bndl_context *conte
 	bndl__deployment deployment = { .needs_all_local = true };
 
 	resolution->begun = bndl__now();
-	bndl__start_watching(report);
+	report->recording = BNDL__RECORD_ALL;
 	if (bndl__deployment_open(&deployment, &session, context) &&
 	    choose_provider(&deployment, options->provider) && use_named(&deployment, options))
 		resolve(resolution, &deployment);

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-void bndl__start_watching(bndl_report *report)
-{
-	report->recording = BNDL__RECORD_ALL;
-}
-
 static void add_nodes(bndl_report *report, const bndl__workspace *workspace)
 {
 	BNDL__EACH (const bndl__path_node, node, &workspace->all) {
@@ -37,8 +32,8 @@ static bool has_stat(const bndl__input *input)
 	return input->kind == BNDL__INPUT_NAME || input->kind == BNDL__INPUT_TARGET;
 }
 
-/* Whether the look learned no more than that the path leads on, with no link. */
-static bool may_be_passage(const bndl__input *input)
+/* Whether all that was learned is that the path is a folder, or that it has no link in it. */
+static bool may_be_only_traversed(const bndl__input *input)
 {
 	if (has_stat(input))
 		return bndl__is_folder(&input->stat);
@@ -69,7 +64,7 @@ bndl__list bndl__paths_to_watch(bndl_report *report, const bndl__workspace *work
 	bndl__list_sort(&report->inputs, compare_paths);
 	BNDL__EACH (const bndl__input, input, &report->inputs) {
 		if (bndl__equal(input->path, last) ||
-		    (may_be_passage(input) && has_input_below(&report->inputs, input_index)))
+		    (may_be_only_traversed(input) && has_input_below(&report->inputs, input_index)))
 			continue;
 		last = input->path;
 		bndl__list_add(&report->arena, &paths, last);

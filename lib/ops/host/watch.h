@@ -5,10 +5,9 @@
 
 #include "txn/workspace.h"
 
-/* Has the report record every input from here on. */
-void bndl__start_watching(bndl_report *report);
 /* Adds to the report's inputs what the workspace has looked at, and returns the absolute paths of
- * all, sorted. A folder that was only passed through is left out. */
+ * all, sorted. A folder that was only passed through is left out. The report must have been set to
+ * BNDL__RECORD_ALL from the start. */
 bndl__list bndl__paths_to_watch(bndl_report *report, const bndl__workspace *workspace);
 /* Whether any input may have changed since it was read, which was after that time. */
 bool bndl__inputs_are_stale(const bndl_report *report, int64_t time);

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-/* A hook that is a source, and the providers that have an entry for it. */
+/* A hook that goes into the bundle, and the providers that have an entry for it. */
 typedef struct known_hook {
 	const bndl_artifact *artifact;
 	bndl__provider_set providers;
@@ -89,25 +89,26 @@ void bndl__read_hook_item(bndl_report *report, bndl__import_item *item)
 		item->why_left = "it has no hook that Claude Code runs";
 }
 
-/* Clients spell the way to the project differently, with braces, quotes or not at all. */
+/* A key that two clients' entries share if they run the same command on the same event. Each client
+ * names the project's folder differently, so that, quotes and slashes are left out of it. */
 static const char *key_of(bndl__arena *arena, const bndl__hook *hook)
 {
-	static const char *const ways[] = { "${CLAUDE_PROJECT_DIR}",
-					    "$CLAUDE_PROJECT_DIR",
-					    "$(git rev-parse --show-toplevel)",
-					    "\"",
-					    "./",
-					    "/" };
+	static const char *const ignored[] = { "${CLAUDE_PROJECT_DIR}",
+					       "$CLAUDE_PROJECT_DIR",
+					       "$(git rev-parse --show-toplevel)",
+					       "\"",
+					       "./",
+					       "/" };
 	bndl__buffer key = bndl__buffer_new(arena);
 
 	bndl__put_format(&key, "%s\n%s\n", hook->event, bndl__join(arena, &hook->args, " "));
 	for (const char *at = hook->command ? hook->command : ""; *at;) {
-		size_t way = 0;
+		size_t i = 0;
 
-		while (way < BNDL__COUNT(ways) && !bndl__starts_with(at, ways[way]))
-			way++;
-		if (way < BNDL__COUNT(ways))
-			at += strlen(ways[way]);
+		while (i < BNDL__COUNT(ignored) && !bndl__starts_with(at, ignored[i]))
+			i++;
+		if (i < BNDL__COUNT(ignored))
+			at += strlen(ignored[i]);
 		else
 			bndl__put_char(&key, *at++);
 	}
