@@ -50,6 +50,17 @@ TEST(a_changed_script_needs_approval_again)
 	ctl(0, "use --check");
 }
 
+TEST(the_hint_approves_the_ref_that_was_asked_for)
+{
+	make_knots(true);
+	ctl(0, "add ../knots#v1 --allow-run");
+	change_script();
+	assert_contains(ctl(1, "update knots --ref main").err,
+			"bundlectl update knots --ref main --allow-run");
+	assert_contains(ctl(1, "add ../knots#main").err,
+			"bundlectl update knots --ref main --allow-run");
+}
+
 TEST(a_terminal_asks)
 {
 	make_knots(true);

@@ -3,6 +3,7 @@
 #include "base/name.h"
 #include "base/path.h"
 #include "base/str.h"
+#include "format/shell.h"
 #include "source/git/address.h"
 #include "source/hidden_text.h"
 #include "source/load.h"
@@ -295,8 +296,10 @@ const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bund
 	/* Every piece is named, however many there are: the user answers for all of them. */
 	const char *pieces = bndl__join(arena, &self.descriptions, "; ");
 	const char *review = bndl__concat(arena, "its files are in ", bundle->content, "");
-	const char *hint = bndl__format(arena, "%s; to approve it: bundlectl update %s --allow-run",
-					review, id);
+	const char *ref = bndl__command_line(arena, consent.new_ref, &(bndl__list){ 0 });
+	const char *hint =
+		bndl__format(arena, "%s; to approve it: bundlectl update %s%s%s --allow-run",
+			     review, id, ref ? " --ref " : "", ref ? ref : "");
 
 	if (consent.approves) {
 		bndl__note(report, "approves-code", NULL,

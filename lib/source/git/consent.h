@@ -14,6 +14,7 @@
 typedef struct bndl__consent {
 	const bndl__digest *recorded; /* the approval on record, or NULL */
 	const bndl__digest *merged;   /* that of the other side of a merge, or NULL */
+	const char *new_ref;          /* the ref that the call moves the bundle to, or NULL */
 	bool approves;                /* the user approves whatever code there is now */
 } bndl__consent;
 

@@ -320,8 +320,10 @@ static void withhold_lfs_pointers(bndl_report *report, bndl_bundle *bundle,
 	bundle->tree = tree;
 }
 
-static bndl__consent consent_for(const bndl__git_sources *sources, const char *id)
+static bndl__consent consent_for(const bndl__git_sources *sources, const bndl__identity *identity)
 {
+	const char *id = identity->id;
+	const bndl__pin *pin = identity->pins->source;
 	const bndl__pins *recorded = bndl__recorded_pins(sources, id);
 	bndl__consent consent = { .approves = (sources->request.flags & BNDL_GIT_ALLOW_RUN) &&
 					      applies_to(&sources->request, id) };
@@ -335,6 +337,8 @@ static bndl__consent consent_for(const bndl__git_sources *sources, const char *i
 
 	consent.recorded = wanted->approval;
 	consent.merged = other ? other->approval : NULL;
+	if (pin && wanted->source && !bndl__equal(pin->location.ref, wanted->source->location.ref))
+		consent.new_ref = pin->location.ref;
 	return consent;
 }
 
@@ -357,7 +361,7 @@ void bndl__vet_git_bundle(bndl__git_sources *sources, bndl_bundle *bundle)
 	take_submodules(report, bundle, checkout);
 	withhold_lfs_pointers(report, bundle, checkout);
 	pins.approval = bndl__require_consent(report, bundle, checkout,
-					      consent_for(sources, bundle->identity.id));
+					      consent_for(sources, &bundle->identity));
 	bundle->identity.pins = bndl__clone(&report->arena, &pins, sizeof(pins));
 	bundle->invalid = bndl__failed_since(report, mark);
 	bndl__divert_findings(report, mark, bundle, &bundle->findings);
