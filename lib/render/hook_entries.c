@@ -24,8 +24,8 @@ typedef struct wiring {
 	bndl__event event;
 	const char *label;
 	const char *path;
-	bool has_matcher;    /* for the run time */
-	const char *matcher; /* for the configuration; or NULL */
+	bool has_matcher;    /* bundlectl is to apply the hook's own matcher */
+	const char *matcher; /* the one that the client gets; or NULL */
 } wiring;
 
 static uint64_t rounded_up(double number)
@@ -130,8 +130,8 @@ static const char *translate_matcher(wiring *self)
 		return bndl__concat(arena, "not wired, as the client has no hook for ", lacking,
 				    "");
 	if (*lacking)
-		bndl__lose(self->writer, self->artifact,
-			   bndl__concat(arena, "the client has no hook for ", lacking, ""));
+		bndl__lose_hook(self->writer, self->artifact,
+				bndl__concat(arena, "the client has no hook for ", lacking, ""));
 	return NULL;
 }
 
@@ -149,7 +149,8 @@ static void put_word(bndl__buffer *out, const wiring *self, const char *word)
 	bndl__put_char(out, '\'');
 }
 
-/* Claude Code fills its variable into the words of a program that it runs without a shell. */
+/* The hook as shell text. Of a program with "args", each word is quoted, but for the project's
+ * variable, which Claude Code would fill in. */
 static const char *shell_text_of(bndl__arena *arena, const bndl__hook *hook)
 {
 	static const char variable[] = "${CLAUDE_PROJECT_DIR}";
@@ -223,8 +224,9 @@ static void put_fallback(bndl__buffer *out, const wiring *self)
 	bndl__put(out, blocks ? " >&2; exit 2" : " >&2; exec sh -c \"$1\"");
 }
 
-/* Asking bundlectl for its version first would double the time that it adds. So it is just called,
- * and --wired keeps its statuses apart from a shell's 126 and 127 and from 1.0.0's 2. */
+/* The fallback runs if bundlectl is missing (status 126 or 127) or is release 1.0.0, which has no
+ * such command (2). With --wired, a newer one never exits with those, so its version need not be
+ * asked first. */
 static const char *command_of(const wiring *self)
 {
 	const bndl__hook *hook = self->hook;
@@ -351,7 +353,7 @@ bool bndl__wire_in_dialect(bndl__writer *writer, const bndl_artifact *artifact,
 
 	if (reason || (reason = hidden_hooks(&self)) != NULL ||
 	    (reason = translate_matcher(&self)) != NULL) {
-		bndl__lose(writer, artifact, reason);
+		bndl__lose_hook(writer, artifact, reason);
 		return false;
 	}
 	lose_keys(&self, &handler->extras);
@@ -389,29 +391,4 @@ void bndl__finish_hook_file(bndl__writer *writer)
 						    .entry = { BNDL__JSON_MEMBER, "", "version" },
 						    .part = BNDL__PART_TREE,
 						    .content = { .text = "1" } });
-}
-
-void bndl__stand_down(bndl__arena *arena, bndl__hook *handler, const bndl__list *clients)
-{
-	const bndl__pair *shell = bndl__pair_find(&handler->extras, "shell");
-	bndl__buffer text = bndl__buffer_new(arena);
-
-	if (!clients->count || !handler->command ||
-	    (shell && !bndl__equal(shell->value, "\"bash\"")))
-		return;
-	bndl__put(&text, BNDL__STAND_DOWN_START);
-	BNDL__EACH (const bndl__hook_dialect, client, clients)
-		bndl__put_format(&text, "$%s", client->project_variable);
-	bndl__put_format(&text, BNDL__STAND_DOWN_END "%s",
-			 handler->has_args ? "exec \"$@\"" : handler->command);
-
-	const bndl__hook source = *handler;
-
-	handler->command = bndl__buffer_keep(&text);
-	if (!source.has_args)
-		return;
-	handler->args = bndl__list_of(
-		arena, (const char *const[]){ "-c", handler->command, "sh", source.command, NULL });
-	bndl__list_extend(arena, &handler->args, &source.args);
-	handler->command = "sh";
 }

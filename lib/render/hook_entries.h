@@ -19,8 +19,4 @@ void bndl__finish_hook_file(bndl__writer *writer);
 void bndl__write_plain_entry(bndl__json_writer *json, const bndl__hook_dialect *dialect,
 			     const bndl__list *hooks);
 
-/* Makes a copy of a command handler do nothing in those clients, a list of bndl__hook_dialect,
- * which run Claude Code's hooks and have their own entry for this one. */
-void bndl__stand_down(bndl__arena *arena, bndl__hook *handler, const bndl__list *clients);
-
 #endif

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/mentions.h"
 #include "format/shell.h"
+#include "format/splice/json_entry.h"
 #include "render/hook_entries.h"
 #include "render/launch.h"
 #include "render/tool_names.h"
@@ -13,6 +14,7 @@
 #include <string.h>
 
 #define STATUS_KEY "statusMessage"
+#define RUN_ARGUMENTS "exec \"$@\""
 #define LONGEST_TIMEOUT 1e9
 
 enum { PER_SECOND = 1000 };
@@ -134,17 +136,78 @@ static bool is_powershell(const bndl__hook *hook)
 	return shell && bndl__equal(shell->value, "\"powershell\"");
 }
 
+/* Puts a shell in front of a program that runs without one. The script ends by running "$@". */
+static void wrap_in_shell(bndl__arena *arena, bndl__hook *handler, const char *script)
+{
+	bndl__list args = bndl__list_of(
+		arena, (const char *const[]){ "-c", script, "sh", handler->command, NULL });
+
+	bndl__list_extend(arena, &args, &handler->args);
+	handler->command = "sh";
+	handler->args = args;
+}
+
+void bndl__stand_down(bndl__arena *arena, bndl__hook *handler, const bndl__list *clients)
+{
+	if (!clients->count || !handler->command || is_powershell(handler))
+		return;
+
+	bndl__buffer text = bndl__buffer_new(arena);
+
+	bndl__put(&text, BNDL__STAND_DOWN_START);
+	BNDL__EACH (const bndl__hook_dialect, client, clients)
+		bndl__put_format(&text, "$%s", client->project_variable);
+	bndl__put(&text, BNDL__STAND_DOWN_END);
+	bndl__put(&text, handler->has_args ? RUN_ARGUMENTS : handler->command);
+	if (handler->has_args)
+		wrap_in_shell(arena, handler, bndl__buffer_keep(&text));
+	else
+		handler->command = bndl__buffer_keep(&text);
+}
+
+static bool waits_to_be_enabled(bndl__arena *arena, const bndl_artifact *artifact,
+				const bndl__list *enabled)
+{
+	return artifact->hook->opt_in &&
+	       !(enabled &&
+		 bndl__list_has_string(
+			 enabled, bndl__path_join(arena, artifact->owner->id, artifact->name)));
+}
+
+static bool is_set(const bndl__hook *hook, const char *key)
+{
+	const bndl__pair *extra = bndl__pair_find(&hook->extras, key);
+
+	return extra && !bndl__equal(extra->value, "false");
+}
+
+bool bndl__is_active_guard(bndl__arena *arena, const bndl_artifact *artifact,
+			   const bndl__list *enabled)
+{
+	const bndl__hook *hook = artifact->hook;
+	bndl__event event = hook ? bndl__event_named(hook->event) : BNDL__EVENT_COUNT;
+
+	return event != BNDL__EVENT_COUNT && bndl__events[event].objection == BNDL__REFUSES &&
+	       !is_set(hook, "async") && !is_set(hook, "asyncRewake") &&
+	       hook->route != BNDL__PLUGIN_ONLY && !waits_to_be_enabled(arena, artifact, enabled);
+}
+
+void bndl__lose_hook(bndl__writer *writer, const bndl_artifact *artifact, const char *what)
+{
+	if (bndl__is_active_guard(writer->scratch, artifact, writer->facts->enabled_hooks))
+		bndl__weaken(writer, artifact, what);
+	else
+		bndl__lose(writer, artifact, what);
+}
+
 /* Why the hook is not wired, or NULL. */
 static const char *obstacle(bndl__writer *writer, const bndl_artifact *artifact)
 {
-	const bndl__list *enabled = writer->facts->enabled_hooks;
-	const char *name = bndl__path_join(writer->scratch, artifact->owner->id, artifact->name);
-
 	if (!bndl__hook_dialect_of(writer->provider))
 		return "not deployed, as the provider has no hooks";
 	if (artifact->hook->route == BNDL__PLUGIN_ONLY)
 		return "not wired, being for the plugin only";
-	if (artifact->hook->opt_in && !(enabled && bndl__list_has_string(enabled, name)))
+	if (waits_to_be_enabled(writer->scratch, artifact, writer->facts->enabled_hooks))
 		return "not wired, being opt-in and not in bundlelife.enableHooks";
 	if (is_powershell(artifact->hook) && needs_bundle(writer, artifact->hook))
 		return "not wired, as only a POSIX shell can be told the bundle's folder";
@@ -253,15 +316,12 @@ static void resolve_folders(bndl__writer *writer, bndl__hook *handler)
 		handler->command = bndl__hook_in_project(writer, source.command);
 		return;
 	}
-	handler->command = "sh";
-	handler->args = bndl__list_of(
-		scratch,
-		(const char *const[]){
-			"-c", bndl__hook_in_project(writer, "exec \"$@\""), "sh",
-			bndl__replace_folders(scratch, index, source.command, project), NULL });
+	handler->command = bndl__replace_folders(scratch, index, source.command, project);
+	handler->args = (bndl__list){ 0 };
 	BNDL__EACH (const char, word, &source.args)
 		bndl__list_add(scratch, &handler->args,
 			       bndl__replace_folders(scratch, index, word, project));
+	wrap_in_shell(scratch, handler, bndl__hook_in_project(writer, RUN_ARGUMENTS));
 }
 
 /* The hook as it is written in the project's settings, apart from its label. */
@@ -352,7 +412,7 @@ static void check_enabled(bndl__writer *writer)
 	}
 }
 
-/* Whether no earlier rendering of the bundle is for a provider that has hooks, and this one is. */
+/* Whether this is the bundle's first rendering for a provider that has hooks. */
 static bool is_first_with_hooks(const bndl__writer *writer)
 {
 	BNDL__EACH (const bndl__rendering, each, writer->renderings)
@@ -375,7 +435,7 @@ void bndl__render_hooks(bndl__writer *writer)
 		const char *reason = obstacle(writer, artifact);
 
 		if (reason) {
-			bndl__lose(writer, artifact, reason);
+			bndl__lose_hook(writer, artifact, reason);
 			continue;
 		}
 		if (!folder)

@@ -15,4 +15,13 @@ void bndl__open_hook_group(bndl__json_writer *json, const bndl__hook *hook);
 void bndl__write_hook(bndl__json_writer *json, const bndl__hook *hook, const char *command);
 void bndl__close_hook_group(bndl__json_writer *json);
 
+/* Changes a command handler so that it does nothing in those clients, a list of bndl__hook_dialect,
+ * which run Claude Code's hooks and have their own entry for this one. */
+void bndl__stand_down(bndl__arena *arena, bndl__hook *handler, const bndl__list *clients);
+
+/* Whether the artifact is a hook that is switched on, and that Claude Code waits for and lets
+ * refuse an action. enabled is bundlelife.enableHooks, or NULL. */
+bool bndl__is_active_guard(bndl__arena *arena, const bndl_artifact *artifact,
+			   const bndl__list *enabled);
+
 #endif

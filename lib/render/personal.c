@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "provider/provider.h"
+#include "render/hooks.h"
 
 typedef struct screening {
 	const bndl__project_view *view;
@@ -53,10 +54,12 @@ static const char *shared_with_team(bndl__arena *arena, const char *path)
 		path);
 }
 
-static void lose(bndl__arena *arena, bndl__list *losses, const bndl_artifact *artifact,
-		 const char *what)
+static void lose(bndl__arena *arena, const bndl__project_view *view, bndl__list *losses,
+		 const bndl_artifact *artifact, const char *what)
 {
-	const bndl__loss loss = { artifact, what, artifact->safety_critical };
+	bool weakens = artifact->safety_critical ||
+		       bndl__is_active_guard(arena, artifact, view->enabled_hooks);
+	const bndl__loss loss = { artifact, what, weakens };
 
 	bndl__list_add(arena, losses, bndl__clone(arena, &loss, sizeof(loss)));
 }
@@ -71,7 +74,8 @@ void bndl__withhold_shared_rules(bndl__arena *arena, const bndl__project_view *v
 		return;
 	BNDL__EACH (const bndl_artifact, artifact, &rendering->artifacts) {
 		if (artifact->kind == BNDL_KIND_RULE)
-			lose(arena, &rendering->losses, artifact, shared_with_team(arena, file));
+			lose(arena, view, &rendering->losses, artifact,
+			     shared_with_team(arena, file));
 		else
 			bndl__list_add(arena, &others, artifact);
 	}
@@ -155,7 +159,7 @@ static bool screen(screening *work, const bndl__output *output, bndl__list *loss
 
 	/* A server's entries are for separate programs, so each stands alone. */
 	if (artifact && artifact->kind == BNDL_KIND_SERVER)
-		lose(work->arena, losses, artifact, what);
+		lose(work->arena, work->view, losses, artifact, what);
 	else
 		bndl__map_claim(work->arena, &work->withheld,
 				artifact ? unit_of_artifact(work->arena, artifact) : output->part,
@@ -194,7 +198,7 @@ void bndl__withhold_shared_outputs(bndl__arena *arena, const bndl__project_view 
 		const char *what = loss_of(&work, artifact);
 
 		if (what)
-			lose(work.arena, &losses, artifact, what);
+			lose(work.arena, view, &losses, artifact, what);
 	}
 	rendering->losses = losses;
 }

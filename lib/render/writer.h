@@ -153,6 +153,9 @@ void bndl__render_rule_skill(bndl__writer *writer, const bndl_artifact *rule,
 void bndl__render_server(bndl__writer *writer, const bndl_artifact *artifact);
 /* Whether a plugin may carry the server. Reports the limits that Claude Code would not act on. */
 bool bndl__admit_plugin_server(bndl__writer *writer, const bndl_artifact *artifact);
+/* Reports that a hook does not run, or not for all its tools. Losing a guard drops a restriction.
+ */
+void bndl__lose_hook(bndl__writer *writer, const bndl_artifact *artifact, const char *what);
 /* The rule without frontmatter and with its scope in words, and the losses of that. */
 bndl__recipe bndl__rule_as_text(bndl__writer *writer, const bndl_artifact *rule);
 /* These take all of the rendering's artifacts of their kind. */
