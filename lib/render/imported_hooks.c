@@ -9,13 +9,14 @@
 
 #include <string.h>
 
-typedef struct keeping {
+typedef struct import_index {
 	bndl__arena *arena;
 	const bndl__provider_slots *slots;
 	const bndl__list *wanted;
 	bndl__map records;  /* by key_of() */
+	bndl__map firsts;   /* the same records, by first_key_of() */
 	bndl__list readers; /* the clients in which Claude Code's entries are to stand down */
-} keeping;
+} import_index;
 
 /* A run of wanted hooks, and the record of the entry that it makes. */
 typedef struct imported_group {
@@ -65,7 +66,7 @@ bndl__digest bndl__hook_group_digest(bndl__arena *arena, const bndl__hook_dialec
 	return digest_of(arena, dialect, hooks, &(bndl__list){ 0 });
 }
 
-static const bndl__hook_dialect *dialect_for(const keeping *self, bndl__provider_set providers)
+static const bndl__hook_dialect *dialect_for(const import_index *self, bndl__provider_set providers)
 {
 	const bndl__provider_slot *slot = bndl__slots_next(self->slots, providers, NULL);
 
@@ -92,7 +93,14 @@ static const char *key_of(bndl__arena *arena, const bndl__hook_dialect *dialect,
 	return bndl__concat(arena, bndl__digest_hex(digest, hex), dialect->provider, event);
 }
 
-static void index_record(keeping *self, const bndl__output_record *record)
+/* The record of a group has the part of its first hook. */
+static const char *first_key_of(bndl__arena *arena, const bndl__hook_dialect *dialect,
+				const char *part)
+{
+	return bndl__path_join(arena, dialect->provider, part);
+}
+
+static void index_record(import_index *self, const bndl__output_record *record)
 {
 	const bndl__hook_dialect *dialect = dialect_for(self, record->providers);
 
@@ -107,11 +115,14 @@ static void index_record(keeping *self, const bndl__output_record *record)
 			     event == BNDL__EVENT_COUNT ? name : bndl__events[event].name,
 			     record->stands_for ? record->stands_for : &record->version.digest),
 		      record);
+	if (record->part)
+		bndl__map_put(self->arena, &self->firsts,
+			      first_key_of(self->arena, dialect, record->part), record);
 }
 
 /* The longest run from that index on that makes one of the groups; it has no record if none does.
- */
-static imported_group longest_run(const keeping *self, const bndl__hook_dialect *dialect,
+ * Each length costs a digest, so the search ends where the next group on record starts. */
+static imported_group longest_run(const import_index *self, const bndl__hook_dialect *dialect,
 				  size_t start, const bndl__list *readers)
 {
 	const bndl__list *wanted = self->wanted;
@@ -120,8 +131,13 @@ static imported_group longest_run(const keeping *self, const bndl__hook_dialect 
 	bndl__list hooks = { 0 };
 
 	for (size_t i = start; i < wanted->count && may_share_group(first, wanted->items[i]); i++) {
-		bndl__list_add(self->arena, &hooks,
-			       ((const bndl__wanted_output *)wanted->items[i])->output->artifact);
+		const bndl__wanted_output *each = wanted->items[i];
+		const char *part = bndl__part_of(self->arena, each->output->artifact);
+
+		if (i > start &&
+		    bndl__map_get(&self->firsts, first_key_of(self->arena, dialect, part)))
+			break;
+		bndl__list_add(self->arena, &hooks, each->output->artifact);
 
 		const bndl__digest digest = digest_of(self->arena, dialect, &hooks, readers);
 		const bndl__output_record *record =
@@ -135,7 +151,7 @@ static imported_group longest_run(const keeping *self, const bndl__hook_dialect 
 }
 
 /* The entry on record may stand down in any set of clients, since providers come and go. */
-static imported_group find_group(const keeping *self, const bndl__hook_dialect *dialect,
+static imported_group find_group(const import_index *self, const bndl__hook_dialect *dialect,
 				 size_t start)
 {
 	imported_group group = longest_run(self, dialect, start, &self->readers);
@@ -166,7 +182,7 @@ static bool has_name(bndl__arena *arena, const char *text, const char *name)
 
 /* Wants the imported entry for the run of hooks that starts at that index, if there is one. Returns
  * how many of the wanted outputs that takes care of. */
-static size_t keep_group(const keeping *self, size_t start)
+static size_t keep_group(const import_index *self, size_t start)
 {
 	bndl__wanted_output *each = self->wanted->items[start];
 	const bndl__hook_dialect *dialect =
@@ -183,7 +199,8 @@ static size_t keep_group(const keeping *self, size_t start)
 	output->content = (bndl__recipe){ .text = group_text(self->arena, dialect, &group.hooks,
 							     &self->readers) };
 	output->command_line = output->artifact->hook->command;
-	/* A program without a shell gets one in front of it, and may lose its name by that. */
+	/* To stand down, a handler with "args" is wrapped in a shell. If the entry can then no
+	 * longer be found by its name, the hooks are wired like any others. */
 	if (dialect == BNDL__CLAUDE_HOOKS && self->readers.count &&
 	    !has_name(self->arena, output->content.text, output->entry.name))
 		return 1;
@@ -195,7 +212,7 @@ void bndl__keep_imported_hooks(bndl__arena *arena, const bndl__provider_slots *s
 			       bndl__bundle_outputs *outputs, const bndl__list *records)
 {
 	bndl__list *wanted = &outputs->wanted.any;
-	keeping self = { arena, slots, wanted };
+	import_index self = { arena, slots, wanted };
 	size_t count = 0;
 
 	BNDL__EACH (const bndl__output_record, record, records)
