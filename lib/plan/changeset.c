@@ -1,6 +1,7 @@
 /* Making a changeset from the last round, and computing its digest. */
 #include "base/str.h"
 #include "plan/hook_files.h"
+#include "plan/stand_down.h"
 #include "plan/step.h"
 #include "txn/rows.h"
 

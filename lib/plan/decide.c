@@ -423,11 +423,11 @@ static void spare_trees(bndl__round *round)
 			step->outcome = (struct bndl__outcome){ .claims = step->outcome.claims };
 }
 
-/* The key of a hook, which is that part of the step's bundle, in the step's file. */
-static const char *hook_in_file(bndl__arena *arena, const bndl_step *step, const char *part)
+/* A key for a map: the step's bundle and file, and the name of a hook or a list there. */
+static const char *key_in_file(bndl__arena *arena, const bndl_step *step, const char *name)
 {
 	return bndl__format(arena, "%s\n%s\n%s", step->outcome.primary->request->id,
-			    step->target->node->path, part);
+			    step->target->node->path, name);
 }
 
 /* A hook's entry is known by its script, so it becomes another entry when the script moves. The old
@@ -447,7 +447,7 @@ static void replace_moved_hooks(bndl__round *round)
 		      step->outcome.reason == BNDL_REASON_FOREIGN)))
 			bndl__map_put(
 				arena, &staying,
-				hook_in_file(arena, step, step->outcome.primary->recorded->part),
+				key_in_file(arena, step, step->outcome.primary->recorded->part),
 				step);
 	if (!staying.count)
 		return;
@@ -458,8 +458,8 @@ static void replace_moved_hooks(bndl__round *round)
 							NULL;
 		bndl_step *old =
 			artifact ? bndl__map_get(&staying,
-						 hook_in_file(arena, step,
-							      bndl__part_of(arena, artifact))) :
+						 key_in_file(arena, step,
+							     bndl__part_of(arena, artifact))) :
 				   NULL;
 		const bndl__path_node *writable = NULL;
 
@@ -474,13 +474,6 @@ static void replace_moved_hooks(bndl__round *round)
 	}
 }
 
-/* The key of the list that a step's hook stands in, for one bundle. */
-static const char *hook_list_of(bndl__arena *arena, const bndl_step *step)
-{
-	return bndl__format(arena, "%s\n%s\n%s", step->outcome.primary->request->id,
-			    step->target->node->path, step->entry.container);
-}
-
 /* An imported group of hooks whose source has changed is replaced by entries under other names.
  * They are the user's as the group was, unless they need the bundle's tree. */
 static void succeed_imported_hooks(bndl__round *round)
@@ -491,7 +484,8 @@ static void succeed_imported_hooks(bndl__round *round)
 	BNDL__FOR (step, &round->steps)
 		if (leaves_as(step, BNDL_ACTION_DELETE, bndl_kind_name(BNDL_KIND_HOOK)) &&
 		    is_imported(step->outcome.primary))
-			bndl__map_put(arena, &replaced, hook_list_of(arena, step), step);
+			bndl__map_put(arena, &replaced,
+				      key_in_file(arena, step, step->entry.container), step);
 	if (!replaced.count)
 		return;
 	BNDL__FOR (step, &round->steps)
@@ -499,7 +493,7 @@ static void succeed_imported_hooks(bndl__round *round)
 			step->outcome.action == BNDL_ACTION_CREATE && bndl__is_entry(step) &&
 			step->outcome.winner && !step->outcome.winner->recorded &&
 			!strstr(step->outcome.winner->value, BNDL__TREES_FOLDER "/") &&
-			bndl__map_get(&replaced, hook_list_of(arena, step));
+			bndl__map_get(&replaced, key_in_file(arena, step, step->entry.container));
 }
 
 void bndl__decide(bndl__round *round)

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "format/splice/json_entry.h"
 #include "os/input.h"
+#include "plan/stand_down.h"
 
 #include <string.h>
 
@@ -62,7 +63,8 @@ static bool has_staying_hooks(bndl__arena *arena, const bndl__shared_file *share
 	return count > deleted;
 }
 
-/* Cursor would ignore the whole file without it, and so the hooks that the user has added. */
+/* Keeps the "version" that we added if hooks of the user's stay, as Cursor ignores a file that has
+ * none. */
 static void spare_version(bndl__arena *arena, bndl_step *step)
 {
 	if (step->outcome.action == BNDL_ACTION_DELETE && step->entry.form == BNDL__JSON_MEMBER &&
@@ -73,88 +75,11 @@ static void spare_version(bndl__arena *arena, bndl_step *step)
 	}
 }
 
-/* The first test in the text that makes a command stand down, or NULL. Sets *end past it. */
-static const char *find_stand_down(const char *text, const char **end)
-{
-	for (; (text = strstr(text, "\"" BNDL__STAND_DOWN_START "$")) != NULL; text++) {
-		*end = text + 1 + strlen(BNDL__STAND_DOWN_START);
-		*end += strspn(*end, "$_ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-		if (bndl__starts_with(*end, BNDL__STAND_DOWN_END)) {
-			*end += strlen(BNDL__STAND_DOWN_END);
-			return text + 1;
-		}
-	}
-	return NULL;
-}
-
-static const char *without_stand_down(bndl__arena *arena, const char *text)
-{
-	bndl__buffer out = bndl__buffer_new(arena);
-
-	for (const char *start, *end; (start = find_stand_down(text, &end)); text = end)
-		bndl__put_bytes(&out, text, (size_t)(start - text));
-	bndl__put(&out, text);
-	return bndl__buffer_keep(&out);
-}
-
-const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step)
-{
-	const char *wanted = step->outcome.winner->value;
-	const char *end = wanted;
-
-	if (step->entry.form != BNDL__JSON_ITEM || step->seen != BNDL__SEEN_CONTENT)
-		return NULL;
-
-	const char *start = find_stand_down(wanted, &end);
-	const char *text = without_stand_down(arena, step->value);
-	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
-	bndl__json_span *group = bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
-	bndl__json_span *handlers =
-		group && start ? bndl__span_member(arena, group, "hooks") : NULL;
-	bndl__buffer out = bndl__buffer_new(arena);
-	size_t done = 0;
-
-	BNDL__EACH (bndl__json_span, handler,
-		    handlers ? bndl__span_children(arena, handlers) : &(bndl__list){ 0 }) {
-		const bndl__json_span *command = bndl__span_member(arena, handler, "command");
-
-		if (!command)
-			continue;
-		bndl__put_bytes(&out, text + done, command->start + 1 - done);
-		bndl__put_bytes(&out, start, (size_t)(end - start));
-		done = command->start + 1;
-	}
-	bndl__put(&out, text + done);
-	text = bndl__buffer_keep(&out);
-	return bndl__same_json(arena, text, wanted) ? text : NULL;
-}
-
-/* An imported entry stays when its bundle is removed, but the entries that it gave way to do not.
- */
-static void stand_up(bndl__arena *arena, bndl_step *step)
-{
-	const char *end;
-
-	if (step->outcome.action != BNDL_ACTION_RELEASE ||
-	    step->outcome.reason != BNDL_REASON_FOREIGN || step->entry.form != BNDL__JSON_ITEM ||
-	    step->seen != BNDL__SEEN_CONTENT || !find_stand_down(step->value, &end))
-		return;
-
-	bndl__displaced original = { .value = without_stand_down(arena, step->value) };
-
-	original.version.digest = bndl__entry_digest(arena, BNDL__JSON_ITEM, original.value);
-	step->outcome.restored = bndl__clone(arena, &original, sizeof(original));
-	if (step->outcome.restored) {
-		step->outcome.action = BNDL_ACTION_RESTORE;
-		step->outcome.reason = BNDL_REASON_UNWANTED;
-	}
-}
-
 void bndl__mend_hook_files(bndl__round *round)
 {
 	BNDL__FOR (step, &round->steps) {
 		spare_version(&round->report->arena, step);
-		stand_up(&round->report->arena, step);
+		bndl__undo_stand_down(&round->report->arena, step);
 	}
 }
 
@@ -170,8 +95,9 @@ static bndl__json_span *deleted_item(bndl__document *document, bndl__json_span *
 		       NULL;
 }
 
-/* An empty group takes the place of each deleted item that one follows which stays. Such groups go
- * again once nothing follows them. steps are those that delete from the list at container. */
+/* Replaces each deleted item with an empty group if a later item stays, so that the later one keeps
+ * its index. Empty groups at the end of the list are removed. steps are those that delete from the
+ * list at container. */
 static void hold_positions(bndl__arena *arena, bndl__document *document, const char *container,
 			   const bndl__steps *steps)
 {
@@ -222,51 +148,6 @@ void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shar
 	BNDL__EACH (const char, container, &containers)
 		hold_positions(arena, shared->document, container,
 			       bndl__map_get(&by_container, container));
-}
-
-/* Whether the list of the step's entry has an item that stands down and is on no record. */
-static bool has_stray_stand_down(bndl__arena *arena, const bndl_step *step)
-{
-	const bndl__shared_file *shared = step->target->shared;
-	bndl__json_span *list = bndl__json_container(shared->document, step->entry.container);
-	size_t count = 0;
-	size_t known = 0;
-	const char *end;
-
-	if (list)
-		BNDL__EACH (const bndl__json_span, item, bndl__span_children(arena, list))
-			count += find_stand_down(bndl__span_text(arena, item), &end) != NULL;
-	BNDL__FOR (other, &shared->steps)
-		known += other->seen == BNDL__SEEN_CONTENT &&
-			 bndl__equal(other->entry.container, step->entry.container) &&
-			 find_stand_down(other->value, &end);
-	return count > known;
-}
-
-void bndl__name_stray_hooks(const bndl__changeset *changeset)
-{
-	bndl_report *report = changeset->session->report;
-	bndl__map told = { 0 };
-
-	BNDL__FOR (step, &changeset->steps) {
-		if (step->outcome.action != BNDL_ACTION_RELEASE ||
-		    step->entry.form != BNDL__JSON_ITEM || step->seen != BNDL__SEEN_NOTHING ||
-		    !step->target->shared->document)
-			continue;
-
-		const char *path = step->target->node->path;
-
-		if (!bndl__map_claim(&report->arena, &told,
-				     bndl__concat(&report->arena, path, step->entry.container, ""),
-				     step) &&
-		    has_stray_stand_down(&report->arena, step))
-			bndl__warn(
-				report, "hook-stands-down", path,
-				"a %s hook of yours ends at once in some clients, which have no entry for it",
-				bndl__path_name(step->entry.container))
-				->hint = "delete \"" BNDL__STAND_DOWN_START
-					 " ... esac;\" from the start of its command";
-	}
 }
 
 void bndl__name_trust_steps(const bndl__changeset *changeset)

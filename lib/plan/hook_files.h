@@ -19,14 +19,8 @@ bndl__list bndl__others_files(bndl__session *session, const char *folder);
 /* After deciding: sees to it that the user's hooks still run once ours are gone. A file that we
  * made keeps its version for them, and an imported entry no longer stands down. */
 void bndl__mend_hook_files(bndl__round *round);
-/* The wanted entry in the spelling of the one on disk, if they differ only in where they stand
- * down; otherwise NULL. */
-const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step);
 /* While splicing: keeps the hooks that stay at their indexes, where a client approves by those. */
 void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shared);
-/* Warns of an entry that stays standing down, since an edit has made it another than the one that
- * is given up. */
-void bndl__name_stray_hooks(const bndl__changeset *changeset);
 /* Tells once for each client what the user must do before it runs the hooks that are new. */
 void bndl__name_trust_steps(const bndl__changeset *changeset);
 

@@ -35,7 +35,7 @@ static bool is_known(const bndl_step *step, const bndl__digest *digest, const ch
 	return bndl__is_as_recorded(step, digest);
 }
 
-/* An entry that is absent needs no account. */
+/* value is NULL for a side that lacks the entry, which can hide no edit. */
 static bool is_known_value(const bndl_step *step, const char *value)
 {
 	if (!value)
@@ -63,7 +63,7 @@ static bool is_wanted(const bndl_step *step)
 	return false;
 }
 
-static void sort_entry(bndl__merge *merge, bndl__shared_file *shared, bndl_step *step)
+static void classify_entry(bndl__merge *merge, bndl__shared_file *shared, bndl_step *step)
 {
 	bndl__arena *arena = &merge->report->arena;
 	const char *ours = bndl__merge_value(merge, BNDL__OURS, &step->entry);
@@ -122,7 +122,7 @@ const char *bndl__heal_shared_file(bndl__session *session, bndl__target_file *ta
 	BNDL__FOR (step, &shared->steps) {
 		if (bndl__is_single_hook(step))
 			bndl__merge_expect_single_hook(&merge, &step->entry);
-		sort_entry(&merge, shared, step);
+		classify_entry(&merge, shared, step);
 	}
 	disown_marked_entries(&merge, shared);
 
@@ -144,7 +144,7 @@ bool bndl__is_healed(const bndl__shared_file *shared)
 
 /* The planner compares digests. So a record that has sections, or two sides, takes on the digest of
  * the text that it is seen to stand for. */
-static void pin_down(const bndl_step *step, const bndl__claim *claim)
+static void match_record_to_disk(const bndl_step *step, const bndl__claim *claim)
 {
 	bndl__arena *arena = &step->session->report->arena;
 	bndl__output_record *record = (bndl__output_record *)claim->recorded;
@@ -176,7 +176,7 @@ static void pin_down(const bndl_step *step, const bndl__claim *claim)
 }
 
 /* The text of a file that has conflict markers. It is "" for any other, and for a large one. */
-static const char *text_of(bndl__session *session, bndl__file *file)
+static const char *conflicted_text(bndl__session *session, bndl__file *file)
 {
 	bndl__buffer text = bndl__buffer_new(&session->report->arena);
 
@@ -193,7 +193,7 @@ static bndl__merge_state examine_file(const bndl_step *step)
 	bndl__session *session = step->session;
 	bndl__arena *arena = &session->report->arena;
 	const char *text =
-		text_of(session, bndl__node_file(&session->workspace, step->target->node));
+		conflicted_text(session, bndl__node_file(&session->workspace, step->target->node));
 	const bndl__conflicts conflicts = bndl__list_conflicts(arena, text, strlen(text));
 
 	if (!conflicts.count)
@@ -239,14 +239,13 @@ static void check_sources(bndl__round *round, const bndl__claim *claim)
 		size_t mark = round->report->diagnostics.count;
 		bndl__file *file = piece->file;
 
-		if (!file || !file->location)
+		if (!file || !file->location || bndl__is_stopped(&round->refusals, claim->request))
 			continue;
 
-		const char *text = text_of(session, file);
+		const char *text = conflicted_text(session, file);
 		size_t offset;
 
-		if (bndl__is_stopped(&round->refusals, claim->request) ||
-		    !bndl__find_any_conflict(text, strlen(text), &offset) ||
+		if (!bndl__find_any_conflict(text, strlen(text), &offset) ||
 		    !bndl__git_is_unmerged(bndl__session_git(session), file->location))
 			continue;
 		bndl__fail_conflict(round->report,
@@ -275,7 +274,7 @@ void bndl__recognise_merges(bndl__round *round)
 		for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
 			if (claim->recorded &&
 			    (claim->recorded->sections || claim->recorded->other_side))
-				pin_down(step, claim);
+				match_record_to_disk(step, claim);
 			if (may_have_been_merged(claim))
 				check_sources(round, claim);
 		}

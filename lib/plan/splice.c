@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "plan/hook_files.h"
+#include "plan/stand_down.h"
 #include "plan/step.h"
 
 #include <string.h>

@@ -11,7 +11,7 @@
 enum { FAILED = 1, OBJECTED = 2 };
 
 /* All runs of the hook for one event, summed up. Its lists hold strings. */
-typedef struct verdict {
+typedef struct run_summary {
 	bndl__arena *arena;
 	const bndl_event *event;
 	const bndl__event_spec *spec;
@@ -25,9 +25,9 @@ typedef struct verdict {
 	size_t allowed; /* how many runs spared the user a question */
 	bool has_failed;
 	json_t *input; /* that the tool is to have in place of its own; or NULL */
-} verdict;
+} run_summary;
 
-static void add_text(verdict *self, bndl__list *texts, const char *text)
+static void add_text(run_summary *self, bndl__list *texts, const char *text)
 {
 	const char *trimmed = text ? bndl__trim(self->arena, bndl__copy(self->arena, text)) : "";
 
@@ -36,7 +36,7 @@ static void add_text(verdict *self, bndl__list *texts, const char *text)
 }
 
 /* Codex and Gemini take no notice of a decision that has no reason. */
-static void add_reason(verdict *self, bndl__list *reasons, const char *text)
+static void add_reason(run_summary *self, bndl__list *reasons, const char *text)
 {
 	add_text(self, reasons, text);
 	if (!reasons->count)
@@ -48,7 +48,8 @@ static const char *text_at(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
-static void read_decision(verdict *self, const char *decision, const char *reason, bool succeeded)
+static void read_decision(run_summary *self, const char *decision, const char *reason,
+			  bool succeeded)
 {
 	if (bndl__equal(decision, "deny") || bndl__equal(decision, "block"))
 		add_reason(self, &self->objections, reason);
@@ -59,7 +60,7 @@ static void read_decision(verdict *self, const char *decision, const char *reaso
 }
 
 /* Some scripts see from their environment which client runs them, and answer as that one asks. */
-static void read_foreign_keys(verdict *self, const json_t *root, bool succeeded)
+static void read_foreign_keys(run_summary *self, const json_t *root, bool succeeded)
 {
 	read_decision(self, text_at(root, "permissionDecision"),
 		      text_at(root, "permissionDecisionReason"), succeeded);
@@ -70,7 +71,7 @@ static void read_foreign_keys(verdict *self, const json_t *root, bool succeeded)
 	add_text(self, &self->contexts, text_at(root, "additional_context"));
 }
 
-static void read_json(verdict *self, json_t *root, bool succeeded)
+static void read_json(run_summary *self, json_t *root, bool succeeded)
 {
 	json_t *own = json_object_get(root, "hookSpecificOutput");
 	json_t *permission = json_object_get(own, "decision");
@@ -83,6 +84,7 @@ static void read_json(verdict *self, json_t *root, bool succeeded)
 	read_decision(self, text_at(permission, "behavior"), text_at(permission, "message"),
 		      succeeded);
 	read_foreign_keys(self, root, succeeded);
+	/* A run counts once, in however many keys it allows. */
 	self->allowed = allowed + (self->allowed > allowed);
 	if (json_is_false(json_object_get(root, "continue")))
 		add_reason(self, &self->halts, text_at(root, "stopReason"));
@@ -93,7 +95,7 @@ static void read_json(verdict *self, json_t *root, bool succeeded)
 }
 
 /* A guard that could not do its job refuses. Any other hook fails aloud. */
-static void fall_short(verdict *self, const char *why)
+static void fail_safely(run_summary *self, const char *why)
 {
 	bool is_guard = self->spec->objection == BNDL__REFUSES;
 
@@ -105,20 +107,21 @@ static void fall_short(verdict *self, const char *why)
 
 /* Output that starts like an answer may hold a refusal. Claude Code would heed it if it is JSON at
  * all, as with half a surrogate pair in its reason, and would otherwise report an error. */
-static void notice_unread_answer(verdict *self, const char *text)
+static void notice_unread_answer(run_summary *self, const char *text)
 {
 	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
 
 	if (text[strspn(text, " \t\r\n")] != '{')
 		return;
 	if (bndl__json_check(&cursor))
-		fall_short(self, "the hook's answer has a string or a number that is out of range");
+		fail_safely(self,
+			    "the hook's answer has a string or a number that is out of range");
 	else
 		add_text(self, &self->errors, "The hook's answer is not valid JSON.");
 	self->has_failed = true;
 }
 
-static void read_run(verdict *self, int status, const char *output, const char *errors)
+static void read_run(run_summary *self, int status, const char *output, const char *errors)
 {
 	const char *text = bndl__past_bom(output ? output : "");
 	json_t *root = bndl__json_from_text(self->arena, text);
@@ -141,19 +144,19 @@ static void read_run(verdict *self, int status, const char *output, const char *
 	self->has_failed |= status != 0;
 }
 
-static void check_coverage(verdict *self, size_t run_count)
+static void check_coverage(run_summary *self, size_t run_count)
 {
 	const bndl_report *report = &self->event->report;
 	const bndl_diagnostic *fault = bndl__list_at(&report->diagnostics, 0);
 
 	if (report->arena.failed)
-		fall_short(self, "memory ran out before the hook could run");
+		fail_safely(self, "memory ran out before the hook could run");
 	else if (fault)
-		fall_short(self, bndl__format(self->arena, "the hook could not run: %s%s%s",
-					      fault->file ? fault->file : "",
-					      fault->file ? ": " : "", fault->message));
+		fail_safely(self, bndl__format(self->arena, "the hook could not run: %s%s%s",
+					       fault->file ? fault->file : "",
+					       fault->file ? ": " : "", fault->message));
 	else if (run_count < self->event->payloads.count)
-		fall_short(
+		fail_safely(
 			self,
 			bndl__format(self->arena,
 				     "the hook ran for only %zu of %zu files; change fewer at once",
@@ -161,16 +164,17 @@ static void check_coverage(verdict *self, size_t run_count)
 }
 
 /* Turns what the client cannot do into what it can. */
-static void adapt(verdict *self)
+static void adapt(run_summary *self)
 {
 	bndl__event kind = self->event->kind;
 	bool takes_input =
 		kind == BNDL__BEFORE_TOOL && self->syntax->input_key && !self->event->is_split;
 
 	if (self->input && !takes_input)
-		fall_short(self, "a hook changes this call, and the client cannot take the change");
+		fail_safely(self,
+			    "a hook changes this call, and the client cannot take the change");
 	if (kind == BNDL__BEFORE_TOOL && self->questions.count && !self->syntax->ask.key)
-		fall_short(
+		fail_safely(
 			self,
 			bndl__concat(
 				self->arena,
@@ -188,14 +192,14 @@ static void adapt(verdict *self)
 }
 
 /* Sets the key, if the client has it, to the texts, if there are any. */
-static void say(const verdict *self, json_t *out, const char *key, const bndl__list *texts)
+static void say(const run_summary *self, json_t *out, const char *key, const bndl__list *texts)
 {
 	if (key && texts->count)
 		bndl__json_set_string(self->arena, out, key, bndl__join(self->arena, texts, "\n"));
 }
 
-static void decide(const verdict *self, json_t *out, const bndl__decision_syntax *syntax,
-		   const bndl__list *reasons)
+static void say_decision(const run_summary *self, json_t *out, const bndl__decision_syntax *syntax,
+			 const bndl__list *reasons)
 {
 	if (syntax->key)
 		bndl__json_set_string(self->arena, out, syntax->key, syntax->value);
@@ -203,7 +207,7 @@ static void decide(const verdict *self, json_t *out, const bndl__decision_syntax
 }
 
 /* The hook's input for the tool, under the names that the client gave its arguments. */
-static void say_input(const verdict *self, json_t *out)
+static void say_input(const run_summary *self, json_t *out)
 {
 	json_t *given = bndl__json_from_text(self->arena, self->event->input);
 
@@ -223,7 +227,7 @@ static void say_input(const verdict *self, json_t *out)
 		bndl__json_set_string(self->arena, out, self->syntax->allow_key, "allow");
 }
 
-static void say_consent(const verdict *self, json_t *out)
+static void say_consent(const run_summary *self, json_t *out)
 {
 	static const bndl__list none;
 	bndl__event kind = self->event->kind;
@@ -231,17 +235,17 @@ static void say_consent(const verdict *self, json_t *out)
 	bool allows = self->allowed && self->allowed == self->event->call_count;
 
 	if (kind == BNDL__BEFORE_TOOL && self->questions.count)
-		decide(self, out, &self->syntax->ask, &self->questions);
+		say_decision(self, out, &self->syntax->ask, &self->questions);
 	else if (allows && kind == BNDL__BEFORE_TOOL)
-		decide(self, out, &self->syntax->allow, &none);
+		say_decision(self, out, &self->syntax->allow, &none);
 	else if (allows && kind == BNDL__PERMISSION)
-		decide(self, out, &self->syntax->grant, &none);
+		say_decision(self, out, &self->syntax->grant, &none);
 	if (self->input && self->event->input)
 		say_input(self, out);
 	say(self, out, self->syntax->context_key, &self->contexts);
 }
 
-static void write_answer(verdict *self, bndl_answer *answer)
+static void write_answer(run_summary *self, bndl_answer *answer)
 {
 	bndl__arena *arena = self->arena;
 	const bndl__answer_syntax *syntax = self->syntax;
@@ -257,7 +261,7 @@ static void write_answer(verdict *self, bndl_answer *answer)
 	json_t *out = json_object();
 
 	if (self->objections.count)
-		decide(self, out, objection, &self->objections);
+		say_decision(self, out, objection, &self->objections);
 	else
 		say_consent(self, out);
 	if (self->halts.count && syntax->halt_key) {
@@ -283,8 +287,8 @@ static void write_answer(verdict *self, bndl_answer *answer)
 void bndl__translate_answer(bndl_answer *answer, const bndl_event *event,
 			    const bndl_answer_options *runs)
 {
-	verdict self = { &answer->report.arena, event, &bndl__events[event->kind],
-			 &event->dialect->answers };
+	run_summary self = { &answer->report.arena, event, &bndl__events[event->kind],
+			     &event->dialect->answers };
 
 	answer->output = answer->errors = "";
 	for (size_t i = 0; i < runs->count; i++)

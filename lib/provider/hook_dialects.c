@@ -4,43 +4,21 @@
 #include "base/path.h"
 #include "base/str.h"
 
+/* clang-format off */
 #define ON(event) [BNDL__##event]
 #define TOOLS(...) ((const bndl__hook_tool[]){ __VA_ARGS__, { 0 } })
 #define WORDS(...) ((const bndl__hook_word[]){ __VA_ARGS__, { 0 } })
-#define SAME(name)                                                                                 \
-	{                                                                                          \
-		name, name                                                                         \
-	}
-#define PATCH(name, key)                                                                           \
-	{ name, "Write", BNDL__PATCH, key },                                                       \
-	{                                                                                          \
-		name, "Edit", BNDL__PATCH, key                                                     \
-	}
-#define FILE_ARGUMENT(name)                                                                        \
-	{ name, "file_path", "Read" }, { name, "file_path", "Write" },                             \
-	{                                                                                          \
-		name, "file_path", "Edit"                                                          \
-	}
-#define SHORT_STRINGS                                                                              \
-	{ "old_str", "old_string" },                                                               \
-	{                                                                                          \
-		"new_str", "new_string"                                                            \
-	}
-#define CAMEL_CASE                                                                                 \
-	FILE_ARGUMENT("filePath"), { "oldString", "old_string" },                                  \
-	{                                                                                          \
-		"newString", "new_string"                                                          \
-	}
+#define SAME(name) { name, name }
+#define PATCH(name, key) { name, "Write", BNDL__PATCH, key }, { name, "Edit", BNDL__PATCH, key }
+#define FILE_ARGUMENT(name) \
+	{ name, "file_path", "Read" }, { name, "file_path", "Write" }, { name, "file_path", "Edit" }
+#define SHORT_STRINGS { "old_str", "old_string" }, { "new_str", "new_string" }
+#define CAMEL_CASE \
+	FILE_ARGUMENT("filePath"), { "oldString", "old_string" }, { "newString", "new_string" }
 
 #define OWN "hookSpecificOutput."
-#define CLAUDE_DECISION(value)                                                                     \
-	{                                                                                          \
-		OWN "permissionDecision", value, OWN "permissionDecisionReason"                    \
-	}
-#define BLOCK                                                                                      \
-	{                                                                                          \
-		"decision", "block", "reason"                                                      \
-	}
+#define CLAUDE_DECISION(value) { OWN "permissionDecision", value, OWN "permissionDecisionReason" }
+#define BLOCK { "decision", "block", "reason" }
 
 /* The events that most clients have under Claude Code's names. */
 #define USUAL_EVENTS                                                                               \
@@ -48,7 +26,6 @@
 	ON(PROMPT) = "UserPromptSubmit", ON(STOP) = "Stop", ON(SESSION_START) = "SessionStart",    \
 	ON(SESSION_END) = "SessionEnd"
 
-/* clang-format off */
 const bndl__event_spec bndl__events[BNDL__EVENT_COUNT] = {
 	ON(BEFORE_TOOL) = { "PreToolUse", "tool_name", BNDL__REFUSES },
 	ON(PERMISSION) = { "PermissionRequest", "tool_name", BNDL__REFUSES },

@@ -12,6 +12,7 @@
 #define BNDL__HOOK_FILE_PREFIX "bundlelife."
 /* The matcher of an empty group that holds a removed hook's place. No bundle has an empty id. */
 #define BNDL__VACANT_LABEL BNDL__ITEM_LABEL ":vacant"
+
 /* The events of Claude Code that some other client has too. */
 typedef enum bndl__event {
 	BNDL__BEFORE_TOOL,
@@ -71,8 +72,8 @@ typedef struct bndl__hook_tool {
 typedef struct bndl__hook_word {
 	const char *name;
 	const char *claude;
-	const char
-		*only; /* the one tool of Claude Code or the one field that it holds for; or NULL */
+	/* The one tool of Claude Code, or the one field, that it holds for; or NULL. */
+	const char *only;
 } bndl__hook_word;
 
 /* How a JSON answer says a decision. Keys are dotted paths. */

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define SERVED "mcp__"
-
 enum { LONGEST_MATCHER = 4096, MOST_GLOBS = 256, DEEPEST_GROUP = 8 };
 
 /* Multiplies the groups and alternatives of a regular expression out. */
@@ -111,7 +109,8 @@ static const char *anchored(bndl__arena *arena, const char *glob)
 	bool to_end = bndl__ends_with(glob, "$");
 	const char *middle =
 		bndl__copy_bytes(arena, glob + from_start, strlen(glob) - from_start - to_end);
-	bool is_open = !from_start && *middle != '*' && !bndl__starts_with(middle, SERVED);
+	bool is_open =
+		!from_start && *middle != '*' && !bndl__starts_with(middle, BNDL__MCP_PREFIX);
 
 	return bndl__concat(arena, is_open ? "*" : "", middle,
 			    to_end || bndl__ends_with(middle, "*") ? "" : "*");
@@ -179,8 +178,8 @@ static void add_once(bndl__arena *arena, bndl__list *names, const char *name)
 
 /* The glob for an MCP server's tools in the dialect, given what follows "mcp__" in Claude Code's.
  * NULL if it names a server and the client does not tell. */
-static const char *served_glob(bndl__arena *arena, const bndl__hook_dialect *dialect,
-			       const char *rest)
+static const char *mcp_glob_for(bndl__arena *arena, const bndl__hook_dialect *dialect,
+				const char *rest)
 {
 	const char *gap = strstr(rest, "__");
 	const char *server = gap ? bndl__copy_bytes(arena, rest, (size_t)(gap - rest)) : rest;
@@ -197,8 +196,8 @@ static const char *served_glob(bndl__arena *arena, const bndl__hook_dialect *dia
 static bool add_names(bndl__arena *arena, const bndl__hook_dialect *dialect, const char *glob,
 		      bndl__list *names)
 {
-	bool is_served = bndl__starts_with(glob, SERVED);
-	const char *other = is_served ? served_glob(arena, dialect, glob + strlen(SERVED)) :
+	bool is_mcp = bndl__starts_with(glob, BNDL__MCP_PREFIX);
+	const char *other = is_mcp ? mcp_glob_for(arena, dialect, glob + strlen(BNDL__MCP_PREFIX)) :
 			    strpbrk(glob, "*?[") ? glob :
 						   NULL;
 	bool has_tool = false;
@@ -231,8 +230,8 @@ bndl__tool_matcher bndl__matcher_for(bndl__arena *arena, const bndl__hook_dialec
 }
 
 /* Claude Code's name for an MCP tool that a client's glob names with its prefix; or NULL. */
-static const char *served_from(bndl__arena *arena, const bndl__hook_dialect *dialect,
-			       const char *glob)
+static const char *mcp_glob_from(bndl__arena *arena, const bndl__hook_dialect *dialect,
+				 const char *glob)
 {
 	const char *separator = dialect->server_separator;
 	const char *rest = glob + strspn(glob, "*");
@@ -244,9 +243,9 @@ static const char *served_from(bndl__arena *arena, const bndl__hook_dialect *dia
 	const char *gap = separator ? strstr(rest, separator) : NULL;
 
 	if (gap)
-		return bndl__format(arena, SERVED "%.*s__%s", (int)(gap - rest), rest,
+		return bndl__format(arena, BNDL__MCP_PREFIX "%.*s__%s", (int)(gap - rest), rest,
 				    gap + strlen(separator));
-	return bndl__concat(arena, SERVED, separator ? "" : "*__", rest);
+	return bndl__concat(arena, BNDL__MCP_PREFIX, separator ? "" : "*__", rest);
 }
 
 const char *bndl__matcher_from(bndl__arena *arena, const bndl__hook_dialect *dialect,
@@ -258,7 +257,7 @@ const char *bndl__matcher_from(bndl__arena *arena, const bndl__hook_dialect *dia
 	if (matcher.matches_all)
 		return "*";
 	BNDL__EACH (const char, glob, &matcher.globs) {
-		const char *served = served_from(arena, dialect, glob);
+		const char *mcp_glob = mcp_glob_from(arena, dialect, glob);
 
 		for (const bndl__hook_word *tool = dialect->own_tools; own_tools && tool->name;
 		     tool++)
@@ -268,8 +267,8 @@ const char *bndl__matcher_from(bndl__arena *arena, const bndl__hook_dialect *dia
 			if (bndl__glob_matches(glob, tool->name, false) ||
 			    bndl__equal(glob, tool->claude))
 				add_once(arena, &names, tool->claude);
-		if (served)
-			add_once(arena, &names, expression_of(arena, served));
+		if (mcp_glob)
+			add_once(arena, &names, expression_of(arena, mcp_glob));
 	}
 	return names.count ? bndl__join(arena, &names, "|") : NULL;
 }

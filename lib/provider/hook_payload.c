@@ -30,7 +30,7 @@ static bool has_failed(const translation *self)
 	return bndl__failed_since(self->report, 0);
 }
 
-static void lacks(translation *self, const char *field)
+static void report_missing(translation *self, const char *field)
 {
 	bndl__error(self->report, BNDL_INVALID, "hook-payload", SOURCE, "has no %s", field);
 }
@@ -75,7 +75,7 @@ static void resolve_file(translation *self, json_t *input)
 	const char *folder = text_at(self->root, "cwd");
 
 	if (!path || !*path)
-		lacks(self, "name of a file for its tool");
+		report_missing(self, "name of a file for its tool");
 	else if (*path == '/' || (folder && *folder == '/' && !bndl__path_below("~", path)))
 		bndl__json_set_string(
 			self->arena, input, "file_path",
@@ -95,7 +95,7 @@ static void add_call(translation *self, const char *tool, json_t *input)
 	if (bndl__index_of(file_tools, tool) >= 0)
 		resolve_file(self, input);
 	else if (bndl__equal(tool, "Bash") && !text_at(input, "command"))
-		lacks(self, "command for its shell");
+		report_missing(self, "command for its shell");
 	bndl__json_set_string(self->arena, self->root, "tool_name", tool);
 	bndl__json_set(self->arena, self->root, "tool_input", json_incref(input));
 	add_payload(self);
@@ -123,7 +123,7 @@ static void add_patch(translation *self, const char *patch)
 		bndl__read_patch(arena, patch ? patch : "", MOST_CALLS + 1);
 
 	if (!files.count)
-		lacks(self, "patch that names a file");
+		report_missing(self, "patch that names a file");
 	BNDL__FOR (file, &files) {
 		json_t *input = json_object();
 
@@ -140,7 +140,7 @@ static void add_patch(translation *self, const char *patch)
 static void add_listed_calls(translation *self, const bndl__hook_tool *tool, json_t *calls)
 {
 	if (!json_array_size(calls))
-		lacks(self, tool->key);
+		report_missing(self, tool->key);
 	for (size_t i = 0; i < json_array_size(calls); i++) {
 		rename_keys(self->arena, json_array_get(calls, i), self->dialect->arguments,
 			    tool->claude);
@@ -180,12 +180,12 @@ static const char *other_name(const translation *self, const char *name)
 	if (!separator)
 		return bndl__concat(self->arena, "mcp__unknown__", rest, "");
 	for (const char *gap = strstr(rest, separator); gap; gap = strstr(gap + 1, separator)) {
-		const char *served = bndl__format(self->arena, "mcp__%.*s__%s", (int)(gap - rest),
-						  rest, gap + strlen(separator));
+		const char *mcp_name = bndl__format(self->arena, "mcp__%.*s__%s", (int)(gap - rest),
+						    rest, gap + strlen(separator));
 
-		if (bndl__matcher_matches(&self->matcher, served))
-			return served;
-		first = first ? first : served;
+		if (bndl__matcher_matches(&self->matcher, mcp_name))
+			return mcp_name;
+		first = first ? first : mcp_name;
 	}
 	return first ? first : name;
 }
@@ -219,7 +219,7 @@ static void translate_tool_event(translation *self)
 	if (name && input)
 		translate_call(self, name, input);
 	else
-		lacks(self, name ? "tool_input" : "tool_name");
+		report_missing(self, name ? "tool_input" : "tool_name");
 	json_decref(input);
 }
 
@@ -237,12 +237,12 @@ static void translate_other_event(translation *self)
 		bndl__json_set_string(self->arena, self->root, subject, cause);
 	}
 	if (self->event->kind == BNDL__PROMPT && !text_at(self->root, "prompt"))
-		lacks(self, "prompt");
+		report_missing(self, "prompt");
 	else if (!subject || self->matcher.matches_all ||
 		 (cause && bndl__matcher_matches(&self->matcher, cause)))
 		add_payload(self);
 	else if (!cause)
-		lacks(self, subject);
+		report_missing(self, subject);
 }
 
 /* The fields that hooks count on, and that some client gives in another way. */

@@ -23,7 +23,7 @@ static const base opencode = { "~/.config/opencode", "XDG_CONFIG_HOME", "opencod
 static const base gemini = { "~/.gemini", "GEMINI_CLI_HOME", ".gemini" };
 static const base factory = { "~/.factory", "FACTORY_HOME_OVERRIDE", ".factory" };
 static const base devin = { "~/.config/devin" };
-/* These three stop reading the shared folder of skills once they are moved. */
+/* These three tools stop reading ~/.agents/skills once their variable is set. */
 static const base copilot_skills = { "~/.agents", "COPILOT_HOME", "" };
 static const base gemini_skills = { "~/.agents", "GEMINI_CLI_HOME", ".agents" };
 static const base factory_skills = { "~/.agents", "FACTORY_HOME_OVERRIDE", ".factory" };
@@ -185,7 +185,8 @@ const bndl__place *bndl__place_of(const bndl__user_scope *user, const bndl__prov
 	return found;
 }
 
-static bool is_from_top(const char *path)
+/* Whether the path starts at the root or at the home folder, and so not in a project. */
+static bool is_rooted(const char *path)
 {
 	return *path == '/' || bndl__starts_with(path, "~/");
 }
@@ -193,7 +194,7 @@ static bool is_from_top(const char *path)
 const char *bndl__path_in_scope(bndl__arena *arena, const bndl__user_scope *user,
 				const bndl__provider *provider, const char *path)
 {
-	if (!user || !path || is_from_top(path))
+	if (!user || !path || is_rooted(path))
 		return path;
 
 	const bndl__place *place = bndl__place_of(user, provider, path);
@@ -221,7 +222,7 @@ const char *bndl__path_as_in_project(bndl__arena *arena, const bndl__user_scope 
 
 bool bndl__is_user_path(const char *path, bndl__entry_form form)
 {
-	for (size_t i = 0; is_from_top(path) && i < BNDL__COUNT(rows); i++) {
+	for (size_t i = 0; is_rooted(path) && i < BNDL__COUNT(rows); i++) {
 		const char *name = bndl__path_name(path_of(&rows[i]));
 		bool is_file = strchr(name, '.');
 

@@ -173,7 +173,7 @@ static bool writes(const bndl__provider *provider, const char *path, bndl__entry
 		const bndl__server_spec *spec = &provider->servers[i];
 
 		if (is_settings(&spec->settings, path))
-			return (spec->shape == BNDL__SERVER_CODEX) == (form == BNDL__TOML_BLOCK);
+			return form == bndl__server_form(spec);
 	}
 	return false;
 }

@@ -13,6 +13,8 @@
 #define BNDL__MARKDOWN_KINDS (BNDL_KIND_RULE + 1)
 /* Holds a folder for each bundle whose own files are deployed. All providers share it. */
 #define BNDL__TREES_FOLDER ".agents/bundles"
+/* Claude Code calls a tool of an MCP server mcp__<server>__<tool>. */
+#define BNDL__MCP_PREFIX "mcp__"
 
 /* Which renderer writes an artifact. */
 typedef enum bndl__layout {
@@ -67,8 +69,8 @@ typedef struct bndl__kind_spec {
 	bool fills_templates; /* ${name} in the body must be one of the provider's inputs */
 	bool imports_files;   /* any @word in the body names a file to put in its place */
 	bool bare_values;     /* its frontmatter is not read as YAML, so quotes would stay */
-	const char *const
-		*reserved_names;  /* of its own artifacts, which ours would alter or be hidden by */
+	/* The names of its built-in artifacts, which ours would alter or be hidden by. */
+	const char *const *reserved_names;
 	size_t description_limit; /* in characters; 0 for none */
 	size_t body_limit;        /* in bytes; for a block, of the whole file */
 	const char *file;         /* that holds the blocks */
@@ -141,14 +143,15 @@ typedef struct bndl__settings {
 typedef struct bndl__server_spec {
 	bndl__settings settings;
 	bndl__server_shape shape;
-	/* What opens a variable, in place of "${". NULL if variables are written as in Claude Code,
-	 * with their defaults. */
-	const char *variable_prefix;
+	bool is_toml;                /* the file is; otherwise it is JSON */
+	const char *variable_prefix; /* what opens a variable, in place of "${"; or NULL */
+	bool takes_defaults;         /* as in ${NAME:-default} */
+	bool takes_bare_variables;   /* as in $NAME */
 	bool variables_only_in_maps; /* it expands them in env and headers, and nowhere else */
 	bool unset_is_empty;         /* so an empty default changes nothing */
 	const char *const *editor_variables; /* those of bndl__editor_variables that it fills in */
-	const char *
-		name_signs; /* what a name may hold besides letters and digits; NULL for anything */
+	/* What a name may hold besides letters and digits; NULL for anything. */
+	const char *name_signs;
 	/* What it replaces with the project's folder, if it may start servers elsewhere; or NULL.
 	 */
 	const char *project_variable;
@@ -157,6 +160,11 @@ typedef struct bndl__server_spec {
 	const char *deny_key;
 	const char *sandbox_key;
 } bndl__server_spec;
+
+static inline bndl__entry_form bndl__server_form(const bndl__server_spec *spec)
+{
+	return spec->is_toml ? BNDL__TOML_BLOCK : BNDL__JSON_MEMBER;
+}
 
 /* The settings that hide a skill from the model, for a provider that has no key for that. */
 typedef struct bndl__skill_hiding {

@@ -7,9 +7,9 @@
 #include "format/toml/decode.h"
 #include "format/yaml/edit.h"
 #include "format/yaml/words.h"
+#include "provider/placeholders.h"
 #include "provider/tool_reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define MANUAL_KEY "disable-model-invocation"
@@ -156,22 +156,9 @@ static void replace_in_body(bndl__arena *arena, bndl__neutral *neutral, const ch
 
 static void count_from_zero(bndl__arena *arena, bndl__neutral *command)
 {
-	enum { MOST_DIGITS = 4 };
 	bndl__buffer body = bndl__buffer_new(arena);
-	const char *rest = command->body;
 
-	for (const char *dollar; (dollar = strchr(rest, '$'));) {
-		bool is_escaped = dollar > rest && dollar[-1] == '\\';
-		size_t digits = is_escaped ? 0 : strspn(dollar + 1, "0123456789");
-		unsigned long number =
-			digits && digits <= MOST_DIGITS ? strtoul(dollar + 1, NULL, 10) : 0;
-
-		bndl__put_bytes(&body, rest, (size_t)(dollar + 1 - rest));
-		rest = dollar + 1 + (number ? digits : 0);
-		if (number)
-			bndl__put_format(&body, "%lu", number - 1);
-	}
-	bndl__put(&body, rest);
+	bndl__put_counted_from_zero(&body, command->body, command->body_length);
 	set_body(command, bndl__buffer_keep(&body));
 }
 

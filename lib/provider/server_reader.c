@@ -45,7 +45,7 @@ static size_t own_variable(const bndl__server_spec *spec, const char *text, cons
 {
 	const char *prefix = spec->variable_prefix;
 
-	if (spec->shape == BNDL__SERVER_GEMINI && *text == '$' && name_length(text + 1)) {
+	if (spec->takes_bare_variables && *text == '$' && name_length(text + 1)) {
 		*name = text + 1;
 		return 1 + name_length(*name);
 	}
@@ -219,7 +219,7 @@ static json_t *parse(bndl_report *report, const bndl__server_spec *spec, const c
 		     const char *text, size_t length)
 {
 	bndl__arena *arena = &report->arena;
-	bool is_toml = spec->shape == BNDL__SERVER_CODEX;
+	bool is_toml = spec->is_toml;
 	bndl__cursor cursor = bndl__cursor_new(text, length);
 	bndl__cursor blank = cursor;
 
@@ -273,10 +273,9 @@ bndl__named_server bndl__read_server_entry(bndl_report *report, const bndl__serv
 	bndl__named_server server = { name, NULL, "cannot be read" };
 
 	if (root)
-		server = read_entry(&report->arena, spec, name,
-				    spec->shape == BNDL__SERVER_CODEX ?
-					    json_object_get(container_of(spec, root), name) :
-					    root);
+		server = read_entry(
+			&report->arena, spec, name,
+			spec->is_toml ? json_object_get(container_of(spec, root), name) : root);
 	json_decref(root);
 	return server;
 }

@@ -100,7 +100,7 @@ const bndl__provider bndl__providers[] = {
 		.servers = {
 			{
 				.settings = { .file = ".mcp.json", .container = "/mcpServers" },
-				.shape = BNDL__SERVER_CLAUDE,
+				.shape = BNDL__SERVER_CLAUDE, .takes_defaults = true,
 			},
 		},
 		.instructions = NAMES("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
@@ -131,9 +131,9 @@ const bndl__provider bndl__providers[] = {
 				.settings = {
 					.file = ".codex/config.toml", .container = "mcp_servers",
 				},
-				.shape = BNDL__SERVER_CODEX, .allow_key = "enabled_tools",
-				.deny_key = "disabled_tools", .unset_is_empty = true,
-				.name_signs = "_:@/.-",
+				.shape = BNDL__SERVER_CODEX, .is_toml = true,
+				.allow_key = "enabled_tools", .deny_key = "disabled_tools",
+				.unset_is_empty = true, .name_signs = "_:@/.-",
 			},
 		},
 		.transports = NAMES("stdio", "http"),
@@ -189,7 +189,8 @@ const bndl__provider bndl__providers[] = {
 					.file = ".mcp.json", .alternative = ".github/mcp.json",
 					.container = "/mcpServers",
 				},
-				.shape = BNDL__SERVER_CLAUDE, .allow_key = "tools",
+				.shape = BNDL__SERVER_CLAUDE, .takes_defaults = true,
+				.allow_key = "tools",
 			},
 			{
 				.settings = { .file = ".vscode/mcp.json", .container = "/servers" },
@@ -381,8 +382,9 @@ const bndl__provider bndl__providers[] = {
 				.settings = {
 					.file = ".gemini/settings.json", .container = "/mcpServers",
 				},
-				.shape = BNDL__SERVER_GEMINI, .allow_key = "includeTools",
-				.deny_key = "excludeTools",
+				.shape = BNDL__SERVER_GEMINI,
+				.takes_defaults = true, .takes_bare_variables = true,
+				.allow_key = "includeTools", .deny_key = "excludeTools",
 			},
 		},
 		.transports = usual_transports,

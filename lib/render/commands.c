@@ -3,49 +3,16 @@
 
 #include "base/str.h"
 #include "format/toml/toml.h"
+#include "provider/placeholders.h"
 #include "render/inert.h"
 
 #include <string.h>
 
 #define ARGUMENTS "$ARGUMENTS"
 
-enum { MOST_DIGITS = 4 };
-
 static bool looks_at(const char *at, const char *end, const char *word)
 {
 	return (size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
-}
-
-/* The length of the $N or $ARGUMENTS[N] at `at`, or 0. */
-static size_t numbered_length(const char *at, const char *end, unsigned *number)
-{
-	bool bracketed = looks_at(at, end, ARGUMENTS "[");
-	const char *digits = at + (bracketed ? strlen(ARGUMENTS "[") : 1);
-	const char *past = digits;
-
-	for (*number = 0; past < end && bndl__is_digit(*past); past++)
-		*number = *number * 10 + (unsigned)(*past - '0');
-	if (past == digits || past - digits > MOST_DIGITS ||
-	    (bracketed && !looks_at(past, end, "]")))
-		return 0;
-	return (size_t)(past - at) + bracketed;
-}
-
-static void count_from_one(bndl__buffer *out, const char *body, size_t length)
-{
-	const char *end = body + length;
-	unsigned number;
-
-	for (const char *at; (at = memchr(body, '$', (size_t)(end - body)));) {
-		bool is_escaped = at > body && at[-1] == '\\';
-		size_t taken = is_escaped ? 0 : numbered_length(at, end, &number);
-
-		bndl__put_bytes(out, body, (size_t)(at - body) + 1);
-		if (taken)
-			bndl__put_format(out, "%u", number + 1);
-		body = at + (taken ? taken : 1);
-	}
-	bndl__put_bytes(out, body, (size_t)(end - body));
 }
 
 static void put_for_opencode(bndl__buffer *out, const char *body, size_t length, const void *unused)
@@ -53,7 +20,7 @@ static void put_for_opencode(bndl__buffer *out, const char *body, size_t length,
 	bndl__buffer renumbered = bndl__buffer_new(out->arena);
 
 	(void)unused;
-	count_from_one(&renumbered, body, length);
+	bndl__put_counted_from_one(&renumbered, body, length);
 	bndl__put_without_stray_shell(out, renumbered.data, renumbered.length);
 	bndl__buffer_free(&renumbered);
 }
@@ -65,7 +32,6 @@ static void put_prompt(bndl__buffer *out, const char *body, size_t length, const
 	bndl__buffer prompt = bndl__buffer_new(out->arena);
 	const char *end = body + length;
 	const char *start = body;
-	unsigned number;
 
 	(void)unused;
 	for (const char *at = body; at < end; at++) {
@@ -75,7 +41,7 @@ static void put_prompt(bndl__buffer *out, const char *body, size_t length, const
 			bndl__put_char(&prompt, '\\');
 			start = at;
 		} else if (*at == '$' && looks_at(at, end, ARGUMENTS) &&
-			   !numbered_length(at, end, &number)) {
+			   !bndl__is_numbered_argument(at, end)) {
 			bool follows_trigger = at > body && (at[-1] == '!' || at[-1] == '@');
 
 			bndl__put_folded(&prompt, start, (size_t)(at - start));

@@ -16,8 +16,6 @@
 
 #include <string.h>
 
-#define TOOL_PREFIX "mcp__"
-
 /* A plugin is laid out as a project's .claude folder is. */
 static const bndl__provider plugin_layout = {
 	"plugin",
@@ -144,8 +142,8 @@ static void copy_markdown(bndl__writer *writer)
 static bool matches_own_server(const bndl__writer *writer, const bndl__map *servers,
 			       const char *matcher)
 {
-	for (const char *name = matcher; name && (name = strstr(name, TOOL_PREFIX));) {
-		name += strlen(TOOL_PREFIX);
+	for (const char *name = matcher; name && (name = strstr(name, BNDL__MCP_PREFIX));) {
+		name += strlen(BNDL__MCP_PREFIX);
 
 		const char *end = strstr(name, "__");
 
@@ -166,10 +164,10 @@ static void report_losses(bndl__writer *writer)
 	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts) {
 		if (artifact->hook && bndl__is_plugin_hook(artifact->hook) &&
 		    matches_own_server(writer, &servers, artifact->hook->matcher) &&
-		    !strstr(artifact->hook->matcher, TOOL_PREFIX "plugin_"))
+		    !strstr(artifact->hook->matcher, BNDL__MCP_PREFIX "plugin_"))
 			bndl__weaken(
 				writer, artifact,
-				"the matcher misses the plugin's own tools, which are named " TOOL_PREFIX
+				"the matcher misses the plugin's own tools, which are named " BNDL__MCP_PREFIX
 				"plugin_<plugin>_<server>__<tool>");
 		if (artifact->kind == BNDL_KIND_RULE)
 			(artifact->safety_critical ? bndl__weaken : bndl__lose)(

@@ -27,7 +27,6 @@ bool bndl__says_no(const char *text);
 #define BNDL__WRITING_TOOLS                                                                        \
 	(BNDL__TOOL_BIT(BNDL__TOOL_WRITE) | BNDL__TOOL_BIT(BNDL__TOOL_EDIT) |                      \
 	 BNDL__TOOL_BIT(BNDL__TOOL_BASH))
-#define BNDL__MCP_PREFIX "mcp__"
 
 typedef struct bndl__tool_set {
 	const char *key;   /* the keys that name these tools; NULL if there is none */

@@ -42,8 +42,8 @@ typedef struct rule_file {
 	size_t room;
 } rule_file;
 
-/* How a block names a path. The files past the limit have one place for all who share the block. */
-static const char *spelled(const rule_file *file, const char *path)
+/* A project's path as the block names it: in the user scope, where that file is put. */
+static const char *path_in_block(const rule_file *file, const char *path)
 {
 	const char *placed = bndl__path_in_scope(
 		file->writer->scratch, bndl__user_scope_of(file->writer), file->provider, path);
@@ -84,7 +84,7 @@ static void add_rule(rule_file *file, rule_block *block, const bndl_artifact *ar
 			     heading_name(scratch, artifact->name), *scope ? "\n" : "", scope,
 			     *scope ? "\n" : "",
 			     artifact->body_traits & BNDL__BODY_BLANK ? "" : "\n"),
-		bndl__format(scratch, "- `%s`%s%s\n", spelled(file, path), *scope ? ": " : "",
+		bndl__format(scratch, "- `%s`%s%s\n", path_in_block(file, path), *scope ? ": " : "",
 			     scope),
 		*scope != '\0',
 	};
@@ -202,10 +202,10 @@ static void divide_room(rule_file *file, size_t room)
 		BNDL__EACH (block_rule, candidate, &each->rules)
 			candidate->inlined = false;
 	file->room = room;
-	if (!reserve_markers(file,
-			     sizeof(POINTER "\n") + strlen(spelled(file, file->spec->folder))))
+	if (!reserve_markers(file, sizeof(POINTER "\n") +
+					   strlen(path_in_block(file, file->spec->folder))))
 		bndl__warn(file->writer->report, "instructions-too-long",
-			   spelled(file, file->spec->file),
+			   path_in_block(file, file->spec->file),
 			   "no room is left for rules: Codex drops the text past 32 KiB")
 			->hint = "shorten the text that is outside the bundles' blocks";
 	inline_rules(file, CRITICAL);
@@ -255,7 +255,7 @@ static const char *ending_of(rule_file *file, const rule_block *block)
 
 	BNDL__EACH (const block_rule, each, &block->rules) {
 		if (!each->inlined && !text->length) {
-			bndl__put_format(text, POINTER, spelled(file, file->spec->folder));
+			bndl__put_format(text, POINTER, path_in_block(file, file->spec->folder));
 			bndl__put(text, block->lists ? "\n" : "");
 		}
 		if (!each->inlined && block->lists)

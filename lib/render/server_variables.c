@@ -38,9 +38,7 @@ static bool loses_default(const bndl__server_spec *spec, bndl__variable variable
 {
 	bool is_empty = bndl__starts_with(variable.name + variable.name_length, ":-}");
 
-	return variable.has_default &&
-	       (spec->variable_prefix || spec->shape == BNDL__SERVER_CODEX) &&
-	       !(is_empty && spec->unset_is_empty);
+	return variable.has_default && !spec->takes_defaults && !(is_empty && spec->unset_is_empty);
 }
 
 static const char *misfit_in(const bndl__server_spec *spec, const char *text, bool is_in_map)
@@ -83,7 +81,7 @@ const char *bndl__variable_misfit(bndl__arena *arena, const bndl__server_spec *s
 
 bool bndl__fills_in_text(const bndl__server_spec *spec, const char *text)
 {
-	for (; spec->shape == BNDL__SERVER_GEMINI && (text = strchr(text, '$')); text++)
+	for (; spec->takes_bare_variables && (text = strchr(text, '$')); text++)
 		if ((bndl__is_alnum(text[1]) && !bndl__is_digit(text[1])) || text[1] == '_')
 			return true;
 	return false;

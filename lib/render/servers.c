@@ -286,8 +286,7 @@ static void emit_entry(bndl__writer *writer, const bndl_artifact *artifact,
 
 	const bndl__output output = {
 		.path = bndl__settings_file(writer, &spec->settings),
-		.entry = { spec->shape == BNDL__SERVER_CODEX ? BNDL__TOML_BLOCK : BNDL__JSON_MEMBER,
-			   spec->settings.container, name },
+		.entry = { bndl__server_form(spec), spec->settings.container, name },
 		.artifact = artifact,
 		.source = artifact->file->path,
 		.content = { .text = bndl__take_head(writer) },

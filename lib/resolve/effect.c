@@ -12,19 +12,6 @@ typedef struct effect_state {
 	bndl__effects effects;
 } effect_state;
 
-const bndl_verdict *bndl__unsafe_verdict(const bndl__judgements *judgements,
-					 const bndl_artifact *artifact)
-{
-	const bndl__judgement *judgement = bndl__judgement_of(judgements, artifact->bundle);
-
-	if (judgement)
-		BNDL__FOR (verdict, &judgement->verdicts)
-			if (verdict->ruling == BNDL_RULING_UNSAFE && verdict->artifact &&
-			    !bndl__compare_artifacts(verdict->artifact, artifact))
-				return verdict;
-	return NULL;
-}
-
 /* NULL if the bundle is not the source of any in the request. */
 static const bndl__resolved_bundle *find_resolved(const effect_state *state,
 						  const bndl_bundle *bundle)

@@ -27,8 +27,4 @@ bndl__effects bndl__list_effects(bndl__arena *arena, const bndl__resolution *res
  * withheld. */
 void bndl__shadow_sharers(bndl__arena *arena, const bndl__effects *effects);
 
-/* The verdict that refuses the artifact itself as unsafe, or NULL. */
-const bndl_verdict *bndl__unsafe_verdict(const bndl__judgements *judgements,
-					 const bndl_artifact *artifact);
-
 #endif

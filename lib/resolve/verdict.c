@@ -229,3 +229,16 @@ const bndl__judgement *bndl__judgement_of(const bndl__judgements *judgements,
 			return judgement;
 	return NULL;
 }
+
+const bndl_verdict *bndl__unsafe_verdict(const bndl__judgements *judgements,
+					 const bndl_artifact *artifact)
+{
+	const bndl__judgement *judgement = bndl__judgement_of(judgements, artifact->bundle);
+
+	if (judgement)
+		BNDL__FOR (verdict, &judgement->verdicts)
+			if (verdict->ruling == BNDL_RULING_UNSAFE && verdict->artifact &&
+			    !bndl__compare_artifacts(verdict->artifact, artifact))
+				return verdict;
+	return NULL;
+}

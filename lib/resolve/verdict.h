@@ -60,6 +60,9 @@ bndl__judgements bndl__judge(bndl__arena *arena, const bndl__subjects *subjects,
 /* The judgement on that bundle, or NULL. */
 const bndl__judgement *bndl__judgement_of(const bndl__judgements *judgements,
 					  const bndl_bundle *bundle);
+/* The verdict that refuses the artifact itself as unsafe, or NULL. */
+const bndl_verdict *bndl__unsafe_verdict(const bndl__judgements *judgements,
+					 const bndl_artifact *artifact);
 
 /* The verdict as a warning, or as an error if it blocks. */
 void bndl__report_verdict(bndl_report *report, const bndl_verdict *verdict);

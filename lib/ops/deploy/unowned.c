@@ -320,8 +320,7 @@ static void scan_servers(project_scan *scan, const bndl__provider *provider,
 			 const bndl__server_spec *spec, const char *path)
 {
 	bndl_report *report = scan->session->report;
-	bndl__entry_form form =
-		spec->shape == BNDL__SERVER_CODEX ? BNDL__TOML_BLOCK : BNDL__JSON_MEMBER;
+	bndl__entry_form form = bndl__server_form(spec);
 	bndl__unowned item;
 	bndl__document *document = path && enter(scan, &item, provider, BNDL_KIND_SERVER, path) ?
 					   open_settings(scan, &item, form) :
