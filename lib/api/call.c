@@ -76,7 +76,8 @@ static void make_utf8(bndl__arena *arena, bndl_diagnostic *diagnostic)
 		make_utf8(arena, related);
 }
 
-/* A command that a hint names would otherwise work on the project around the user. */
+/* Puts --user before each command that a hint names, which would otherwise work on the project
+ * around the user. What is followed by an option or a version is left as it is. */
 static const char *with_user_option(bndl__arena *arena, const char *hint)
 {
 	static const char program[] = "bundlectl ";
@@ -85,7 +86,7 @@ static const char *with_user_option(bndl__arena *arena, const char *hint)
 	for (const char *end; (end = strstr(hint, program)); hint = end) {
 		end += strlen(program);
 		bndl__put_bytes(&out, hint, (size_t)(end - hint));
-		bndl__put(&out, bndl__starts_with(end, "--user") ? "" : "--user ");
+		bndl__put(&out, bndl__is_lower(*end) ? "--user " : "");
 	}
 	bndl__put(&out, hint);
 	return bndl__buffer_keep(&out);

@@ -172,7 +172,7 @@ bndl_status bndl_capabilities(bndl_matrix **out, bndl_context *context,
 		else
 			add_all(matrix, &bundles);
 	}
-	status = bndl_report_status(&matrix->report);
+	status = bndl__end_call(&matrix->report);
 	if (status != BNDL_OK)
 		matrix->rows.count = 0;
 	return status;

@@ -22,44 +22,50 @@ static void write_preview(bndl__json_writer *json, const bndl_report *report)
 	bndl__write_losses(json, &preview->losses);
 }
 
-/* bndl__begin_call() for a call that has no context. */
-static bndl_status begin(bndl_preview **out, bool has_arguments)
-{
-	static const bndl__result_type type = { sizeof(bndl_preview), write_preview };
+static const bndl__result_type preview_type = { sizeof(bndl_preview), write_preview };
 
-	if (out)
-		*out = has_arguments ? bndl__result_new(&type) : NULL;
-	if (!out || !has_arguments)
-		return BNDL_MISUSE;
-	return *out ? BNDL_OK : BNDL_NO_MEMORY;
+static bool require_content(bndl_report *report, const bndl_artifact *artifact)
+{
+	if (artifact->details && artifact->details->can_render)
+		return true;
+	bndl__error(report, BNDL_MISUSE, "content-unknown", NULL,
+		    "the content of the %s %s is not known", bndl_kind_name(artifact->kind),
+		    artifact->name)
+		->hint = "take an artifact of a resolution that is neither invalid nor kept";
+	return false;
 }
 
 bndl_status bndl_render(bndl_preview **out, const bndl_artifact *artifact, const char *provider)
 {
-	bndl_status status = begin(out, artifact && provider);
+	bndl_status status = bndl__begin_bare_call(out, &preview_type, true);
 
 	if (status != BNDL_OK)
 		return status;
-	if (artifact->details && artifact->details->can_render)
+
+	bndl_report *report = &(*out)->report;
+
+	if (bndl__require(report, artifact, "the artifact") &&
+	    bndl__require(report, provider, "the provider") && require_content(report, artifact))
 		bndl__preview_artifact(*out, artifact, provider);
-	else
-		bndl__error(&(*out)->report, BNDL_MISUSE, "content-unknown", NULL,
-			    "the content of the %s %s is not known", bndl_kind_name(artifact->kind),
-			    artifact->name)
-			->hint =
-			"take an artifact of a resolution that is neither invalid nor kept";
-	return bndl__end_call(&(*out)->report);
+	return bndl__end_call(report);
 }
 
 bndl_status bndl_render_text(bndl_preview **out, const char *path, const char *text, size_t length,
 			     const char *provider)
 {
-	bndl_status status = begin(out, path && (text || !length) && provider);
+	bndl_status status = bndl__begin_bare_call(out, &preview_type, true);
 
 	if (status != BNDL_OK)
 		return status;
-	bndl__preview_text(*out, path, text ? text : "", length, provider);
-	return bndl__end_call(&(*out)->report);
+
+	bndl_report *report = &(*out)->report;
+
+	if (!length)
+		text = "";
+	if (bndl__require(report, path, "the path") && bndl__require(report, text, "the text") &&
+	    bndl__require(report, provider, "the provider"))
+		bndl__preview_text(*out, path, text, length, provider);
+	return bndl__end_call(report);
 }
 
 const bndl_report *bndl_preview_report(const bndl_preview *preview)

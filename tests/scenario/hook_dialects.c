@@ -327,6 +327,18 @@ TEST(doctor_names_what_keeps_a_hook_from_starting)
 			"Codex runs hooks untranslated");
 }
 
+TEST(the_user_option_is_not_put_before_a_version)
+{
+	ctl(0, "--user new-bundle kit --starter minimal");
+	write_file(
+		"../home/.config/bundlelife/.aiwg/extensions/kit/hooks/hooks.json",
+		requoted(
+			"{'hooks': {'Stop': [{'hooks': [{'type': 'command', 'command': 'true'}]}]}}"));
+	ctl(0, "--user use --provider codex");
+	assert_contains(sh("PATH=/nowhere \"$BUNDLECTL\" --user doctor --verbose 2>&1"),
+			"install bundlectl 1.1 or later");
+}
+
 #define TEAM_HOOKS ".aiwg/extensions/team/hooks/hooks.json"
 #define GROUP(matcher, handler)                                                                    \
 	"[{'matcher': '" matcher "', 'hooks': [{'type': 'command', " handler "}]}]"

@@ -135,6 +135,20 @@ TEST(unknown_names_get_a_hint)
 	assert_contains(ctl(0, "capabilities --provider dsh").out, "deepseek-harness");
 }
 
+TEST(a_host_is_not_told_of_flags_when_the_matrix_fails)
+{
+	bndl_matrix *matrix;
+
+	write_file(".aiwg/aiwg.config", requoted("{'bundlelife': {'upstream': 'gone'}}"));
+	ck_assert_int_eq(bndl_capabilities(&matrix, test_context(), NULL), BNDL_NOT_FOUND);
+
+	const char *hint =
+		bndl_diagnostic_hint(bndl_report_diagnostic(bndl_matrix_report(matrix), 0));
+
+	assert_contains(hint, "check the upstream that was named");
+	bndl_matrix_free(matrix);
+}
+
 TEST(the_matrix_has_accessors)
 {
 	bndl_capabilities_options options = { sizeof(options), "openai", "cron" };
