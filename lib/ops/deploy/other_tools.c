@@ -54,17 +54,21 @@ static const char *lock_file(bndl__other_tools *tools, const char *path)
 static bool is_locked_skill(bndl__other_tools *tools, const char *name)
 {
 	static const char path[] = "skills-lock.json";
-	bndl_report *report = tools->workspace->report;
-	const char *text = lock_file(tools, path);
 	const bndl__entry_key key = { BNDL__JSON_MEMBER, "/skills", name };
-	size_t mark = report->diagnostics.count;
-	bndl__document *lock =
-		bndl__text_mentions(text, name) ?
-			bndl__document_open(report, path, key.form, text, strlen(text)) :
-			NULL;
 
-	bndl__take_fault(report, mark);
-	return lock && bndl__document_find(lock, &key, NULL) == BNDL__ENTRY_PRESENT;
+	if (!tools->has_read_skills_lock) {
+		bndl_report *report = tools->workspace->report;
+		const char *text = lock_file(tools, path);
+		size_t mark = report->diagnostics.count;
+
+		tools->has_read_skills_lock = true;
+		if (*text)
+			tools->skills_lock =
+				bndl__document_open(report, path, key.form, text, strlen(text));
+		bndl__take_fault(report, mark);
+	}
+	return tools->skills_lock &&
+	       bndl__document_find(tools->skills_lock, &key, NULL) == BNDL__ENTRY_PRESENT;
 }
 
 const char *bndl__managing_tool(bndl__other_tools *tools, const bndl__unowned *artifact)

@@ -8,6 +8,8 @@
 typedef struct bndl__other_tools {
 	bndl__workspace *workspace;
 	bndl__map lock_files; /* the text of each that was asked for, "" if it is absent */
+	bool has_read_skills_lock;
+	bndl__document *skills_lock; /* NULL if it is absent or does not parse */
 } bndl__other_tools;
 
 /* The name of the tool whose own sources or lock file have the artifact, or NULL. */
