@@ -183,7 +183,7 @@ static bndl__json_span *read_value(bndl__session *session, const char *path, con
 			bndl__open_document(session, node, BNDL__JSON_ITEM, &(bndl__version){ 0 }) :
 			NULL;
 
-	bndl__report_divert(session->report, mark, &(bndl__list){ 0 });
+	bndl__report_divert(session->report, mark, NULL);
 	return document ? bndl__json_container(document, pointer) : NULL;
 }
 

@@ -40,8 +40,7 @@ const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step)
 
 	const char *start = find_stand_down(wanted, &end);
 	const char *text = without_stand_down(arena, step->value);
-	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
-	bndl__json_span *group = bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
+	bndl__json_span *group = bndl__json_scan_string(arena, text);
 	bndl__json_span *handlers =
 		group && start ? bndl__span_member(arena, group, "hooks") : NULL;
 	bndl__buffer out = bndl__buffer_new(arena);

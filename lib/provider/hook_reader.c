@@ -13,9 +13,7 @@
 
 static json_t *parse(bndl__arena *arena, const char *text)
 {
-	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
-
-	return bndl__span_value(arena, bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON));
+	return bndl__span_value(arena, bndl__json_scan_string(arena, text));
 }
 
 /* An entry is a group of handlers, or one handler. */

@@ -53,16 +53,9 @@ static void write_span(bndl__json_writer *json, const char *key, bndl__json_span
 	(opener == '{' ? bndl__json_close_object : bndl__json_close_array)(json);
 }
 
-static bndl__json_span *scan(bndl__arena *arena, const char *text)
-{
-	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
-
-	return bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
-}
-
 void bndl__json_rewrite(bndl__json_writer *json, const char *key, const char *text)
 {
-	bndl__json_span *span = scan(json->out->arena, text);
+	bndl__json_span *span = bndl__json_scan_string(json->out->arena, text);
 
 	if (span)
 		write_span(json, key, span, false);
@@ -70,7 +63,7 @@ void bndl__json_rewrite(bndl__json_writer *json, const char *key, const char *te
 
 const char *bndl__json_formatted(bndl__arena *arena, const char *text)
 {
-	bndl__json_span *span = text ? scan(arena, text) : NULL;
+	bndl__json_span *span = text ? bndl__json_scan_string(arena, text) : NULL;
 
 	if (!span)
 		return text;

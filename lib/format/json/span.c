@@ -327,6 +327,13 @@ bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 	return bndl__clone(arena, &root, sizeof(root));
 }
 
+bndl__json_span *bndl__json_scan_string(bndl__arena *arena, const char *text)
+{
+	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
+
+	return bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
+}
+
 static bndl__cursor cursor_on(const bndl__json_span *span)
 {
 	return (bndl__cursor){ .text = span->text, .length = span->end, .at = span->start };

@@ -28,6 +28,8 @@ typedef struct bndl__json_span {
 /* The top-level value of the cursor's text. NULL if the cursor has a fault or memory ran out. */
 bndl__json_span *bndl__json_scan(bndl__arena *arena, bndl__cursor *cursor,
 				 bndl__json_dialect dialect);
+/* The same for a string of loose JSON, where it does not matter what the fault is. */
+bndl__json_span *bndl__json_scan_string(bndl__arena *arena, const char *text);
 
 /* Whether the text is plain JSON. The cursor stops at its value, or at the fault. Takes no memory.
  */

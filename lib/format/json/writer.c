@@ -72,6 +72,14 @@ void bndl__put_json_string(bndl__buffer *out, const char *text, size_t length)
 	bndl__put_char(out, '"');
 }
 
+const char *bndl__json_quote(bndl__arena *arena, const char *string)
+{
+	bndl__buffer literal = bndl__buffer_new(arena);
+
+	bndl__put_json_string(&literal, string, strlen(string));
+	return bndl__buffer_keep(&literal);
+}
+
 static void break_line(bndl__json_writer *json)
 {
 	bndl__put_char(json->out, '\n');

@@ -71,5 +71,7 @@ static inline size_t bndl__json_plain_length(const char *text, size_t length)
 
 /* Puts a string literal. Bytes that are not UTF-8 become U+FFFD. */
 void bndl__put_json_string(bndl__buffer *out, const char *text, size_t length);
+/* The same literal as a string. */
+const char *bndl__json_quote(bndl__arena *arena, const char *string);
 
 #endif

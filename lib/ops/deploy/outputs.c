@@ -32,6 +32,7 @@ static void require_git(bndl__deployment *deployment, bndl__refusals *refusals)
 	}
 }
 
+/* If one bundle whose setting changes cannot go ahead, refuses the others too. */
 static void stop_together(bndl__deployment *deployment, bndl__refusals *refusals)
 {
 	bndl_report *report = deployment->report;
@@ -77,7 +78,7 @@ static void digest_sources(bndl__deployment *deployment, bndl__refusals *refusal
 }
 
 /* Where a project's path leads in the session's scope; NULL if that has no place for it. */
-static const bndl__path_node *find(bndl__session *session, const char *path)
+static const bndl__path_node *find_in_scope(bndl__session *session, const char *path)
 {
 	path = bndl__session_path(session, NULL, path);
 	return path ? bndl__workspace_find(&session->workspace, path) : NULL;
@@ -102,7 +103,7 @@ static bndl__map find_real_folders(bndl__deployment *deployment)
 		BNDL__EACH_PROVIDER (slot, deployment->request->slots, with_kind[kind]) {
 			const char *folder =
 				slot->provider ? slot->provider->kinds[kind].folder : NULL;
-			const bndl__path_node *real = find(deployment->session, folder);
+			const bndl__path_node *real = find_in_scope(deployment->session, folder);
 
 			if (real && !bndl__equal(real->path, folder))
 				bndl__map_put(&deployment->report->arena, &folders, folder,
@@ -148,7 +149,7 @@ static bndl__resolution resolve(bndl__deployment *deployment)
 static bool exists(void *data, const char *path)
 {
 	bndl__session *session = data;
-	const bndl__path_node *node = find(session, path);
+	const bndl__path_node *node = find_in_scope(session, path);
 
 	if (node && node->error && node->error != BNDL__OS_LINK_LOOP)
 		bndl__fail_os(session->report, node->error, path, "cannot examine");
@@ -161,7 +162,7 @@ static bool exists(void *data, const char *path)
 /* NULL if the file cannot be opened; the planner says what is wrong with one that we write. */
 static bndl__document *open_markdown(bndl__session *session, const char *path)
 {
-	const bndl__path_node *node = find(session, path);
+	const bndl__path_node *node = find_in_scope(session, path);
 	size_t mark = session->report->diagnostics.count;
 	bndl__document *document = NULL;
 	bndl__version version;
@@ -177,7 +178,7 @@ static bool includes(void *data, const char *path, const char *other)
 	bndl__session *session = data;
 	bndl__arena *arena = &session->report->arena;
 
-	if (find(session, path) == find(session, other))
+	if (find_in_scope(session, path) == find_in_scope(session, other))
 		return true;
 
 	const bndl__document *document = open_markdown(session, path);

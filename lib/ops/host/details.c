@@ -78,18 +78,11 @@ static void add_span(bndl__arena *arena, bndl__yaml *container, const char *key,
 	add_value(arena, container, value);
 }
 
-static bndl__json_span *scan(bndl__arena *arena, const char *json)
-{
-	bndl__cursor cursor = bndl__cursor_new(json, strlen(json));
-
-	return bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
-}
-
 /* extras are pairs with JSON text as their values. */
 static void add_extras(bndl__arena *arena, bndl__yaml *map, const bndl__list *extras)
 {
 	BNDL__EACH (const bndl__pair, extra, extras) {
-		bndl__json_span *span = scan(arena, extra->value);
+		bndl__json_span *span = bndl__json_scan_string(arena, extra->value);
 
 		if (span && !bndl__yaml_get(map, extra->name))
 			add_span(arena, map, extra->name, span);
@@ -107,7 +100,7 @@ static const bndl__yaml *hook_fields(bndl__arena *arena, const bndl__hook *hook)
 	add_string(arena, fields, "matcher", hook->matcher);
 	bndl__write_hook(&json, hook, bndl__hook_command(arena, hook, "${CLAUDE_PLUGIN_ROOT}"));
 
-	bndl__json_span *handler = scan(arena, bndl__buffer_keep(&text));
+	bndl__json_span *handler = bndl__json_scan_string(arena, bndl__buffer_keep(&text));
 
 	if (handler)
 		BNDL__EACH (bndl__json_span, member, bndl__span_children(arena, handler))

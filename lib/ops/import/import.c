@@ -293,7 +293,7 @@ static bool find_layout(import *self)
 				bndl__report_include(report, &refusal->reasons, false);
 			return false;
 		}
-		bndl__report_divert(report, mark, &(bndl__list){ 0 });
+		bndl__report_divert(report, mark, NULL);
 		if (check_items(self, own))
 			return !bndl__halted(report);
 	}
@@ -312,7 +312,7 @@ static bndl__outputs make_outputs(void *data)
 
 	if (!own)
 		return outputs;
-	bndl__report_divert(self->session->report, mark, &(bndl__list){ 0 });
+	bndl__report_divert(self->session->report, mark, NULL);
 	outputs.losses = (bndl__losses){ 0 };
 	BNDL__FOR (each, &own->wanted)
 		if (bndl__map_get(&self->adopted,

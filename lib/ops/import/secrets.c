@@ -138,8 +138,7 @@ static const char *search_json(bndl__buffer *words, bndl__json_span *span)
 
 const char *bndl__secret_in_json(bndl__arena *arena, const char *json)
 {
-	bndl__cursor cursor = bndl__cursor_new(json, strlen(json));
-	bndl__json_span *root = bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
+	bndl__json_span *root = bndl__json_scan_string(arena, json);
 	bndl__buffer words = bndl__buffer_new(arena);
 	const char *found = root ? search_json(&words, root) : NULL;
 

@@ -21,7 +21,7 @@ bool bndl__load_existing(bndl__json_file *file, bndl__session *session, const ch
 	bndl__json_load(
 		file, report, bndl__node_location(&report->arena, &session->workspace, node),
 		bndl__path_join(&report->arena, session->display_path, path), BNDL__MAX_JSON_SIZE);
-	bndl__report_divert(report, mark, &(bndl__list){ 0 });
+	bndl__report_divert(report, mark, NULL);
 	return json_is_object(file->root);
 }
 

@@ -56,13 +56,6 @@ static fields changed_fields(bndl__arena *arena, const fields *written, const fi
 	return changes;
 }
 
-static bndl__json_span *scan(bndl__arena *arena, const char *text)
-{
-	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
-
-	return bndl__json_scan(arena, &cursor, BNDL__LOOSE_JSON);
-}
-
 /* The JSON text with one member set, or removed for a NULL value; NULL after an error. */
 static const char *splice(bndl_report *report, const char *display_path, const char *text,
 			  const field *change)
@@ -183,7 +176,7 @@ static const bndl__list *children_of(bndl__arena *arena, bndl__json_span *object
 /* A hook is written as a group with one handler. There are no fields if the text is not that. */
 static fields fields_of_hook(bndl__arena *arena, const char *text)
 {
-	bndl__json_span *group = scan(arena, text);
+	bndl__json_span *group = bndl__json_scan_string(arena, text);
 	const bndl__list *handlers = children_of(arena, group, "hooks");
 	fields all = { 0 };
 
@@ -240,7 +233,7 @@ static bool keeps_secrets(bndl__saver *saver, const bndl__edit *edit, const fiel
 static bndl__json_span *find_server(bndl__arena *arena, const char *text,
 				    const bndl_artifact *server)
 {
-	bndl__json_span *root = text ? scan(arena, text) : NULL;
+	bndl__json_span *root = text ? bndl__json_scan_string(arena, text) : NULL;
 	bndl__json_span *wrapper = root ? bndl__span_member(arena, root, "mcpServers") : NULL;
 
 	return root ? bndl__span_member(arena, wrapper ? wrapper : root,
@@ -253,8 +246,9 @@ static void override_server(bndl__saver *saver, const bndl__edit *edit, bndl__so
 			    const bndl__json_span *original, const fields *changes)
 {
 	bndl__arena *arena = &saver->report->arena;
-	const bndl__json_span *copy = scan(arena, bndl__span_text(arena, original));
-	bndl__json_span *root = file->text ? scan(arena, file->text) : NULL;
+	const bndl__json_span *copy =
+		bndl__json_scan_string(arena, bndl__span_text(arena, original));
+	bndl__json_span *root = file->text ? bndl__json_scan_string(arena, file->text) : NULL;
 	bool is_bare = root && !bndl__span_member(arena, root, "mcpServers");
 	const field entry = {
 		is_bare ? "" : "/mcpServers",
@@ -312,7 +306,7 @@ typedef struct hook_place {
 
 static hook_place find_hook(bndl__arena *arena, const char *text, const bndl_artifact *artifact)
 {
-	bndl__json_span *root = scan(arena, text);
+	bndl__json_span *root = bndl__json_scan_string(arena, text);
 	bndl__json_span *hooks = root ? bndl__span_member(arena, root, "hooks") : NULL;
 	size_t earlier = 0;
 

@@ -76,14 +76,6 @@ bndl__file_edit *bndl__write_config(bndl__changeset *changeset, const char *text
 	return primary;
 }
 
-const char *bndl__json_quote(bndl__arena *arena, const char *string)
-{
-	bndl__buffer literal = bndl__buffer_new(arena);
-
-	bndl__put_json_string(&literal, string, strlen(string));
-	return bndl__buffer_keep(&literal);
-}
-
 void bndl__config_append(bndl__arena *arena, bndl__document *document, const char *pointer,
 			 const char *item)
 {

@@ -45,7 +45,5 @@ void bndl__apply_setting_change(bndl__arena *arena, bndl__document *document,
  * real is where it leads. NULL after an error. */
 const char *bndl__folder_setting(bndl__session *session, const char *key, const char *typed,
 				 const char *real);
-/* The string as a JSON literal. */
-const char *bndl__json_quote(bndl__arena *arena, const char *string);
 
 #endif
