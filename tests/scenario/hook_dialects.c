@@ -269,6 +269,32 @@ TEST_EACH(what_a_client_lacks_is_a_loss_and_is_not_wired, COUNT(losses))
 	assert_absent(text(".%s", losses[_i][0]));
 }
 
+static const struct {
+	const char *provider;
+	const char *keys;
+	bool weakens;
+} lost_guards[] = {
+	{ "warp", "'event': 'PreToolUse'", true },
+	{ "opencode", "'event': 'PermissionRequest'", true },
+	{ "codex", "'event': 'PreToolUse', 'handler': {'if': 'Bash(git *)'}", true },
+	{ "codex", "'event': 'PreToolUse', 'matcher': 'Read'", true },
+	{ "codex", "'event': 'PreToolUse', 'matcher': 'Read|Bash'", true },
+	{ "warp", "'event': 'PostToolUse'", false },
+	{ "warp", "'event': 'PreToolUse', 'optIn': true", false },
+	{ "warp", "'event': 'PreToolUse', 'only': 'plugin'", false },
+	{ "gemini", "'event': 'PreToolUse', 'handler': {'async': true}", false },
+};
+
+TEST_EACH(a_guard_that_a_client_does_not_get_is_a_lost_restriction, COUNT(lost_guards))
+{
+	add_hooks("kit", text("{'id': 'a', 'run': ['x'], %s}", lost_guards[_i].keys));
+
+	const char *out = ctl(0, "use --provider %s --json", lost_guards[_i].provider).out;
+
+	ck_assert_int_eq(json_count(out, "losses"), 1);
+	ck_assert_int_eq(strstr(out, "restriction-lost") != NULL, lost_guards[_i].weakens);
+}
+
 TEST(a_hooks_text_reaches_its_shell_unchanged)
 {
 	add_bundle("kit", NULL);

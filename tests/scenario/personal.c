@@ -136,6 +136,16 @@ TEST(an_entry_goes_only_to_a_file_that_git_ignores)
 	ck_assert_str_eq(sh(STATUS), "");
 }
 
+TEST(a_guard_that_is_kept_out_of_the_teams_file_is_a_lost_restriction)
+{
+	add_mine();
+	add_to_mine("hooks/policy.json",
+		    requoted("{'hooks': [{'id': 'guard', 'event': 'PreToolUse', 'run': ['x']}]}"));
+	start_repository();
+	assert_contains(ctl(0, "use --provider cursor --json").out, "restriction-lost");
+	assert_absent(".cursor/hooks.json");
+}
+
 TEST(outside_a_repository_all_is_deployed)
 {
 	add_mine_with_every_kind();
