@@ -16,24 +16,24 @@
 typedef struct tool_names {
 	bndl__list names;
 	bndl__list servers; /* whose tools are all in the set */
-	bool has_served;    /* it has MCP tools */
+	bool has_mcp;       /* it has MCP tools */
 	bool has_others;    /* it has tools that the provider has no word for */
 } tool_names;
 
-typedef struct served_tool {
+typedef struct mcp_tool {
 	const char *server; /* NULL if the word names no MCP tool */
 	const char *tool;   /* "*" for all of them */
-} served_tool;
+} mcp_tool;
 
 /* From mcp__<server>, mcp__<server>__* or mcp__<server>__<tool>. */
-static served_tool served_tool_of(bndl__arena *arena, const char *word)
+static mcp_tool mcp_tool_of(bndl__arena *arena, const char *word)
 {
 	if (!bndl__starts_with(word, BNDL__MCP_PREFIX))
-		return (served_tool){ NULL };
+		return (mcp_tool){ NULL };
 
 	const char *server = word + strlen(BNDL__MCP_PREFIX);
 	const char *end = strstr(server, "__");
-	const served_tool found = {
+	const mcp_tool found = {
 		end ? bndl__copy_bytes(arena, server, (size_t)(end - server)) : server,
 		end && end[2] ? end + 2 : "*",
 	};
@@ -41,19 +41,18 @@ static served_tool served_tool_of(bndl__arena *arena, const char *word)
 	/* Gemini refuses the whole agent for one name that it cannot parse. */
 	if (!bndl__is_tool_identifier(found.server) ||
 	    !(bndl__equal(found.tool, "*") || bndl__is_tool_identifier(found.tool)))
-		return (served_tool){ NULL };
+		return (mcp_tool){ NULL };
 	return found;
 }
 
-static const char *served_name(bndl__arena *arena, const bndl__tool_syntax *syntax,
-			       served_tool served)
+static const char *mcp_name(bndl__arena *arena, const bndl__tool_syntax *syntax, mcp_tool tool)
 {
-	if (!served.server || !syntax->server_prefix ||
-	    (syntax->splits_at_first && bndl__equal(served.tool, "*") &&
-	     strstr(served.server, syntax->server_separator)))
+	if (!tool.server || !syntax->server_prefix ||
+	    (syntax->splits_at_first && bndl__equal(tool.tool, "*") &&
+	     strstr(tool.server, syntax->server_separator)))
 		return NULL;
-	return bndl__format(arena, "%s%s%s%s", syntax->server_prefix, served.server,
-			    syntax->server_separator, served.tool);
+	return bndl__format(arena, "%s%s%s%s", syntax->server_prefix, tool.server,
+			    syntax->server_separator, tool.tool);
 }
 
 /* The tools that the provider does not tell apart from one of these. */
@@ -99,17 +98,17 @@ static tool_names names_of(bndl__writer *writer, const bndl__tool_set *set, bool
 	bndl__map seen = { 0 };
 
 	BNDL__EACH (const char, word, &set->others) {
-		served_tool served = served_tool_of(scratch, word);
+		mcp_tool tool = mcp_tool_of(scratch, word);
 		const char *name =
-			denied && is_permission(word) ? word : served_name(scratch, syntax, served);
-		bool is_whole = bndl__equal(served.tool, "*");
+			denied && is_permission(word) ? word : mcp_name(scratch, syntax, tool);
+		bool is_whole = bndl__equal(tool.tool, "*");
 
 		found.has_others |= !name;
 		if (!name || bndl__map_claim(scratch, &seen, name, name))
 			continue;
-		found.has_served |= served.server != NULL;
+		found.has_mcp |= tool.server != NULL;
 		if (is_whole)
-			bndl__list_add(scratch, &found.servers, served.server);
+			bndl__list_add(scratch, &found.servers, tool.server);
 		if (!is_whole || !syntax->servers_key)
 			bndl__list_add(scratch, &found.names, name);
 	}
@@ -128,6 +127,19 @@ static void put_denials(bndl__writer *writer, const bndl__list *names)
 			bndl__put_format(&writer->head, "  \"%s\": deny\n", name);
 }
 
+/* Whether denying "<server>_*" could deny the tools that the word names. opencode turns other signs
+ * in a name into "_". */
+static bool may_be_of_server(const char *word, const char *server)
+{
+	if (!bndl__starts_with(word, BNDL__MCP_PREFIX) ||
+	    !bndl__starts_with(word + strlen(BNDL__MCP_PREFIX), server))
+		return false;
+
+	char next = word[strlen(BNDL__MCP_PREFIX) + strlen(server)];
+
+	return !bndl__is_alnum(next) && next != '-';
+}
+
 /* Adds a pattern for each server of the agent's bundle that none of its tools belongs to. */
 static void add_unlisted_servers(bndl__writer *writer, const bndl_artifact *agent,
 				 const bndl__tool_set *granted, bndl__list *denied)
@@ -143,13 +155,11 @@ static void add_unlisted_servers(bndl__writer *writer, const bndl_artifact *agen
 		if (server->kind != BNDL_KIND_SERVER)
 			break;
 		BNDL__EACH (const char, word, &granted->others)
-			is_listed |=
-				bndl__starts_with(word, BNDL__MCP_PREFIX) &&
-				bndl__starts_with(word + strlen(BNDL__MCP_PREFIX), server->name);
+			is_listed |= may_be_of_server(word, server->name);
 		if (!is_listed && bndl__is_tool_identifier(server->name))
-			bndl__list_add(writer->scratch, denied,
-				       served_name(writer->scratch, syntax,
-						   (served_tool){ server->name, "*" }));
+			bndl__list_add(
+				writer->scratch, denied,
+				mcp_name(writer->scratch, syntax, (mcp_tool){ server->name, "*" }));
 	}
 }
 
@@ -179,13 +189,12 @@ static void put_as_denials(bndl__writer *writer, const bndl_artifact *agent,
 	}
 	bndl__list_extend(scratch, &names, &unnamed);
 	bndl__list_extend(scratch, &names, &more);
-	if (listed.has_served) {
+	if (listed.has_mcp) {
 		add_unlisted_servers(writer, agent, granted, &names);
 		bndl__weaken_key(writer, agent, granted->key,
 				 "lists MCP tools, so the project decides on those that it omits");
 	} else {
-		bndl__list_add(scratch, &names,
-			       served_name(scratch, syntax, (served_tool){ "*", "*" }));
+		bndl__list_add(scratch, &names, mcp_name(scratch, syntax, (mcp_tool){ "*", "*" }));
 	}
 	put_denials(writer, &names);
 	if (has_custom_tools(writer))

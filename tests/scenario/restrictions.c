@@ -340,6 +340,18 @@ TEST(a_list_of_tools_limits_mcp_tools_too)
 			"warning: opencode agents: tools does not limit the project's custom");
 }
 
+TEST(listing_a_server_does_not_allow_one_whose_name_starts_it)
+{
+	add("agents/x.md", "---\ntools: Read, mcp__db2, mcp__git-hub, mcp__a_b\n---\nGo.\n");
+	add(".mcp.json", requoted("{'db': {'command': 'x'}, 'git': {'command': 'x'},"
+				  " 'a': {'command': 'x'}}"));
+	ctl(0, "use --provider opencode");
+	assert_contains(read_file(".opencode/agents/x.md"), "\"db_*\": deny\n");
+	assert_contains(read_file(".opencode/agents/x.md"), "\"git_*\": deny\n");
+	/* That pattern would match the tools of a_b too. */
+	assert_lacks(read_file(".opencode/agents/x.md"), "\"a_*\"");
+}
+
 TEST(two_lists_of_tools_both_hold)
 {
 	add("agents/x.md", "---\ntools: Read, Bash\nallowed-tools: Read, Grep\n---\nGo.\n");
