@@ -83,17 +83,18 @@ static const char *read_shared(bndl__session *session, const bndl__path_node *no
 	if (reading != BNDL__READ_OK || report->arena.failed)
 		return NULL;
 	*version = bndl__version_of(text, length);
-	if (strlen(text) == length && form == BNDL__TOML_BLOCK && session->workspace.home) {
-		text = bndl__mend_toml_markers(&report->arena, text);
-		length = strlen(text);
+	if (strlen(text) != length) {
+		bndl__error(report, BNDL_INVALID, "not-utf8", node->path,
+			    "not text: it holds a NUL byte");
+		return NULL;
 	}
-	if (strlen(text) == length)
-		return text;
-	bndl__error(report, BNDL_INVALID, "not-utf8", node->path, "not text: it holds a NUL byte");
-	return NULL;
+	if (form == BNDL__TOML_BLOCK && session->workspace.home)
+		return bndl__mend_toml_markers(&report->arena, text);
+	return text;
 }
 
-/* Markdown parses even with conflicts, but would then count both sides. So it is read as ours. */
+/* Markdown parses even with conflicts, but would then count both sides. So only our side is read.
+ */
 bndl__document *bndl__open_document(bndl__session *session, const bndl__path_node *node,
 				    bndl__entry_form form, bndl__version *version)
 {

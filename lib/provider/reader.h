@@ -40,10 +40,6 @@ bool bndl__read_form(bndl_report *report, const bndl__form *form, const char *di
 /* Puts the text of a source file that says the same. */
 void bndl__put_neutral(bndl__buffer *out, const bndl__neutral *neutral);
 
-/* Whether a file in that form can say anything of this key of a source, in any of its spellings
- * (`globs` as well as `paths`). If not, the key's absence from what was read means nothing. */
-bool bndl__form_carries(const bndl__form *form, const char *key);
-
 /* Takes the name and the description in the frontmatter of that text as Cursor does: each is all
  * that follows the colon in its line. */
 void bndl__read_bare_values(bndl__arena *arena, const char *text, bndl__frontmatter *head);

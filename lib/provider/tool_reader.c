@@ -81,7 +81,7 @@ static unsigned tools_named(bndl__arena *arena, const bndl__tool_syntax *syntax,
 /* Claude Code's name for the word, if that names an MCP tool or all of a server's; or NULL. */
 static const char *mcp_name(bndl__arena *arena, const bndl__tool_syntax *syntax, const char *word)
 {
-	if (bndl__starts_with(word, "mcp__") && bndl__is_made_of(word, "-_.*"))
+	if (bndl__starts_with(word, BNDL__MCP_PREFIX) && bndl__is_made_of(word, "-_.*"))
 		return bndl__copy_bytes(arena, word,
 					strlen(word) -
 						(bndl__ends_with(word, "__*") ? strlen("__*") : 0));
@@ -101,9 +101,10 @@ static const char *mcp_name(bndl__arena *arena, const bndl__tool_syntax *syntax,
 	if (!bndl__is_tool_identifier(server) || strstr(server, "__"))
 		return NULL;
 	if (bndl__equal(tool, "*"))
-		return bndl__concat(arena, "mcp__", server, "");
-	return bndl__is_tool_identifier(tool) ? bndl__format(arena, "mcp__%s__%s", server, tool) :
-						NULL;
+		return bndl__concat(arena, BNDL__MCP_PREFIX, server, "");
+	return bndl__is_tool_identifier(tool) ?
+		       bndl__format(arena, BNDL__MCP_PREFIX "%s__%s", server, tool) :
+		       NULL;
 }
 
 /* Sets the key to Claude Code's names for the tools, and then the names of MCP tools. */
@@ -133,7 +134,8 @@ static void take_servers(bndl__arena *arena, const bndl__tool_syntax *syntax, bn
 
 	BNDL__EACH (const char, server, &servers) {
 		if (bndl__is_tool_identifier(server))
-			bndl__list_add(arena, mcp_tools, bndl__concat(arena, "mcp__", server, ""));
+			bndl__list_add(arena, mcp_tools,
+				       bndl__concat(arena, BNDL__MCP_PREFIX, server, ""));
 		else
 			bndl__list_add(arena, &agent->dropped_tools, server);
 	}
@@ -154,11 +156,11 @@ static void read_list(bndl__arena *arena, const bndl__tool_syntax *syntax, bndl_
 		return;
 	BNDL__EACH (const char, word, &words) {
 		unsigned named = tools_named(arena, syntax, word);
-		const char *served = named ? NULL : mcp_name(arena, syntax, word);
+		const char *mcp_tool = named ? NULL : mcp_name(arena, syntax, word);
 
 		tools |= named;
-		bndl__list_add(arena, &mcp_tools, served);
-		if (!named && !served)
+		bndl__list_add(arena, &mcp_tools, mcp_tool);
+		if (!named && !mcp_tool)
 			bndl__list_add(arena, &agent->dropped_tools, word);
 	}
 	take_servers(arena, syntax, agent, &mcp_tools);

@@ -1,7 +1,7 @@
 #include "render/launch.h"
 
 #include "base/str.h"
-#include "format/json/decode.h"
+#include "format/json/edit.h"
 #include "format/shell.h"
 #include "render/user_scope.h"
 
@@ -168,8 +168,7 @@ static void put_command(launcher *shell, const char *command, const char *operan
 /* The string that a JSON text holds, or NULL. */
 static const char *string_in(bndl__arena *arena, const char *json)
 {
-	bndl__cursor cursor = bndl__cursor_new(json, strlen(json));
-	json_t *value = bndl__json_decode(arena, &cursor);
+	json_t *value = bndl__json_from_text(arena, json);
 	const char *string = bndl__copy(arena, json_string_value(value));
 
 	json_decref(value);

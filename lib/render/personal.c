@@ -11,16 +11,11 @@ typedef struct screening {
 	bndl__map withheld; /* from the name of a unit to the text of its loss */
 } screening;
 
-static const char *entry_id(bndl__arena *arena, const char *path, const bndl__entry_key *entry)
-{
-	return bndl__format(arena, "%s\n%s\n%s", path, entry->container, entry->name);
-}
-
 static void add_entry(bndl__arena *arena, bndl__map *entries, const char *path,
 		      const bndl__entry_key *entry)
 {
 	if (entry->form != BNDL__WHOLE_FILE)
-		bndl__map_put(arena, entries, entry_id(arena, path, entry), entry);
+		bndl__map_put(arena, entries, bndl__output_key(arena, path, entry), entry);
 }
 
 bndl__map bndl__team_entries(bndl__arena *arena, const bndl__request *request,
@@ -132,7 +127,7 @@ static bool is_teams_entry(const screening *work, const bndl__output *output)
 {
 	return output->entry.form != BNDL__WHOLE_FILE &&
 	       bndl__map_get(work->team_entries,
-			     entry_id(work->arena, output->path, &output->entry));
+			     bndl__output_key(work->arena, output->path, &output->entry));
 }
 
 /* Whether the output may be written. If not, what depends on it is marked, or its loss is added. */

@@ -1,9 +1,7 @@
 /* Reads whether an MCP server is on, and which of its tools are. */
 #include "base/str.h"
-#include "format/json/decode.h"
+#include "format/json/edit.h"
 #include "render/restrictions.h"
-
-#include <string.h>
 
 typedef enum role { DISABLES, ENABLES, CONFINES, ASKS, ALLOWS, DENIES } role;
 
@@ -81,8 +79,7 @@ static void deny(bndl__arena *arena, bndl__tool_filter *denied, const char *key,
 static void read_key(bndl__arena *arena, bndl__server_access *access, const struct spelling *known,
 		     const char *text)
 {
-	bndl__cursor cursor = bndl__cursor_new(text, strlen(text));
-	json_t *value = bndl__json_decode(arena, &cursor);
+	json_t *value = bndl__json_from_text(arena, text);
 	bool is_no = bndl__says_no(json_is_string(value) ? json_string_value(value) : text);
 	const role its = known->role;
 

@@ -24,6 +24,13 @@ const char *bndl__part_of(bndl__arena *arena, const bndl_artifact *artifact)
 	return bndl__concat(arena, bndl_kind_name(artifact->kind), "/", artifact->name);
 }
 
+const char *bndl__output_key(bndl__arena *arena, const char *path, const bndl__entry_key *entry)
+{
+	if (entry->form == BNDL__WHOLE_FILE)
+		return path;
+	return bndl__format(arena, "%s\n%s\n%s", path, entry->container, entry->name);
+}
+
 bool bndl__is_deployed(const bndl__artifact_record *artifact_record, const bndl__provider *provider,
 		       bndl__provider_set set)
 {

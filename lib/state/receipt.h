@@ -117,6 +117,8 @@ int bndl__compare_entries(const bndl__entry_key *left, const bndl__entry_key *ri
 /* By kind, then name. */
 int bndl__compare_artifacts(const bndl_artifact *left, const bndl_artifact *right);
 const char *bndl__part_of(bndl__arena *arena, const bndl_artifact *artifact);
+/* What tells a file, or an entry in it, from all others, as a key for a map. */
+const char *bndl__output_key(bndl__arena *arena, const char *path, const bndl__entry_key *entry);
 /* In the order of bndl__entry_form; ends with NULL. */
 extern const char *const bndl__form_names[];
 

@@ -7,23 +7,16 @@
 
 #include <string.h>
 
-static const char *key_of_output(bndl__arena *arena, const bndl__output_record *record)
-{
-	const bndl__entry_key *entry = &record->entry;
-
-	return entry->form == BNDL__WHOLE_FILE ? record->path :
-						 bndl__format(arena, "%s\n%s\n%s", record->path,
-							      entry->container, entry->name);
-}
-
 static void unite_outputs(bndl__arena *arena, bndl__list *ours, const bndl__list *theirs)
 {
 	bndl__map known = { 0 };
 
 	BNDL__EACH (const bndl__output_record, record, ours)
-		bndl__map_put(arena, &known, key_of_output(arena, record), record);
+		bndl__map_put(arena, &known, bndl__output_key(arena, record->path, &record->entry),
+			      record);
 	BNDL__EACH (const bndl__output_record, record, theirs) {
-		bndl__output_record *own = bndl__map_get(&known, key_of_output(arena, record));
+		bndl__output_record *own = bndl__map_get(
+			&known, bndl__output_key(arena, record->path, &record->entry));
 
 		if (!own) {
 			bndl__list_add(arena, ours, record);

@@ -135,32 +135,6 @@ TEST_EACH(a_file_is_read_into_the_neutral_form, COUNT(files))
 
 static const struct {
 	const char *path;
-	const char *key;
-	bool is_carried;
-} keys[] = {
-	{ ".claude/agents/a.md", "color", true },
-	{ ".cursor/agents/a.md", "readonly", true },
-	{ ".cursor/agents/a.md", "tools" },
-	{ ".gemini/agents/a.md", "tools", true },
-	{ ".gemini/agents/a.md", "maxTurns", true },
-	{ ".gemini/agents/a.md", "model" },
-	{ ".cursor/rules/a.mdc", "paths", true },
-	{ ".cursor/commands/a.md", "description" },
-	{ ".factory/commands/a.md", "argument-hint", true },
-	{ ".opencode/commands/a.md", "argument-hint" },
-};
-
-TEST_EACH(a_form_carries_only_the_keys_that_it_can_say, COUNT(keys))
-{
-	bndl__arena arena = { 0 };
-	const bndl__form form = bndl__identify_output(&arena, NULL, keys[_i].path).form;
-
-	ck_assert_int_eq(bndl__form_carries(&form, keys[_i].key), keys[_i].is_carried);
-	bndl__arena_free(&arena);
-}
-
-static const struct {
-	const char *path;
 	const char *file;    /* with ' for " */
 	const char *neutral; /* the same, or the problem */
 } servers[] = {

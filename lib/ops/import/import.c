@@ -39,13 +39,6 @@ typedef struct import {
 	void (*add_registry)(void *data, bndl__changeset *changeset); /* the deployment's own */
 } import;
 
-static const char *key_of(bndl__arena *arena, const char *path, const bndl__entry_key *entry)
-{
-	return entry->form == BNDL__WHOLE_FILE ?
-		       path :
-		       bndl__format(arena, "%s\n%s\n%s", path, entry->container, entry->name);
-}
-
 /* The keys of the outputs that an item is. */
 static bndl__list keys_of(bndl__arena *arena, const bndl__import_item *item)
 {
@@ -53,7 +46,7 @@ static bndl__list keys_of(bndl__arena *arena, const bndl__import_item *item)
 	bndl__list keys = { 0 };
 
 	if (found->kind != BNDL_KIND_SKILL)
-		bndl__list_add(arena, &keys, key_of(arena, found->path, &found->entry));
+		bndl__list_add(arena, &keys, bndl__output_key(arena, found->path, &found->entry));
 	else
 		BNDL__FOR (file, &item->files)
 			bndl__list_add(arena, &keys,
@@ -241,9 +234,10 @@ static bool check_items(import *self, const bndl__bundle_outputs *outputs)
 
 	self->adopted = (bndl__map){ 0 };
 	BNDL__FOR (each, &outputs->wanted)
-		bndl__map_claim(self->arena, &wanted,
-				key_of(self->arena, each->output->path, &each->output->entry),
-				each->output);
+		bndl__map_claim(
+			self->arena, &wanted,
+			bndl__output_key(self->arena, each->output->path, &each->output->entry),
+			each->output);
 	BNDL__FOR (item, &self->items) {
 		const bndl__list keys = keys_of(self->arena, item);
 
@@ -315,8 +309,8 @@ static bndl__outputs make_outputs(void *data)
 	bndl__report_divert(self->session->report, mark, NULL);
 	outputs.losses = (bndl__losses){ 0 };
 	BNDL__FOR (each, &own->wanted)
-		if (bndl__map_get(&self->adopted,
-				  key_of(self->arena, each->output->path, &each->output->entry)))
+		if (bndl__map_get(&self->adopted, bndl__output_key(self->arena, each->output->path,
+								   &each->output->entry)))
 			own->wanted.any.items[count++] = each;
 	own->wanted.count = count;
 	return outputs;
