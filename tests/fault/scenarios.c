@@ -326,7 +326,7 @@ static void prepare_edits(void)
 static void prepare_override(void)
 {
 	write_file("vendor/kit/.claude-plugin/plugin.json", requoted("{'name': 'kit'}"));
-	add_skill("vendor/kit/", "saw", "Cut.");
+	add_skill("vendor/kit/", "saw", "Cut with kit:saw.");
 	sh("bundlectl add vendor/kit && echo " MINE "a >>.claude/skills/saw/SKILL.md");
 }
 

@@ -328,6 +328,8 @@ static bndl_bundle *make_bundle(bndl__saver *saver, const char *id)
 	bndl__overlay_put(saver->report, location_of(saver, file->node), file->text, file->length,
 			  NULL);
 	bndl__read_manifest(saver->report, bundle, false);
+	if (bundle->invalid)
+		bndl__report_include(saver->report, &bundle->findings, false);
 	bndl__list_add(arena, &saver->deployment.sources.local, bundle);
 	return bundle;
 }
