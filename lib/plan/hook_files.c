@@ -187,6 +187,39 @@ static bndl__json_span *read_value(bndl__session *session, const char *path, con
 	return document ? bndl__json_container(document, pointer) : NULL;
 }
 
+const char *bndl__why_hooks_are_off(bndl__session *session, const bndl__provider *provider,
+				    const char *path)
+{
+	static const struct {
+		const char *provider;
+		const char *file; /* NULL for the file that has the hooks */
+		const char *pointer;
+		char off; /* how the value starts */
+	} switches[] = {
+		{ "claude", NULL, "/disableAllHooks", 't' },
+		{ "copilot", NULL, "/disableAllHooks", 't' },
+		{ "copilot", ".github/copilot/settings.json", "/disableAllHooks", 't' },
+		{ "factory", ".factory/settings.json", "/hooksDisabled", 't' },
+		{ "gemini", NULL, "/hooksConfig/enabled", 'f' },
+	};
+
+	for (size_t i = 0; i < BNDL__COUNT(switches); i++) {
+		if (!bndl__equal(switches[i].provider, provider->id))
+			continue;
+
+		const char *file = switches[i].file ?
+					   bndl__session_path(session, provider, switches[i].file) :
+					   path;
+		const bndl__json_span *value =
+			file ? read_value(session, file, switches[i].pointer) : NULL;
+
+		if (value && bndl__span_opener(value) == switches[i].off)
+			return bndl__format(&session->report->arena, "%s in %s turns it off",
+					    switches[i].pointer + 1, file);
+	}
+	return NULL;
+}
+
 static bool has_users_hooks(bndl__arena *arena, bndl__json_span *list)
 {
 	if (list && bndl__span_opener(list) == '[')

@@ -23,5 +23,8 @@ void bndl__mend_hook_files(bndl__round *round);
 void bndl__hold_hook_positions(bndl__arena *arena, const bndl__shared_file *shared);
 /* Tells once for each client what the user must do before it runs the hooks that are new. */
 void bndl__name_trust_steps(const bndl__changeset *changeset);
+/* Names the setting that keeps the provider from running the hooks in that file; or NULL. */
+const char *bndl__why_hooks_are_off(bndl__session *session, const bndl__provider *provider,
+				    const char *path);
 
 #endif

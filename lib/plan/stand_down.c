@@ -2,7 +2,9 @@
 
 #include "base/path.h"
 #include "base/str.h"
+#include "format/json/edit.h"
 #include "format/splice/json_entry.h"
+#include "resolve/hook_readers.h"
 
 #include <string.h>
 
@@ -28,6 +30,40 @@ static const char *without_stand_down(bndl__arena *arena, const char *text)
 		bndl__put_bytes(&out, text, (size_t)(start - text));
 	bndl__put(&out, text);
 	return bndl__buffer_keep(&out);
+}
+
+static bool has_argument(const json_t *arguments, size_t index, const char *text)
+{
+	return bndl__equal(json_string_value(json_array_get(arguments, index)), text);
+}
+
+/* A program with arguments stands down by a shell in front of it, and may have got a label for
+ * that. Returns the group without either. */
+static const char *without_wrappers(bndl__arena *arena, const char *text)
+{
+	json_t *group = strstr(text, "$@") ? bndl__json_from_text(arena, text) : NULL;
+	bool has_changed = false;
+	json_t *handler;
+	size_t index;
+
+	json_array_foreach (json_object_get(group, "hooks"), index, handler) {
+		json_t *arguments = json_object_get(handler, "args");
+		const char *status = json_string_value(json_object_get(handler, "statusMessage"));
+
+		if (json_array_size(arguments) < 4 || !has_argument(arguments, 0, "-c") ||
+		    !has_argument(arguments, 1, "exec \"$@\"") || !has_argument(arguments, 2, "sh"))
+			continue;
+		bndl__json_set(arena, handler, "command",
+			       json_incref(json_array_get(arguments, 3)));
+		for (int i = 0; i < 4; i++)
+			json_array_remove(arguments, 0);
+		if (status && bndl__starts_with(status, BNDL__ITEM_LABEL))
+			json_object_del(handler, "statusMessage");
+		has_changed = true;
+	}
+	text = has_changed ? bndl__json_text(arena, group) : text;
+	json_decref(group);
+	return text ? text : "";
 }
 
 const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step)
@@ -70,7 +106,8 @@ void bndl__undo_stand_down(bndl__arena *arena, bndl_step *step)
 	    step->seen != BNDL__SEEN_CONTENT || !find_stand_down(step->value, &end))
 		return;
 
-	bndl__displaced original = { .value = without_stand_down(arena, step->value) };
+	bndl__displaced original = { .value = without_wrappers(
+					     arena, without_stand_down(arena, step->value)) };
 
 	original.version.digest = bndl__entry_digest(arena, BNDL__JSON_ITEM, original.value);
 	step->outcome.restored = bndl__clone(arena, &original, sizeof(original));
@@ -104,6 +141,17 @@ void bndl__name_stray_hooks(const bndl__changeset *changeset)
 	bndl_report *report = changeset->session->report;
 	bndl__map told = { 0 };
 
+	BNDL__FOR (request, &changeset->round.request->bundles)
+		if (bndl__dropped(request) &&
+		    (!request->source || request->source->invalid || request->is_blocked ||
+		     request->is_refused) &&
+		    bndl__rewired_providers(&changeset->session->state.slots, request))
+			bndl__warn(
+				report, "hook-stands-down", NULL,
+				"Claude Code's hooks of %s still end at once in the client that "
+				"it is removed from, as they cannot be wired anew without its source",
+				request->id)
+				->hint = "run bundlectl use when the source is back";
 	BNDL__FOR (step, &changeset->steps) {
 		if (step->outcome.action != BNDL_ACTION_RELEASE ||
 		    step->entry.form != BNDL__JSON_ITEM || step->seen != BNDL__SEEN_NOTHING ||

@@ -13,7 +13,7 @@ const char *bndl__respelled_hook(bndl__arena *arena, const bndl_step *step);
  * step gives up such an entry, this has it restored without the test. */
 void bndl__undo_stand_down(bndl__arena *arena, bndl_step *step);
 /* Warns of an entry that keeps the test, because the user has edited it and it is no longer
- * recognised. */
+ * recognised, or because its source is not there to wire it anew. */
 void bndl__name_stray_hooks(const bndl__changeset *changeset);
 
 #endif

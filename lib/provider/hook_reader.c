@@ -57,18 +57,56 @@ static void put_setting_up(bndl__buffer *out, const json_t *handler)
 	}
 }
 
+/* Whether the text only names a program, or a file and plain arguments, so that any shell will do.
+ */
+static bool suits_any_shell(const char *text)
+{
+	size_t first = strcspn(text, " ");
+
+	for (const char *at = text; *at; at++)
+		if (!bndl__is_alnum(*at) && !strchr(" /._-", *at))
+			return false;
+	return !text[first] || memchr(text, '/', first);
+}
+
 static const char *command_of(bndl__arena *arena, const bndl__hook_dialect *dialect,
 			      const json_t *handler, const char *text)
 {
 	const char *variable = dialect->project_variable;
 	bndl__buffer out = bndl__buffer_new(arena);
 
-	put_setting_up(&out, handler);
 	for (const char *found; variable && (found = strstr(text, variable));
 	     text = found + strlen(variable))
 		bndl__put_format(&out, "%.*sCLAUDE" PROJECT_SUFFIX, (int)(found - text), text);
 	bndl__put(&out, text);
+	text = bndl__buffer_keep(&out);
+	out = bndl__buffer_new(arena);
+	put_setting_up(&out, handler);
+	if (json_is_string(json_object_get(handler, "bash")) && !suits_any_shell(text)) {
+		bndl__put(&out, "bash -c ");
+		bndl__put_shell_word(&out, text);
+	} else {
+		bndl__put(&out, text);
+	}
 	return bndl__buffer_keep(&out);
+}
+
+/* Why the handler would act otherwise in Claude Code's form, or NULL. */
+static const char *why_unportable(bndl__arena *arena, const json_t *handler)
+{
+	static const char *const keys[] = { "failClosed", "loop_limit", "linux", "osx" };
+	json_t *variables = json_object_get(handler, "env");
+	const char *name;
+	json_t *value;
+
+	for (size_t i = 0; i < BNDL__COUNT(keys); i++)
+		if ((value = json_object_get(handler, keys[i])) != NULL && !json_is_false(value) &&
+		    !json_is_null(value))
+			return bndl__concat(arena, "Claude Code has no ", keys[i], "");
+	json_object_foreach (variables, name, value)
+		if (json_is_string(value) && strchr(json_string_value(value), '$'))
+			return bndl__concat(arena, "only its client can expand env.", name, "");
+	return NULL;
 }
 
 /* NULL unless the handler runs shell text. */
@@ -117,10 +155,12 @@ static const char *read_group(bndl__arena *arena, const bndl__hook_dialect *dial
 			bndl__claude_word(dialect->causes, matcher, bndl__events[event].subject));
 	bndl__json_set(arena, group, "hooks", json_array());
 	for (size_t i = 0; handler_at(entry, i); i++) {
-		json_t *handler = read_handler(arena, dialect, handler_at(entry, i));
+		const char *why = why_unportable(arena, handler_at(entry, i));
+		json_t *handler = why ? NULL : read_handler(arena, dialect, handler_at(entry, i));
 
 		if (!handler)
-			return "only hooks that run a POSIX shell's text are translated";
+			return why ? why :
+				     "only hooks that run a POSIX shell's text are translated";
 		arena->failed |=
 			json_array_append_new(json_object_get(group, "hooks"), handler) != 0;
 	}

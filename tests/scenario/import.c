@@ -436,3 +436,71 @@ TEST(a_plan_is_stale_once_an_original_has_changed)
 	assert_absent(TEAM);
 	bndl_plan_free(plan);
 }
+
+#define OWN_HOOKS ".github/hooks/own.json"
+#define ONE_HOOK(keys) "'hooks': {'preToolUse': [{" keys "}]}"
+
+/* A file, its members, and why its hook stays there. */
+static const char *const unportable_hooks[][3] = {
+	{ OWN_HOOKS, "'disableAllHooks': true, " ONE_HOOK("'bash': 'gate'"), "turns it off" },
+	{ SETTINGS,
+	  "'disableAllHooks': true, 'hooks': {'Stop': [{'hooks': [{'type': 'command', 'command': 'gate'}]}]}",
+	  "turns it off" },
+	{ ".gemini/settings.json",
+	  "'hooksConfig': {'enabled': false}, 'hooks': {'BeforeTool': [{'hooks': [{'command': 'gate'}]}]}",
+	  "turns it off" },
+	{ OWN_HOOKS, ONE_HOOK("'bash': 'gate', 'env': {'LOG': '$HOME/log'}"), "expand env.LOG" },
+	{ ".cursor/hooks.json", ONE_HOOK("'command': 'gate', 'failClosed': true"),
+	  "no failClosed" },
+};
+
+TEST_EACH(a_hook_that_would_act_otherwise_is_left_and_named, COUNT(unportable_hooks))
+{
+	write_file(".claude/rules/tabs.md", TABS);
+	write_file(unportable_hooks[_i][0], requoted(text("{%s}", unportable_hooks[_i][1])));
+	assert_contains(ctl(0, "import team").err, unportable_hooks[_i][2]);
+	assert_absent(TEAM "hooks");
+}
+
+TEST(copilots_settings_can_turn_its_hooks_off)
+{
+	write_file(OWN_HOOKS, requoted("{" ONE_HOOK("'bash': 'gate'") "}"));
+	write_file(".github/copilot/settings.json", "{\"disableAllHooks\": true}");
+	assert_contains(ctl(1, "import team").err, "turns it off");
+	write_file(".github/copilot/settings.json", "{\"disableAllHooks\": false}");
+	ctl(0, "import team");
+}
+
+TEST_EACH(a_bash_command_keeps_its_shell_and_still_matches_its_copy, 2)
+{
+	write_file(OWN_HOOKS, requoted("{" ONE_HOOK("'bash': 'echo {a,b}'") "}"));
+	if (_i)
+		write_file(
+			SETTINGS,
+			requoted(
+				"{'hooks': {'PreToolUse': [{'hooks': [{'type': 'command', 'command': 'echo {a,b}'}]}]}}"));
+	ctl(0, "import team");
+
+	const char *hooks = read_file(TEAM "hooks/hooks.json");
+
+	ck_assert_int_eq(json_count(hooks, "hooks.PreToolUse"), 1);
+	ck_assert_str_eq(json_at(hooks, "hooks.PreToolUse.0.hooks.0.command"),
+			 _i ? "echo {a,b}" : "bash -c 'echo {a,b}'");
+}
+
+TEST_EACH(remove_gives_back_a_hook_with_arguments, 2)
+{
+	write_file(
+		SETTINGS,
+		requoted(text(
+			"{'hooks': {'Stop': [{'hooks': [{'type': 'command', 'command': '%s', 'args': ['-x']}]}]}}",
+			_i ? "./gate.sh" : "gate")));
+
+	const char *before = json_at(read_file(SETTINGS), "hooks");
+
+	ctl(0, "import team");
+	ctl(0, "use --provider claude,cursor");
+	assert_contains(read_file(SETTINGS), "CURSOR_PROJECT_DIR");
+	ctl(0, "remove team");
+	ck_assert_str_eq(json_at(read_file(SETTINGS), "hooks"), before);
+}

@@ -396,7 +396,9 @@ static void add_hook_groups(project_scan *scan, bndl__unowned item, const bndl__
 		if (strstr(item.value, BNDL__ITEM_LABEL))
 			add(scan, item, "it was wired for a bundle");
 		else
-			add(scan, item, why_not_ours(scan, &item, item.node, NULL));
+			add(scan, item,
+			    item.why_left ? item.why_left :
+					    why_not_ours(scan, &item, item.node, NULL));
 	}
 }
 
@@ -415,6 +417,7 @@ static void scan_hook_file(project_scan *scan, const bndl__provider *provider, c
 
 	if (!events || bndl__span_opener(events) != '{')
 		return;
+	item.why_left = bndl__why_hooks_are_off(scan->session, provider, item.node->path);
 	BNDL__EACH (bndl__json_span, event, bndl__span_children(scan->arena, events)) {
 		if (bndl__span_opener(event) != '[' ||
 		    event != bndl__span_member(scan->arena, events, event->key))

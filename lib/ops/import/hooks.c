@@ -90,12 +90,16 @@ void bndl__read_hook_item(bndl_report *report, bndl__import_item *item)
 }
 
 /* A key that two clients' entries share if they run the same command on the same event. Each client
- * names the project's folder differently, so that, quotes and slashes are left out of it. */
+ * names the project's folder differently, so that, the shell, quotes and slashes are left out of
+ * it. */
 static const char *key_of(bndl__arena *arena, const bndl__hook *hook)
 {
 	static const char *const ignored[] = { "${CLAUDE_PROJECT_DIR}",
 					       "$CLAUDE_PROJECT_DIR",
 					       "$(git rev-parse --show-toplevel)",
+					       "bash -c ",
+					       "'\\''",
+					       "'",
 					       "\"",
 					       "./",
 					       "/" };
