@@ -222,3 +222,16 @@ TEST(the_word_show_is_accepted_as_in_aiwg)
 			 ctl(0, "activity-log --limit 1").out);
 	assert_contains(ctl(2, "activity-log rotate").err, "unexpected argument rotate");
 }
+
+TEST(a_first_command_that_fails_has_no_log_to_miss)
+{
+	write_file("../kit/skills/saw/SKILL.md", "---\ndescription: Saws.\n---\nSaw.\n");
+	sh("dd if=/dev/zero of=../kit/skills/saw/large bs=1024 count=100");
+
+	const outcome failed =
+		run("trap '' XFSZ; ulimit -f 20; bundlectl add ../kit --provider claude");
+
+	ck_assert_int_eq(failed.code, 3);
+	assert_lacks(failed.err, "cannot log the activity");
+	assert_absent(".aiwg");
+}

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/deploy/deployment.h"
+#include "os/file.h"
 #include "plan/step.h"
 
 /* What happened to one bundle's outputs. The arrays are indexed by provider slot. */
@@ -179,7 +180,15 @@ void bndl__deployment_log(const bndl__deployment *deployment, const bndl__change
 		if (succeeded && bndl__dropped(request) && is_logged(request->recorded->identity))
 			log_removal(&writer, request, outcome);
 	}
-	bndl__log_write(&writer.log, &session->workspace, session->project.root);
+
+	/* A first command that fails leaves no folder behind, not even for a log. */
+	const char *root = session->project.root;
+	bndl__file_stat stat;
+
+	if (root && writer.log.events.count &&
+	    bndl__stat(BNDL__NO_DIR, root, &stat) == BNDL__OS_ABSENT)
+		root = NULL;
+	bndl__log_write(&writer.log, &session->workspace, root);
 }
 
 static bool has_anything_to_log(const bndl__changeset *changeset)
