@@ -1,10 +1,27 @@
 #include "commands.h"
 
+#include <string.h>
+
 typedef struct widths {
 	int id;
 	int version;
 	int content;
 } widths;
+
+static bool is_unfetched(const bndl_listing *listing, const bndl_bundle *bundle)
+{
+	const bndl_report *report = bndl_listing_report(listing);
+
+	for (size_t i = 0; i < bndl_report_count(report); i++) {
+		const bndl_diagnostic *finding = bndl_report_diagnostic(report, i);
+		const char *id = bndl_diagnostic_bundle(finding);
+
+		if (strcmp(bndl_diagnostic_code(finding), "not-fetched") == 0 && id &&
+		    strcmp(id, bndl_bundle_id(bundle)) == 0)
+			return true;
+	}
+	return false;
+}
 
 /* A summary such as "2 skills, 1 rule", made in an empty line. */
 static const char *describe_content(char *line, const bndl_listing *listing,
@@ -14,7 +31,7 @@ static const char *describe_content(char *line, const bndl_listing *listing,
 	size_t disabled = 0;
 
 	if (!bndl_bundle_is_valid(bundle))
-		return "invalid";
+		return is_unfetched(listing, bundle) ? "not fetched" : "invalid";
 	for (size_t i = 0; i < bndl_bundle_artifact_count(bundle); i++) {
 		const bndl_artifact *artifact = bndl_bundle_artifact(bundle, i);
 

@@ -32,9 +32,11 @@ static bndl__list gather(bndl__deployment *deployment, uint64_t flags)
 	if (!(flags & BNDL_LIST_PROJECT_LOCAL))
 		bndl__list_extend(&report->arena, &bundles, &deployment->added);
 	BNDL__EACH (const bndl_bundle, bundle, &bundles)
-		BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings)
-			if (finding->severity == BNDL_SEVERITY_ERROR)
-				bndl__list_add(&report->arena, &report->diagnostics, finding);
+		if (!bndl__warn_if_unfetched(report, bundle))
+			BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings)
+				if (finding->severity == BNDL_SEVERITY_ERROR)
+					bndl__list_add(&report->arena, &report->diagnostics,
+						       finding);
 	if ((flags & BNDL_LIST_UPSTREAM) && upstream->count) {
 		bndl__deployment_load(deployment, upstream, BNDL__HEADS);
 		bndl__list_extend(&report->arena, &bundles, upstream);

@@ -1,5 +1,6 @@
 #include "ops/lookup.h"
 
+#include "base/str.h"
 #include "resolve/effect.h"
 
 /* BNDL__TIERS if it cannot be found. */
@@ -23,6 +24,21 @@ static size_t tier_of(const bndl__lookup *lookup, const bndl_artifact *artifact)
 	}
 }
 
+bool bndl__warn_if_unfetched(bndl_report *report, const bndl_bundle *bundle)
+{
+	bool is_unfetched = false;
+
+	BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings) {
+		if (bndl__equal(finding->code, "not-fetched"))
+			is_unfetched = true;
+		else if (finding->severity == BNDL_SEVERITY_ERROR)
+			return false;
+	}
+	if (is_unfetched)
+		bndl__report_include(report, &bundle->findings, true);
+	return is_unfetched;
+}
+
 bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context)
 {
 	bndl__session session = { report, BNDL__NO_LOCK, .state.cache.is_read_only = true };
@@ -32,11 +48,12 @@ bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context)
 	if (bndl__deployment_open(&deployment, &session, context))
 		found = bndl__find_effects(&deployment);
 
-	bndl__lookup lookup = { .judgements = deployment.judgements,
+	bndl__lookup lookup = { .unapproved = found.unapproved,
+				.judgements = deployment.judgements,
 				.choices = session.project.choices };
 
 	BNDL__EACH (const bndl_bundle, bundle, &found.bundles)
-		if (bundle->invalid)
+		if (bundle->invalid && !bndl__warn_if_unfetched(report, bundle))
 			bndl__warn(report, "invalid-bundle", bundle->identity.display_path,
 				   "not a valid bundle, so it is passed over")
 				->hint = "see bundlectl validate";

@@ -12,6 +12,7 @@ enum { BNDL__TIER_ACTIVE, BNDL__TIER_UNUSED, BNDL__TIER_REFUSED, BNDL__TIER_DISA
 
 typedef struct bndl__lookup {
 	bndl__artifacts tiers[BNDL__TIERS]; /* in each, the local ones come first */
+	bndl__artifacts unapproved;         /* as in bndl__project_effects */
 	bndl__judgements judgements;
 	bndl__choices choices;
 } bndl__lookup;
@@ -19,6 +20,8 @@ typedef struct bndl__lookup {
 /* Resolves the project with all of the upstream, without taking the lock. An invalid bundle is
  * passed over with a warning. The result lives in the report's arena. */
 bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context);
+/* Warns if the bundle lacks nothing but its pinned commit in the cache. Returns whether so. */
+bool bndl__warn_if_unfetched(bndl_report *report, const bndl_bundle *bundle);
 
 struct bndl_listing {
 	bndl_report report;

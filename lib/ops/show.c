@@ -2,6 +2,7 @@
 #include "base/name.h"
 #include "base/str.h"
 #include "ops/lookup.h"
+#include "source/git/consent.h"
 
 #include <string.h>
 
@@ -79,6 +80,7 @@ void bndl__show(bndl_page *page, const bndl_context *context, bndl_kind kind, co
 	bndl_report *report = &page->report;
 	const bndl__lookup found = bndl__look_up(report, context);
 	const bndl_verdict *refusal = find_refusal(&found.judgements, kind, name);
+	const bndl_artifact *withheld = find(&found.unapproved.any, kind, name);
 	const bndl_artifact *artifact = NULL;
 	bndl__list seen = { 0 };
 
@@ -90,6 +92,8 @@ void bndl__show(bndl_page *page, const bndl_context *context, bndl_kind kind, co
 	}
 	if (artifact)
 		read_page(page, artifact, &found.choices);
+	else if (withheld)
+		bndl__refuse_unapproved(report, withheld);
 	else if (refusal)
 		bndl__report_verdict(report, refusal);
 	else

@@ -1,4 +1,5 @@
 /* Consent to the code of a source in git. */
+#include "source/git/checkout.h"
 #include "support/repositories.h"
 
 #define SETTINGS ".claude/settings.json"
@@ -50,15 +51,62 @@ TEST(a_changed_script_needs_approval_again)
 	ctl(0, "use --check");
 }
 
-TEST(the_hint_approves_the_ref_that_was_asked_for)
+TEST(the_hint_approves_the_commit_and_then_follows_the_ref_that_was_asked_for)
 {
 	make_knots(true);
 	ctl(0, "add ../knots#v1 --allow-run");
 	change_script();
-	assert_contains(ctl(1, "update knots --ref main").err,
-			"bundlectl update knots --ref main --allow-run");
-	assert_contains(ctl(1, "add ../knots#main").err,
-			"bundlectl update knots --ref main --allow-run");
+
+	const char *approve =
+		text("update knots --ref %.40s --allow-run", sh("git -C ../knots rev-parse HEAD"));
+	const char *hint =
+		text("%s; then, to follow main again: bundlectl update knots --ref main", approve);
+
+	assert_contains(ctl(1, "update knots --ref main").err, hint);
+	assert_contains(ctl(1, "add ../knots#main").err, hint);
+	write_file("../knots/hooks/check.sh", "echo third\n");
+	commit_in("../knots");
+	ctl(0, "%s", approve);
+	ctl(1, "update knots --ref main");
+	assert_file(KNOTS_SCRIPT, "echo second\n");
+}
+
+/* So it is for a file that was found in another letter case than the checkout lists. */
+TEST(a_file_that_the_checkout_does_not_list_is_checked_too)
+{
+	bndl_report *report = bndl__result_new(NULL);
+	const bndl__checkout checkout = { "files" };
+
+	write_file("files/SKILL.md", "Plain.\xf3\xa0\x81\x81\n");
+	ck_assert_uint_eq(bndl__checkout_file(report, &checkout, "files/SKILL.md")->traits,
+			  BNDL__HAS_HIDDEN_TEXT);
+	ck_assert_ptr_null(bndl__checkout_file(report, &checkout, "files/none.md"));
+	bndl_report_free(report);
+}
+
+TEST(what_awaits_approval_or_a_fetch_is_called_so)
+{
+	make_knots(false);
+	write_file("../knots/commands/now.md", "Now: !`date`\n");
+	commit_in("../knots");
+	ctl(0, "add ../knots#main");
+	assert_contains(ctl(1, "show command now").err, "\"now\" is withheld until");
+	assert_contains(ctl(1, "enable knots/command/now").err, "\"now\" is withheld until");
+	sh("rm -r " GIT_CACHE);
+	assert_contains(ctl(0, "list").out, "not fetched");
+	assert_contains(ctl(1, "show skill bowline").err, "is not in the cache");
+}
+
+TEST_EACH(remove_tells_of_hooks_that_it_cannot_wire_anew, 2)
+{
+	make_knots(true);
+	ctl(0, "add ../knots#main --allow-run --provider claude,copilot");
+	if (_i)
+		sh("rm -r " GIT_CACHE);
+	assert_holds(ctl(0, "remove knots --provider copilot").err, "still end at once", _i);
+	assert_holds(read_file(SETTINGS), "COPILOT_PROJECT_DIR", _i);
+	ctl(0, "use --provider claude");
+	assert_lacks(read_file(SETTINGS), "COPILOT_PROJECT_DIR");
 }
 
 TEST(a_terminal_asks)

@@ -429,3 +429,13 @@ TEST(the_agent_example_loads_and_reloads)
 	ck_assert(strstr(out, "rule new") > again);
 	assert_absent(".claude");
 }
+
+TEST(code_that_awaits_approval_is_withheld)
+{
+	make_knots(false);
+	write_file("../knots/commands/now.md", "Now: !`date`\n");
+	commit_in("../knots");
+	ctl(0, "add ../knots#main");
+	ck_assert_int_eq(resolve("claude", NULL), BNDL_OK);
+	assert_effect("knots/command/now", "withheld");
+}

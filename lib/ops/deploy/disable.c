@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "ops/arguments.h"
 #include "ops/deploy/deployment.h"
+#include "source/git/consent.h"
 
 /* What one of the user's names stands for. */
 typedef struct target {
@@ -66,11 +67,18 @@ static void refuse_bundle(bndl__deployment *deployment, const char *id)
 		->hint = bndl__suggest(arena, &ids, id, "see bundlectl list");
 }
 
-static void refuse_artifact(bndl_report *report, const target *named)
+static void refuse_artifact(const bndl__deployment *deployment, const target *named)
 {
+	bndl_report *report = deployment->report;
 	bndl__arena *arena = &report->arena;
+	const bndl__list unapproved = bndl__unapproved_artifacts(&deployment->git, named->source);
+	const bndl_artifact *withheld = find_artifact(&named->selector, &unapproved);
 	bndl__list names = { 0 };
 
+	if (withheld) {
+		bndl__refuse_unapproved(report, withheld);
+		return;
+	}
 	BNDL__EACH (const bndl_artifact, artifact, &named->source->artifacts)
 		bndl__list_add(arena, &names, bndl__selector_for(arena, artifact));
 	bndl__error(report, BNDL_NOT_FOUND, "unknown-artifact", NULL, "%s has no %s \"%s\"",
@@ -97,7 +105,7 @@ static bool check_target(bndl__deployment *deployment, const target *named)
 	else if (named->source->invalid)
 		bndl__report_include(report, &named->source->findings, false);
 	else if (named->selector.name && !named->artifact)
-		refuse_artifact(report, named);
+		refuse_artifact(deployment, named);
 	else
 		return true;
 	return false;

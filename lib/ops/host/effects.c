@@ -147,6 +147,20 @@ static bndl__artifacts attach_effects(bndl__deployment *deployment, const bndl__
 	return artifacts;
 }
 
+static bndl__artifacts list_unapproved(bndl__deployment *deployment)
+{
+	bndl__effects effects = { 0 };
+
+	BNDL__EACH (const bndl_bundle, bundle, &deployment->added) {
+		const bndl__list unapproved = bndl__unapproved_artifacts(&deployment->git, bundle);
+
+		BNDL__EACH (const bndl_artifact, artifact, &unapproved)
+			BNDL__ADD_COPY(&deployment->report->arena, &effects, artifact,
+				       BNDL_EFFECT_WITHHELD);
+	}
+	return attach_effects(deployment, &effects, NULL);
+}
+
 /* The stages before the planner take a path that cannot be examined for an absent one, and leave it
  * to the planner to report. What is denied, or a loop of links, hides nothing from a provider. */
 static void report_unexamined_paths(const bndl__workspace *workspace)
@@ -186,6 +200,7 @@ bndl__project_effects bndl__find_effects(bndl__deployment *deployment)
 				   &found.bundles, chosen ? chosen : BNDL__ALL_PROVIDERS);
 
 	found.artifacts = attach_effects(deployment, &effects, chosen ? &rendered : NULL);
+	found.unapproved = list_unapproved(deployment);
 	return bndl__halted(report) ? (bndl__project_effects){ 0 } : found;
 }
 

@@ -13,7 +13,8 @@ typedef struct bndl__project_effects {
 	bndl__artifacts artifacts;
 	bndl__list bundles;
 	bndl__losses losses;
-	bndl__list findings; /* what a deploy would report */
+	bndl__list findings;        /* what a deploy would report */
+	bndl__artifacts unapproved; /* code from git that awaits approval; not among artifacts */
 } bndl__project_effects;
 
 /* The deployment is open. Its outputs are rendered, to learn what is withheld, only if a provider

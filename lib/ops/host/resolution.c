@@ -85,6 +85,7 @@ static void resolve(bndl_resolution *resolution, bndl__deployment *deployment)
 	if (bndl__failed_since(report, 0))
 		return;
 	resolution->artifacts = found.artifacts;
+	bndl__list_extend(&report->arena, &resolution->artifacts.any, &found.unapproved.any);
 	resolution->losses = found.losses;
 }
 

@@ -279,9 +279,25 @@ bool bndl__read_checkout(bndl__checkout *checkout, bndl_report *report, const bn
 	return !report->arena.failed;
 }
 
-const bndl__file_facts *bndl__checkout_file(const bndl__checkout *checkout, const char *location)
+const bndl__file_facts *bndl__checkout_file(bndl_report *report, const bndl__checkout *checkout,
+					    const char *location)
 {
 	const char *path = location ? bndl__path_below(checkout->folder, location) : NULL;
+	const bndl__file_facts *known = path ? bndl__map_get(&checkout->files, path) : NULL;
+	bndl__handle handle = BNDL__NO_HANDLE;
+	bndl__file_facts facts = { 0 };
+	bndl__file_stat stat;
 
-	return path ? bndl__map_get(&checkout->files, path) : NULL;
+	if (known || !path)
+		return known;
+
+	/* Where the file system ignores case, the file may have been found by another spelling. */
+	int error = bndl__open_file(BNDL__NO_DIR, location, &handle, &stat);
+
+	if (!error)
+		error = read_facts(report, handle, stat.size, &facts);
+	bndl__close(handle);
+	if (error && !bndl__is_absent(error) && error != BNDL__OS_SPECIAL_FILE)
+		bndl__fail_os(report, error, location, "cannot read");
+	return error ? NULL : bndl__clone(&report->arena, &facts, sizeof(facts));
 }

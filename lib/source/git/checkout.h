@@ -47,6 +47,7 @@ bool bndl__read_checkout(bndl__checkout *checkout, bndl_report *report, const bn
 bndl__file_facts bndl__facts_of(bndl_report *report, const char *bytes, size_t length,
 				bool is_executable);
 /* The facts of the file at an absolute location, or NULL if it is not in the checkout. */
-const bndl__file_facts *bndl__checkout_file(const bndl__checkout *checkout, const char *location);
+const bndl__file_facts *bndl__checkout_file(bndl_report *report, const bndl__checkout *checkout,
+					    const char *location);
 
 #endif

@@ -8,6 +8,7 @@
 #include "source/hidden_text.h"
 #include "source/load.h"
 #include "source/plugin/identity.h"
+#include "state/pins.h"
 
 #include <string.h>
 
@@ -20,13 +21,15 @@ typedef struct code {
 	bndl__list descriptions; /* of each piece, for the user */
 	bool runs_files;         /* so the bundle's scripts are part of it */
 	bool has_hidden_manifest;
+	bndl__list artifacts;
 	bndl__list other_artifacts;
 	bndl__list other_files; /* of the tree */
 } code;
 
 static uint32_t traits_of(const code *self, const bndl__file *file)
 {
-	const bndl__file_facts *facts = bndl__checkout_file(self->checkout, file->location);
+	const bndl__file_facts *facts =
+		bndl__checkout_file(self->report, self->checkout, file->location);
 
 	return facts ? facts->traits : 0;
 }
@@ -110,13 +113,12 @@ static void hash_pairs(code *self, const bndl__list *pairs)
 
 static void hash_file(code *self, const bndl__file *file)
 {
-	const bndl__file_facts *facts = bndl__checkout_file(self->checkout, file->location);
+	const bndl__file_facts *facts =
+		bndl__checkout_file(self->report, self->checkout, file->location);
 	char hex[BNDL__HEX_SIZE];
 
 	hash_string(self, file->path);
 	hash_string(self, bndl__is_executable(&file->stat) ? "x" : "f");
-	/* Where the file system ignores case, a file may have been found by another spelling than
-	 * the checkout knows. The digest of all files then stands in for its own. */
 	hash_string(self, !facts && file->text ?
 				  file->text :
 				  bndl__digest_hex(
@@ -204,6 +206,7 @@ static void take_artifact(code *self, const bndl_artifact *artifact)
 		bndl__list_add(self->arena, &self->other_artifacts, artifact);
 		return;
 	}
+	bndl__list_add(self->arena, &self->artifacts, artifact);
 	hash_string(self, kind);
 	hash_string(self, artifact->source_name ? artifact->source_name : artifact->name);
 	bndl__list_add(self->arena, &self->descriptions,
@@ -280,6 +283,46 @@ static bool is_approved_by(const bndl__digest *approval, const bndl__digest *dig
 	return approval && bndl__digest_equal(approval, digest);
 }
 
+/* It is offline, or newer code might come. */
+static const char *approve_pin_hint(bndl__arena *arena, const char *id)
+{
+	return bndl__format(arena, "to approve it: bundlectl update %s --allow-run --offline", id);
+}
+
+/* For a commit that is not pinned yet, and that its ref may have left by the time of approval. */
+static const char *approve_commit_hint(bndl__arena *arena, const bndl__identity *identity)
+{
+	const bndl__pin *source = identity->pins->source;
+	const char *commit = bndl__content_pin(identity->pins)->commit;
+	const char *ref = bndl__command_line(
+		arena, source && source->location.ref ? source->location.ref : "HEAD",
+		&(bndl__list){ 0 });
+	const char *update = bndl__concat(arena, "bundlectl update ", identity->id, "");
+
+	/* No ref of ours decides the commit of a plugin that has a repository of its own. */
+	if (identity->pins->plugin)
+		return bndl__format(
+			arena,
+			"to approve it: %s%s%s --allow-run --dry-run --json, and if "
+			"that names the commit %.12s, again with --expect and its digest",
+			update, source ? " --ref " : "", source ? ref : "", commit);
+	if (bndl__equal(ref, commit))
+		return bndl__format(arena, "to approve it: %s --ref %s --allow-run", update,
+				    commit);
+	return bndl__format(arena,
+			    "to approve just this commit: %s --ref %s --allow-run; "
+			    "then, to follow %s again: %s --ref %s",
+			    update, commit, ref, update, ref);
+}
+
+void bndl__refuse_unapproved(bndl_report *report, const bndl_artifact *artifact)
+{
+	bndl__error(report, BNDL_REFUSED, "code-withheld", NULL,
+		    "the %s \"%s\" is withheld until the code of %s is approved",
+		    bndl_kind_name(artifact->kind), artifact->name, artifact->owner->id)
+		->hint = approve_pin_hint(&report->arena, artifact->owner->id);
+}
+
 const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bundle,
 					  const bndl__checkout *checkout, bndl__consent consent)
 {
@@ -296,10 +339,6 @@ const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bund
 	/* Every piece is named, however many there are: the user answers for all of them. */
 	const char *pieces = bndl__join(arena, &self.descriptions, "; ");
 	const char *review = bndl__concat(arena, "its files are in ", bundle->content, "");
-	const char *ref = bndl__command_line(arena, consent.new_ref, &(bndl__list){ 0 });
-	const char *hint =
-		bndl__format(arena, "%s; to approve it: bundlectl update %s%s%s --allow-run",
-			     review, id, ref ? " --ref " : "", ref ? ref : "");
 
 	if (consent.approves) {
 		bndl__note(report, "approves-code", NULL,
@@ -312,12 +351,14 @@ const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bund
 			    "%s stays as it is, because its code, or a file that this can run, "
 			    "is not what was approved: %s",
 			    id, pieces)
-			->hint = hint;
+			->hint = bndl__concat(arena, review, "; ",
+					      approve_commit_hint(arena, &bundle->identity));
 		return NULL;
 	}
 	bndl__warn(report, "code-withheld", NULL,
 		   "the code of %s is withheld until it is approved: %s", id, pieces)
-		->hint = bndl__concat(arena, hint, " --offline", ""); /* or newer code might come */
+		->hint = bndl__concat(arena, review, "; ", approve_pin_hint(arena, id));
+	*consent.unapproved = self.artifacts;
 	bundle->artifacts = self.other_artifacts;
 	bundle->tree = self.other_files;
 	if (self.has_hidden_manifest) {

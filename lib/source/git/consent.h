@@ -14,7 +14,7 @@
 typedef struct bndl__consent {
 	const bndl__digest *recorded; /* the approval on record, or NULL */
 	const bndl__digest *merged;   /* that of the other side of a merge, or NULL */
-	const char *new_ref;          /* the ref that the call moves the bundle to, or NULL */
+	bndl__list *unapproved;       /* is set to the artifacts that are taken out, if any are */
 	bool approves;                /* the user approves whatever code there is now */
 } bndl__consent;
 
@@ -23,5 +23,7 @@ typedef struct bndl__consent {
  * an error is reported instead, so that the approved version stays whole. */
 const bndl__digest *bndl__require_consent(bndl_report *report, bndl_bundle *bundle,
 					  const bndl__checkout *checkout, bndl__consent consent);
+/* Says that one of those that were taken out cannot be had yet. */
+void bndl__refuse_unapproved(bndl_report *report, const bndl_artifact *artifact);
 
 #endif

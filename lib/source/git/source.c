@@ -280,7 +280,7 @@ static bool refuse_lfs_pointer(bndl_report *report, const bndl_bundle *bundle,
 			       const bndl__checkout *checkout, const bndl__file *file,
 			       const bndl_artifact *artifact)
 {
-	const bndl__file_facts *facts = bndl__checkout_file(checkout, file->location);
+	const bndl__file_facts *facts = bndl__checkout_file(report, checkout, file->location);
 	bndl__arena *arena = &report->arena;
 
 	if (!facts || !(facts->traits & BNDL__IS_LFS_POINTER))
@@ -323,7 +323,6 @@ static void withhold_lfs_pointers(bndl_report *report, bndl_bundle *bundle,
 static bndl__consent consent_for(const bndl__git_sources *sources, const bndl__identity *identity)
 {
 	const char *id = identity->id;
-	const bndl__pin *pin = identity->pins->source;
 	const bndl__pins *recorded = bndl__recorded_pins(sources, id);
 	bndl__consent consent = { .approves = (sources->request.flags & BNDL_GIT_ALLOW_RUN) &&
 					      applies_to(&sources->request, id) };
@@ -337,8 +336,6 @@ static bndl__consent consent_for(const bndl__git_sources *sources, const bndl__i
 
 	consent.recorded = wanted->approval;
 	consent.merged = other ? other->approval : NULL;
-	if (pin && wanted->source && !bndl__equal(pin->location.ref, wanted->source->location.ref))
-		consent.new_ref = pin->location.ref;
 	return consent;
 }
 
@@ -357,12 +354,23 @@ void bndl__vet_git_bundle(bndl__git_sources *sources, bndl_bundle *bundle)
 		return; /* memory has run out */
 
 	bndl__pins pins = *bundle->identity.pins;
+	bndl__consent consent = consent_for(sources, &bundle->identity);
+	bndl__list unapproved = { 0 };
 
+	consent.unapproved = &unapproved;
 	take_submodules(report, bundle, checkout);
 	withhold_lfs_pointers(report, bundle, checkout);
-	pins.approval = bndl__require_consent(report, bundle, checkout,
-					      consent_for(sources, &bundle->identity));
+	pins.approval = bndl__require_consent(report, bundle, checkout, consent);
+	bndl__map_put(&report->arena, &sources->unapproved, bundle->identity.id,
+		      bndl__clone(&report->arena, &unapproved, sizeof(unapproved)));
 	bundle->identity.pins = bndl__clone(&report->arena, &pins, sizeof(pins));
 	bundle->invalid = bndl__failed_since(report, mark);
 	bndl__divert_findings(report, mark, bundle, &bundle->findings);
+}
+
+bndl__list bndl__unapproved_artifacts(const bndl__git_sources *sources, const bndl_bundle *bundle)
+{
+	const bndl__list *found = bndl__map_get(&sources->unapproved, bundle->identity.id);
+
+	return found && bundle->identity.pins ? *found : (bndl__list){ 0 };
 }

@@ -27,6 +27,7 @@ typedef struct bndl__git_sources {
 	bndl__git_store store;
 	const bndl__list *receipts;
 	bndl__git_request request;
+	bndl__map unapproved; /* by the id of a bundle; see bndl__unapproved_artifacts() */
 } bndl__git_sources;
 
 /* The bundle of a source, as bndl__source_at() gives it, with its pins. `folder` is where the
@@ -43,5 +44,7 @@ bndl_bundle *bndl__open_added(bndl__git_sources *sources, bndl__added_source *so
 void bndl__vet_git_bundle(bndl__git_sources *sources, bndl_bundle *bundle);
 /* The pins in the receipt of that id, or NULL. Accepts NULL for id. */
 const bndl__pins *bndl__recorded_pins(const bndl__git_sources *sources, const char *id);
+/* The artifacts that vetting took out of the bundle, because its code is not approved. */
+bndl__list bndl__unapproved_artifacts(const bndl__git_sources *sources, const bndl_bundle *bundle);
 
 #endif
