@@ -16,7 +16,8 @@ enum {
 typedef struct bndl_validate_options {
 	size_t size;
 	/** Each is the folder of a bundle, package or skill, or a file that bndl_validate_text()
-	 *  knows by its name. Default: all the project's own and personal bundles. */
+	 *  knows by its name. Default: all the project's own and personal bundles, and what is
+	 *  chosen from the folders that were added. */
 	const char *const *paths;
 	size_t path_count;
 	uint64_t flags; /**< BNDL_VALIDATE_* */

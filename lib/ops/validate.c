@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "ops/validate_text.h"
 #include "os/input.h"
+#include "source/choice.h"
 #include "source/discover.h"
 #include "source/hidden_text.h"
 #include "source/layout.h"
@@ -35,6 +36,13 @@ static bool check_file(bndl_report *report, const bndl__project *project, const 
 	return reading != BNDL__READ_ABSENT;
 }
 
+static void lint(bndl_report *report, const bndl_context *context, bndl_bundle *bundle)
+{
+	bndl__lint_bundle(report, bundle);
+	bndl__check_bundle_text(report, context, bundle);
+	bndl__check_windows_names(report, bundle);
+}
+
 static void check_bundles(bndl_report *report, const bndl_context *context,
 			  const bndl__list *bundles)
 {
@@ -46,13 +54,36 @@ static void check_bundles(bndl_report *report, const bndl_context *context,
 	bndl__load_bundles(report, context, bundles, BNDL__CONTENT);
 	if (bndl__halted(report))
 		return;
-	BNDL__EACH (bndl_bundle, bundle, bundles) {
-		bndl__lint_bundle(report, bundle);
-		bndl__check_bundle_text(report, context, bundle);
-		bndl__check_windows_names(report, bundle);
-	}
+	BNDL__EACH (bndl_bundle, bundle, bundles)
+		lint(report, context, bundle);
 	BNDL__EACH (const bndl_bundle, bundle, bundles)
 		bndl__report_include(report, &bundle->findings, false);
+}
+
+static bool lacks_pin(const bndl_bundle *bundle)
+{
+	BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings)
+		if (bndl__equal(finding->code, "not-pinned"))
+			return true;
+	return false;
+}
+
+/* Checks what is chosen from each added folder. No receipt is read, so a source that comes from git
+ * has no pin, and is passed over: its files are not the user's to edit. */
+static void check_added(bndl_report *report, const bndl__project *project, const bndl__list *local)
+{
+	const bndl__list no_receipts = { 0 };
+	bndl__cache no_cache = { 0 };
+	bndl__git_sources sources = { { report, project, &no_cache }, &no_receipts };
+	const bndl__list added = bndl__load_added(&sources, local);
+
+	BNDL__EACH (bndl_bundle, bundle, &added) {
+		if (bndl__halted(report) || lacks_pin(bundle))
+			continue;
+		if (!bundle->invalid)
+			lint(report, project->context, bundle);
+		bndl__report_include(report, &bundle->findings, false);
+	}
 }
 
 /* Discovery alone knows of a clash of ids, and that a bundle is a link. */
@@ -152,12 +183,14 @@ static void check_project(bndl_report *report, const bndl__project *project,
 
 	if (paths->count)
 		bndl__report_divert(report, mark, &elsewhere);
-	else if (!chosen.local.count && !bndl__halted(report))
+	else if (!chosen.local.count && !project->choices.sources.count && !bndl__halted(report))
 		bndl__note(report, "no-bundles", NULL, "the project has no bundles")->hint =
 			"make one with bundlectl new-bundle NAME";
 	BNDL__EACH (const char, path, paths)
 		check_path(report, &chosen, path);
 	check_bundles(report, project->context, paths->count ? &chosen.bundles : &chosen.local);
+	if (!paths->count)
+		check_added(report, project, &chosen.local);
 }
 
 void bndl__validate_paths(bndl_report *report, const bndl_context *context, const bndl__list *paths)

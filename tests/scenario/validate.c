@@ -16,6 +16,34 @@ TEST(a_sound_project_is_valid)
 	ck_assert_str_eq(snapshot(".", NULL), before);
 }
 
+TEST(what_is_chosen_from_an_added_folder_is_checked)
+{
+	write_file("vendor/knots/.claude-plugin/plugin.json", "{\"name\": \"knots\"}");
+	write_file("vendor/knots/commands/tie.md", "Tie it.\n");
+	write_file("vendor/knots/commands/cut.md", "");
+	ctl(0, "add vendor/knots --only tie");
+	ck_assert_str_eq(ctl(0, "validate --strict").err, "");
+	write_file("vendor/knots/commands/tie.md", "");
+	assert_contains(ctl(1, "validate --strict").err, "vendor/knots/commands/tie.md");
+	sh("rm -r vendor");
+	assert_contains(ctl(1, "validate").err, "put the folder there");
+}
+
+TEST(a_source_in_git_is_passed_over)
+{
+	write_file(".aiwg/aiwg.config",
+		   requoted("{'bundlelife': {'sources': {'knots': {'git': 'file:///knots'}}}}"));
+	ck_assert_str_eq(ctl(0, "validate --strict").err, "");
+}
+
+TEST(a_file_of_servers_may_have_comments_whatever_its_name)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "shared/servers.json", "{\n// Ours.\n\"s\": {\"command\": \"x\"}}");
+	sh("ln -s shared/servers.json " KIT "/.mcp.json");
+	ctl(0, "validate");
+}
+
 TEST(all_errors_come_in_one_pass)
 {
 	write_file(".aiwg/aiwg.config", "{\"providers\": 1}");
