@@ -153,12 +153,9 @@ static int append(bndl__log *log, const char *path,
 	if (!error && lines.length > start)
 		error = log->arena.failed ? BNDL__OS_NO_MEMORY :
 					    bndl__write(handle, lines.data, lines.length);
-
-	int closing = bndl__close_written(handle);
-
 	bndl__buffer_free(&tail);
 	bndl__buffer_free(&lines);
-	return error ? error : closing;
+	return bndl__close_written(handle, error);
 }
 
 bool bndl__log_is_off(bndl__arena *arena, const bndl_context *context)

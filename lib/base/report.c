@@ -8,8 +8,7 @@
 
 void *bndl__result_new(const bndl__result_type *type)
 {
-	/* Every call that hashes begins here, and libsodium must be started before its first use.
-	 */
+	/* libsodium must be started before its first use, and every call begins here. */
 	if (sodium_init() < 0)
 		return NULL;
 

@@ -34,9 +34,8 @@ struct bndl_diagnostic {
 	const char *to_allow;    /* the folder whose grant would lift it, or NULL */
 	bndl__range range; /* if it is left out, it is found from the position as the call ends */
 	bndl__fix fix;
-	bndl__list
-		related; /* of bndl_diagnostic: notes on the other places that have a part in it */
-	size_t order;    /* which parallel job raised it */
+	bndl__list related; /* of bndl_diagnostic: notes on other places that are involved */
+	size_t order;       /* which parallel job raised it */
 };
 
 /* What differs between kinds of result. Either function may be NULL. */

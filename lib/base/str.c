@@ -194,6 +194,26 @@ static size_t least(size_t a, size_t b)
 	return a < b ? a : b;
 }
 
+const char *bndl__as_utf8(bndl__arena *arena, const char *string)
+{
+	size_t length = string ? strlen(string) : 0;
+
+	if (!string || bndl__utf8_valid_length(string, length) == length)
+		return string;
+
+	bndl__buffer out = bndl__buffer_new(arena);
+
+	for (size_t at = 0; at < length; at++) {
+		size_t valid = bndl__utf8_valid_length(string + at, length - at);
+
+		bndl__put_bytes(&out, string + at, valid);
+		at += valid;
+		if (at < length)
+			bndl__put_format(&out, "\\x%02x", (unsigned char)string[at]);
+	}
+	return bndl__buffer_keep(&out);
+}
+
 /* Levenshtein distance, ignoring case. word is shorter than LONGEST_COMPARED. */
 static size_t distance(const char *word, size_t length, const char *other)
 {
@@ -213,26 +233,6 @@ static size_t distance(const char *word, size_t length, const char *other)
 		}
 	}
 	return row[length];
-}
-
-const char *bndl__as_utf8(bndl__arena *arena, const char *string)
-{
-	size_t length = string ? strlen(string) : 0;
-
-	if (!string || bndl__utf8_valid_length(string, length) == length)
-		return string;
-
-	bndl__buffer out = bndl__buffer_new(arena);
-
-	for (size_t at = 0; at < length; at++) {
-		size_t valid = bndl__utf8_valid_length(string + at, length - at);
-
-		bndl__put_bytes(&out, string + at, valid);
-		at += valid;
-		if (at < length)
-			bndl__put_format(&out, "\\x%02x", (unsigned char)string[at]);
-	}
-	return bndl__buffer_keep(&out);
 }
 
 const char *bndl__closest(const bndl__list *candidates, const char *word)

@@ -16,8 +16,8 @@ typedef struct bndl__range {
 	size_t start;
 	size_t end;
 	bool is_known;
-	bool is_exact; /* it is the key or value that was asked for, not what stands for a missing
-			  one */
+	/* It covers the key or value in question, and not the parent of a missing one. */
+	bool is_exact;
 } bndl__range;
 
 /* The length of the character at text, which has length > 0 bytes left; 0 if it is malformed. */

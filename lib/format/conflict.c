@@ -1,6 +1,7 @@
 #include "format/conflict.h"
 
 #include "base/buffer.h"
+#include "format/lines.h"
 
 #include <string.h>
 
@@ -15,13 +16,6 @@ typedef struct scanner {
 	char fence; /* the sign of the fence that is open, or 0 */
 	size_t fence_length;
 } scanner;
-
-static size_t next_line(const scanner *in, size_t at)
-{
-	const char *feed = memchr(in->text + at, '\n', in->length - at);
-
-	return feed ? (size_t)(feed - in->text) + 1 : in->length;
-}
 
 static size_t run_of(const scanner *in, size_t at, char sign)
 {
@@ -56,7 +50,8 @@ static void follow_fences(scanner *in, size_t at)
 	if (in->fence == sign && size >= in->fence_length) {
 		in->fence = 0;
 	} else if (!in->fence && size >= SHORTEST_FENCE &&
-		   !memchr(in->text + rest, '`', next_line(in, rest) - rest)) {
+		   !memchr(in->text + rest, '`',
+			   bndl__next_line(in->text, in->length, rest) - rest)) {
 		in->fence = sign;
 		in->fence_length = size;
 	}
@@ -69,12 +64,12 @@ static bool read_conflict(scanner *in, size_t size, bndl__conflict *found)
 	bndl__merge_side side = BNDL__OURS;
 
 	*found = (bndl__conflict){ in->at };
-	in->at = found->sides[side].start = next_line(in, in->at);
+	in->at = found->sides[side].start = bndl__next_line(in->text, in->length, in->at);
 	while (in->at < in->length && marker_at(in, in->at, '<') != size) {
 		size_t line = in->at;
 		bool opens_base = side == BNDL__OURS && marker_at(in, line, '|') == size;
 
-		in->at = next_line(in, line);
+		in->at = bndl__next_line(in->text, in->length, line);
 		found->sides[side].end = line;
 		if (side == BNDL__THEIRS && marker_at(in, line, '>') == size) {
 			found->end = in->at;
@@ -101,7 +96,7 @@ static bool next_conflict(scanner *in, bndl__conflict *found)
 			continue;
 		if (in->skips_fences)
 			follow_fences(in, in->at);
-		in->at = next_line(in, in->at);
+		in->at = bndl__next_line(in->text, in->length, in->at);
 	}
 	return false;
 }

@@ -20,6 +20,14 @@ typedef struct bndl__lines {
 	size_t count;
 } bndl__lines;
 
+/* The offset of the line after the one that holds `at`, or the length if there is none. */
+static inline size_t bndl__next_line(const char *text, size_t length, size_t at)
+{
+	const char *feed = memchr(text + at, '\n', length - at);
+
+	return feed ? (size_t)(feed - text) + 1 : length;
+}
+
 /* The lines point into the text. There are none if memory has run out. */
 bndl__lines bndl__split_lines(bndl__arena *arena, const char *text);
 bool bndl__line_is_blank(const bndl__line *line);

@@ -33,8 +33,8 @@ typedef struct bndl__file {
 	 * for support files and the files of the tree. */
 	bool is_script;
 	bool has_crlf;
-	bool hides_nothing; /* known to have no hidden text, which spares validating a second read
-			     */
+	/* It is known to have no hidden text, so validation need not read it again. */
+	bool hides_nothing;
 } bndl__file;
 
 /* A file that goes with a skill. */
@@ -91,14 +91,12 @@ enum {
 	BNDL__BODY_POSITIONAL = 1 << 1, /* $0 to $9, or $ARGUMENTS[n] */
 	BNDL__BODY_INJECTION = 1 << 2,  /* !{, @{ or {{args}} */
 	BNDL__BODY_BLANK = 1 << 3,
-	BNDL__BODY_SHELL = 1 << 4, /* !`command`, whose output Claude Code puts in its place */
-	BNDL__BODY_REFERENCES =
-		1 << 5,               /* its file has_references, in the body or the frontmatter */
-	BNDL__BODY_TEMPLATE = 1 << 6, /* ${ */
+	BNDL__BODY_SHELL = 1 << 4,      /* !`command`, whose output Claude Code puts in its place */
+	BNDL__BODY_REFERENCES = 1 << 5, /* its file has_references, frontmatter included */
+	BNDL__BODY_TEMPLATE = 1 << 6,   /* ${ */
 	BNDL__BODY_ESCAPED_NUMBER = 1 << 7, /* \$1, which is no placeholder */
-	BNDL__BODY_SHELL_BLOCK = 1
-				 << 8, /* a block that opens with ```!, which counts as SHELL too */
-	BNDL__BODY_STRAY_SHELL = 1 << 9 /* !` after a word, which is text to Claude Code */
+	BNDL__BODY_SHELL_BLOCK = 1 << 8,    /* ```!, which sets BNDL__BODY_SHELL too */
+	BNDL__BODY_STRAY_SHELL = 1 << 9     /* !` after a word, which is text to Claude Code */
 };
 
 /* What an artifact has whose file is in one provider's own form. That provider gets the file as it
@@ -260,6 +258,14 @@ static inline const bndl__origin *bndl__origin_of(const bndl__identity *identity
 static inline bool bndl__is_upstream(const bndl__identity *identity)
 {
 	return bndl__origin_of(identity)->distance > 0;
+}
+
+/* Whether it was found by scanning the project's search roots. */
+static inline bool bndl__is_scanned(const bndl__identity *identity)
+{
+	const bndl__origin *origin = bndl__origin_of(identity);
+
+	return origin && origin->is_scanned;
 }
 
 /* Whether a faulty artifact is withheld with a warning, and does not make the bundle invalid. */

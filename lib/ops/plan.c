@@ -62,6 +62,6 @@ bool bndl__open_project(bndl__session *session, const bndl_context *context)
 	/* Looked at, so that a change to either makes the plan stale. */
 	if (grants->folders.count)
 		bndl__workspace_find(&session->workspace, grants->file);
-	bndl__workspace_find(&session->workspace, ".aiwg-location");
+	bndl__workspace_find(&session->workspace, BNDL__LOCATION_FILE);
 	return true;
 }

@@ -163,8 +163,18 @@ int bndl__set_mode(int fd, uint32_t mode)
 	return error;
 }
 
-int bndl__close_written(int fd)
+int bndl__close_written(int fd, int error)
 {
 	/* The descriptor is gone even after EINTR, so a retry could close another thread's. */
-	return bndl__system->close(fd) == 0 || errno == EINTR ? 0 : errno;
+	int closing = bndl__system->close(fd) == 0 || errno == EINTR ? 0 : errno;
+
+	return error ? error : closing;
+}
+
+int bndl__write_new_file(int dir, const char *path, uint32_t mode, const char *text)
+{
+	int fd;
+	int error = bndl__create_file(dir, path, mode, &fd);
+
+	return error ? error : bndl__close_written(fd, bndl__write(fd, text, strlen(text)));
 }

@@ -155,7 +155,10 @@ int bndl__create_file(int dir, const char *path, uint32_t mode, int *fd);
 int bndl__open_to_append(int dir, const char *path, int *fd, bndl__file_stat *stat);
 int bndl__write(int fd, const void *data, size_t size);
 int bndl__set_mode(int fd, uint32_t mode);
-/* Network file systems may report a full disk only here. */
-int bndl__close_written(int fd);
+/* Returns `error`, which is that of the writing, or else the error of closing. Network file systems
+ * may report a full disk only then. */
+int bndl__close_written(int fd, int error);
+/* Creates a file that must not exist, writes the text and closes it. */
+int bndl__write_new_file(int dir, const char *path, uint32_t mode, const char *text);
 
 #endif

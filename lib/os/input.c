@@ -120,14 +120,6 @@ static int add_overlaid_names(bndl_report *report, bndl__arena *arena, const bnd
 	return arena->failed ? ENOMEM : 0;
 }
 
-static bool has_folders(const bndl__overlay *overlay)
-{
-	BNDL__FOR (entry, &overlay->entries)
-		if (!entry->text)
-			return true;
-	return false;
-}
-
 int bndl__input_list(bndl_report *report, bndl__arena *arena, const char *path, bndl__list *dirents)
 {
 	const bndl__overlaid *overlaid = NULL;
@@ -139,7 +131,7 @@ int bndl__input_list(bndl_report *report, bndl__arena *arena, const char *path, 
 		       (bndl__input){ path, BNDL__INPUT_LISTING,
 				      .text = listing_text(&report->arena, dirents) },
 		       error);
-	if (!report->overlay || !is_answer(error) || !has_folders(report->overlay))
+	if (!report->overlay || !is_answer(error) || !report->overlay->has_folders)
 		return error;
 
 	int failure = error ? 0 : examine(path, BNDL__INPUT_TARGET, &stat);

@@ -3,6 +3,10 @@
 #include "base/path.h"
 #include "base/str.h"
 
+#include <stdio.h>
+
+enum { KEY_SIZE = 40 };
+
 /* Where a file would be that is saved at the absolute path: links are followed as far as the path
  * exists. */
 static int locate(bndl__arena *arena, const char *path, const char **location)
@@ -19,10 +23,21 @@ static int locate(bndl__arena *arena, const char *path, const char **location)
 	return arena->failed ? ENOMEM : error;
 }
 
+/* What all paths to one file share: its device and inode or, if nothing is there, its name. */
+static const char *file_key(char key[KEY_SIZE], const char *path, const bndl__file_stat *on_disk)
+{
+	if (!bndl__exists(on_disk))
+		return bndl__path_name(path);
+	(void)snprintf(key, KEY_SIZE, "%jx/%jx", (uintmax_t)on_disk->device,
+		       (uintmax_t)on_disk->inode);
+	return key;
+}
+
 static int obtain(bndl_report *report, const char *location, bndl__overlaid **entry)
 {
 	bndl__arena *arena = &report->arena;
 	bndl__overlaid added = { location };
+	char key[KEY_SIZE];
 
 	*entry = bndl__map_get(&report->overlay->by_location, location);
 	if (*entry)
@@ -34,24 +49,26 @@ static int obtain(bndl_report *report, const char *location, bndl__overlaid **en
 		return error;
 	added.stat = bndl__exists(&added.on_disk) ? added.on_disk :
 						    (bndl__file_stat){ .mode = S_IFDIR | S_IRWXU };
-	*entry = bndl__list_add_copy(arena, &report->overlay->entries.any, &added, sizeof(added));
+	*entry = bndl__clone(arena, &added, sizeof(added));
 	bndl__map_put(arena, &report->overlay->by_location, location, *entry);
+	bndl__map_put(arena, &report->overlay->by_file_key,
+		      bndl__copy(arena, file_key(key, location, &added.on_disk)), *entry);
 	return *entry ? 0 : ENOMEM;
 }
 
 /* Enters a name that the disk lacks in its folder, which the disk may lack too. */
-static int add_to_folders(bndl_report *report, const bndl__overlaid *entry)
+static int add_to_folders(bndl_report *report, bndl__overlaid *entry)
 {
-	while (!bndl__exists(&entry->on_disk) && !report->arena.failed) {
-		const char *name = bndl__path_name(entry->location);
+	while (!bndl__exists(&entry->on_disk) && !entry->is_listed && !report->arena.failed) {
 		bndl__overlaid *folder;
 		int error =
 			obtain(report, bndl__path_parent(&report->arena, entry->location), &folder);
 
 		if (error || !bndl__is_folder(&folder->stat))
 			return error ? error : ENOTDIR;
-		if (!bndl__list_has_string(&folder->names, name))
-			bndl__list_add(&report->arena, &folder->names, name);
+		bndl__list_add(&report->arena, &folder->names, bndl__path_name(entry->location));
+		entry->is_listed = true;
+		report->overlay->has_folders = true;
 		entry = folder;
 	}
 	return 0;
@@ -88,32 +105,20 @@ void bndl__overlay_put(bndl_report *report, const char *path, const char *text, 
 		bndl__fail_os(report, error, path, "cannot put text in place of the file");
 }
 
-/* Following a path costs a system call for each of its names, so it is done only if the path could
- * lead to an entry: it leads to the same file, or to nothing under the same name. */
-static bool may_lead_to(const bndl__overlaid *entry, const char *path,
-			const bndl__file_stat *on_disk)
-{
-	if (bndl__exists(on_disk))
-		return on_disk->inode == entry->on_disk.inode &&
-		       on_disk->device == entry->on_disk.device;
-	return !bndl__exists(&entry->on_disk) &&
-	       bndl__equal(bndl__path_name(path), bndl__path_name(entry->location));
-}
-
 int bndl__overlay_resolve(bndl_report *report, const char *path, const bndl__file_stat *on_disk,
 			  const bndl__overlaid **overlaid)
 {
+	char key[KEY_SIZE];
+
 	*overlaid = bndl__overlay_find(report->overlay, path);
-	if (*overlaid || !report->overlay)
+	/* Following a path costs a system call for each of its names, so it is done only if the
+	 * path could lead to an entry. */
+	if (*overlaid || !report->overlay ||
+	    !bndl__map_get(&report->overlay->by_file_key, file_key(key, path, on_disk)))
 		return 0;
-	BNDL__FOR (entry, &report->overlay->entries) {
-		if (!may_lead_to(entry, path, on_disk))
-			continue;
 
-		int error = locate(&report->arena, path, &path);
+	int error = locate(&report->arena, path, &path);
 
-		*overlaid = error ? NULL : bndl__overlay_find(report->overlay, path);
-		return error;
-	}
-	return 0;
+	*overlaid = error ? NULL : bndl__overlay_find(report->overlay, path);
+	return error;
 }

@@ -17,11 +17,13 @@ typedef struct bndl__overlaid {
 	bndl__file_stat stat;
 	bndl__file_stat on_disk; /* zero if nothing is there */
 	bndl__list names;        /* of strings: those in a folder that the disk lacks */
+	bool is_listed;          /* its own name is among those of its folder */
 } bndl__overlaid;
 
 typedef struct bndl__overlay {
 	bndl__map by_location;
-	BNDL__LIST_OF(bndl__overlaid) entries;
+	bndl__map by_file_key; /* the same entries, by a key that a path through links has too */
+	bool has_folders;
 } bndl__overlay;
 
 /* Puts a file at an absolute path in the report's overlay, with any folders that it needs. The text

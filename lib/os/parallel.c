@@ -89,7 +89,7 @@ static void *run_thread(void *data)
 	return NULL;
 }
 
-static void enlist(bndl__worker_pool *pool, worker *added)
+static void init_worker(bndl__worker_pool *pool, worker *added)
 {
 	added->pool = pool;
 	added->report.overlay = pool->report->overlay;
@@ -104,7 +104,7 @@ static void start_threads(bndl__worker_pool *pool)
 	while (pool->size < pool->wanted && pool->report->workers + 1 < pool->allowed) {
 		worker *added = &pool->workers[pool->size];
 
-		enlist(pool, added);
+		init_worker(pool, added);
 		pool->report->workers++;
 		if (bndl__start_thread(&added->thread, run_thread, added)) {
 			pool->size++;
@@ -127,7 +127,7 @@ static void start(bndl__worker_pool *pool, bndl_report *report,
 	uint64_t useful = batch.count / JOBS_PER_THREAD + batch.bytes / BYTES_PER_THREAD;
 
 	*pool = (bndl__worker_pool){ report, run_options, batch, .size = 1 };
-	enlist(pool, pool->workers);
+	init_worker(pool, pool->workers);
 	pool->wanted = least(useful, least(most, BNDL__MOST_THREADS));
 	pool->allowed = run_options->threads;
 	if (pool->wanted > 1 && !pool->allowed)

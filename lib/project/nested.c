@@ -7,6 +7,7 @@
 #include "os/input.h"
 #include "project/git/ignore.h"
 #include "project/project.h"
+#include "txn/workspace.h"
 
 typedef struct search {
 	bndl_report *report;
@@ -55,13 +56,13 @@ static void note_sources(search *walk, const char *folder)
 static bool list(search *walk, bndl__arena *scratch, const char *folder, bndl__list *dirents)
 {
 	int error = bndl__input_list(walk->report, scratch, folder, dirents);
-	const char *shown = error ? bndl__display_path(walk->top, folder) : NULL;
+	const char *display_path = error ? bndl__display_path(walk->top, folder) : NULL;
 
 	if (error == BNDL__OS_DENIED)
-		bndl__warn(walk->report, "permission-denied", shown,
+		bndl__warn(walk->report, "permission-denied", display_path,
 			   "permission denied, so no project is looked for in it");
 	else if (error && !bndl__is_absent(error))
-		bndl__fail_os(walk->report, error, shown, "cannot list");
+		bndl__fail_os(walk->report, error, display_path, "cannot list");
 	return !error;
 }
 
@@ -93,7 +94,7 @@ static void search_folder(search *walk, bndl__ignore_scope scope, const char *fo
 		dirents.count = 0;
 	else if (!is_top)
 		bndl__ignore_enter(walk->report, &scope, folder, &dirents);
-	if (has_name(&dirents, ".aiwg") || has_name(&dirents, ".aiwg-location")) {
+	if (has_name(&dirents, ".aiwg") || has_name(&dirents, BNDL__LOCATION_FILE)) {
 		bndl__list_add(arena, &walk->projects, folder);
 		note_sources(walk, folder);
 	}

@@ -9,10 +9,9 @@
 #include "project/git/repository.h"
 #include "project/user_scope.h"
 #include "provider/places.h"
+#include "txn/workspace.h"
 
 #include <string.h>
-
-#define LOCATION_FILE ".aiwg-location"
 
 static bool has_name(bndl_report *report, const char *folder, const char *name)
 {
@@ -31,7 +30,8 @@ static const char *search_upward(bndl_report *report, const bndl_context *contex
 	const char *home = bndl__real_home(report, context);
 
 	for (const char *folder = start; !bndl__halted(report);) {
-		if (has_name(report, folder, ".aiwg") || has_name(report, folder, LOCATION_FILE))
+		if (has_name(report, folder, ".aiwg") ||
+		    has_name(report, folder, BNDL__LOCATION_FILE))
 			return folder;
 		if (bndl__equal(folder, "/") || bndl__equal(folder, home) ||
 		    has_name(report, folder, ".git"))
@@ -97,7 +97,7 @@ static bool refuse_git(bndl_report *report, const bndl__project *project, const 
 	if (real && !bndl__lies_in_git(&report->arena, bndl__display_path(project->folder, real)))
 		return false;
 	if (real)
-		bndl__error(report, BNDL_REFUSED, "leaves-project", LOCATION_FILE,
+		bndl__error(report, BNDL_REFUSED, "leaves-project", BNDL__LOCATION_FILE,
 			    "leads to %s, which is not a folder for AIWG's artifacts", real)
 			->hint = "correct it, so that it leads to nothing in .git";
 	return true;
@@ -107,17 +107,17 @@ static bool refuse_git(bndl_report *report, const bndl__project *project, const 
 static const char *read_location(bndl_report *report, bndl__project *project)
 {
 	bndl__arena *arena = &report->arena;
-	const char *location = bndl__path_join(arena, project->folder, LOCATION_FILE);
+	const char *location = bndl__path_join(arena, project->folder, BNDL__LOCATION_FILE);
 	bndl__buffer text = bndl__buffer_new(arena);
 	bndl__list lines = { 0 };
 
-	if (!has_name(report, project->folder, LOCATION_FILE))
+	if (!has_name(report, project->folder, BNDL__LOCATION_FILE))
 		return NULL;
 	/* A link could make a path of the first line of any file. */
 	project->root_is_refused = !bndl__may_read(report, &project->trust, location, "a link") ||
 				   refuse_git(report, project, location);
 	if (!project->root_is_refused &&
-	    bndl__read_text(report, location, LOCATION_FILE, BNDL__MAX_MANIFEST_SIZE, &text,
+	    bndl__read_text(report, location, BNDL__LOCATION_FILE, BNDL__MAX_MANIFEST_SIZE, &text,
 			    NULL) == BNDL__READ_OK)
 		lines = bndl__split(arena, bndl__copy(arena, bndl__past_bom(text.data)), "\r\n");
 	bndl__buffer_free(&text);
@@ -159,7 +159,8 @@ void bndl__find_artifact_root(bndl_report *report, bndl__project *project)
 	if (!project->root_is_refused)
 		project->root_is_refused = !bndl__may_read(
 			report, &project->trust, project->root,
-			located ? "the artifact root that " LOCATION_FILE " names" : "a link");
+			located ? "the artifact root that " BNDL__LOCATION_FILE " names" :
+				  "a link");
 }
 
 const char *bndl__existing_path(bndl_report *report, const char *project, const char *path)

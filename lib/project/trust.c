@@ -91,7 +91,8 @@ bool bndl__trust_open(bndl__trust *trust, bndl_report *report, const bndl_contex
 	return !bndl__halted(report);
 }
 
-bool bndl__is_allowed(const bndl__trust *trust, const char *real)
+/* Whether a path that is free of links is allowed. */
+static bool is_allowed(const bndl__trust *trust, const char *real)
 {
 	BNDL__EACH (const char, folder, &trust->folders)
 		if (bndl__path_below(folder, real))
@@ -102,7 +103,7 @@ bool bndl__is_allowed(const bndl__trust *trust, const char *real)
 bool bndl__may_use(bndl_report *report, const bndl__trust *trust, const char *path,
 		   const char *real, const char *what)
 {
-	if (bndl__is_allowed(trust, real))
+	if (is_allowed(trust, real))
 		return true;
 
 	bndl_diagnostic *refusal = bndl__error(

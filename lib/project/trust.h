@@ -28,8 +28,6 @@ bool bndl__trust_open(bndl__trust *trust, bndl_report *report, const bndl_contex
 /* Allows an absolute path that the user has named, for this call only. */
 void bndl__trust_add(bndl__trust *trust, bndl_report *report, const char *path);
 
-/* Whether a path that is free of links is allowed. */
-bool bndl__is_allowed(const bndl__trust *trust, const char *real);
 /* Whether the absolute path may be read, as it may if nothing is there. If not, a diagnostic gives
  * the command that allows it. `what` begins its message, as in "the corpus". */
 bool bndl__may_read(bndl_report *report, const bndl__trust *trust, const char *path,

@@ -47,7 +47,7 @@ const char *bndl__real_home(bndl_report *report, const bndl_context *context)
 static bool has_begun(bndl_report *report, const char *folder)
 {
 	static const char *const signs[] = { BNDL__REGISTRY_FILE, BNDL__RECEIPTS_FOLDER,
-					     ".aiwg-location" };
+					     BNDL__LOCATION_FILE };
 
 	for (size_t i = 0; i < BNDL__COUNT(signs); i++)
 		if (real_folder(report, bndl__path_join(&report->arena, folder, signs[i]),

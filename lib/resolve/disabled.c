@@ -7,7 +7,7 @@
 /* Whether the bundle is the project's or the user's own work, and not something brought in. */
 static bool is_own(const bndl__choices *choices, const bndl__identity *bundle)
 {
-	return bndl__origin_of(bundle)->is_scanned && !bndl__find_added(choices, bundle->id);
+	return bndl__is_scanned(bundle) && !bndl__find_added(choices, bundle->id);
 }
 
 bool bndl__selects(const bndl__artifact_selector *selector, const bndl_artifact *artifact)

@@ -423,7 +423,7 @@ typedef bndl__list json_reader(bndl__loader *loader, bndl__json_file *json);
 
 /* Adds the hooks or servers that the file at path declares. False if there is no such file. */
 static bool read_declared(bndl_report *report, bndl__loader *loader, const char *path,
-			  json_reader *read)
+			  bndl__json_dialect dialect, json_reader *read)
 {
 	size_t mark = report->diagnostics.count;
 	const bndl__found *found = find_path(report, loader, path);
@@ -435,8 +435,8 @@ static bool read_declared(bndl_report *report, bndl__loader *loader, const char 
 		return file != NULL;
 	*file = bndl__found_file(found);
 	file->path = path;
-	if (bndl__load_found_json(&json, report, &loader->walk, found, BNDL__MAX_JSON_SIZE,
-				  &file->stat))
+	if (bndl__load_found_json_as(dialect, &json, report, &loader->walk, found,
+				     BNDL__MAX_JSON_SIZE, &file->stat))
 		artifacts = read(loader, &json);
 	bndl__json_close(&json);
 	if (bndl__failed_since(report, mark))
@@ -449,13 +449,13 @@ static bool read_declared(bndl_report *report, bndl__loader *loader, const char 
 /* Adds the hooks or servers of the usual file, of the files that a plugin names, and of its own
  * declarations. */
 static void read_all_declared(bndl_report *report, bndl__loader *loader, bndl_kind kind,
-			      const char *usual, json_reader *read)
+			      const char *usual, bndl__json_dialect dialect, json_reader *read)
 {
 	const bndl__components *components = loader->bundle->components;
 	bndl__list files = components_of(&report->arena, loader, kind, usual);
 
 	BNDL__EACH (const bndl__component, file, &files)
-		read_declared(report, loader, file->path, read);
+		read_declared(report, loader, file->path, dialect, read);
 	for (size_t i = 0; components && i < components->declared.count; i++) {
 		const bndl_artifact *artifact = components->declared.items[i];
 
@@ -484,12 +484,14 @@ static void read_hooks(bndl_report *report, bndl__loader *loader)
 	bool has_folder = components_of(&report->arena, loader, BNDL_KIND_HOOK, "hooks").count &&
 			  bndl__list_has_string(&loader->top, "hooks");
 
-	if (has_folder && read_declared(report, loader, BNDL__POLICY_PATH, read_policy))
+	if (has_folder &&
+	    read_declared(report, loader, BNDL__POLICY_PATH, BNDL__PLAIN_JSON, read_policy))
 		return;
 	if (has_folder)
 		check_letter_case(report, loader, "hooks",
 				  (const char *const[]){ "policy.json", "hooks.json", NULL });
-	read_all_declared(report, loader, BNDL_KIND_HOOK, BNDL__WIRING_PATH, read_hooks_file);
+	read_all_declared(report, loader, BNDL_KIND_HOOK, BNDL__WIRING_PATH, BNDL__PLAIN_JSON,
+			  read_hooks_file);
 	bndl__name_hooks(&report->arena, &loader->declared);
 	if (has_folder && !loader->declared.count && loader->walk.filter)
 		bndl__filter_note_empty(
@@ -504,7 +506,8 @@ static void read_servers(bndl_report *report, bndl__loader *loader)
 	bndl__map last = { 0 };
 	size_t kept = first;
 
-	read_all_declared(report, loader, BNDL_KIND_SERVER, BNDL__SERVERS_NAME, read_servers_file);
+	read_all_declared(report, loader, BNDL_KIND_SERVER, BNDL__SERVERS_NAME, BNDL__LOOSE_JSON,
+			  read_servers_file);
 	BNDL__EACH (const bndl_artifact, server, &loader->declared)
 		if (server_index >= first)
 			bndl__map_put(&report->arena, &last, server->name, server);

@@ -64,8 +64,8 @@ void bndl__drop_findings(bndl_report *report, size_t mark, const bndl_bundle *bu
 	bndl__divert_findings(report, mark, bundle, &(bndl__list){ 0 });
 }
 
-const bndl__found *bndl__peek(bndl_report *report, const bndl_bundle *bundle, bndl__walk *walk,
-			      const bndl__found *folder, const char *path)
+const bndl__found *bndl__find_quietly(bndl_report *report, const bndl_bundle *bundle,
+				      bndl__walk *walk, const bndl__found *folder, const char *path)
 {
 	size_t mark = report->diagnostics.count;
 	const bndl__found *found = *path ? bndl__walk_find(report, walk, folder, path) : folder;

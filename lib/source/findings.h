@@ -22,7 +22,8 @@ void bndl__blame_identity(bndl_report *report, size_t mark, bndl_bundle *bundle)
  * something whose faults are reported when it is read for its own sake. */
 void bndl__drop_findings(bndl_report *report, size_t mark, const bndl_bundle *bundle);
 /* As bndl__walk_find(), for such a first look. The path may be "", for the folder itself. */
-const bndl__found *bndl__peek(bndl_report *report, const bndl_bundle *bundle, bndl__walk *walk,
-			      const bndl__found *folder, const char *path);
+const bndl__found *bndl__find_quietly(bndl_report *report, const bndl_bundle *bundle,
+				      bndl__walk *walk, const bndl__found *folder,
+				      const char *path);
 
 #endif

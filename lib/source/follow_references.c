@@ -65,8 +65,8 @@ static bool exists(follower *self, const char *path)
 		const bndl__found *found =
 			bndl__list_has_string(&loader->top, bndl__copy_bytes(self->arena, path,
 									     strcspn(path, "/"))) ?
-				bndl__peek(self->report, self->bundle, &loader->walk,
-					   &loader->content, path) :
+				bndl__find_quietly(self->report, self->bundle, &loader->walk,
+						   &loader->content, path) :
 				NULL;
 
 		answer = found && found->type != BNDL__FOUND_REFUSED ? present : absent;
@@ -254,10 +254,8 @@ static void scan_job(bndl_report *worker, size_t index, void *data)
 /* Whether a file may be run by itself or by a shell, as far as can be told without reading it. */
 static bool may_be_script(const bndl__file *file)
 {
-	const char *suffix = strrchr(bndl__path_name(file->path), '.');
-
-	return !suffix || bndl__is_executable(&file->stat) || bndl__equal(suffix, ".sh") ||
-	       bndl__equal(suffix, ".bash");
+	return !strchr(bndl__path_name(file->path), '.') || bndl__is_executable(&file->stat) ||
+	       bndl__has_shell_suffix(file->path);
 }
 
 /* The texts of the tree have references too. Where the tree is only what is referred to, those of

@@ -78,7 +78,8 @@ static bool start_probe(probe *self, bndl_report *report, const bndl__project *p
 /* The paths end with NULL. */
 static bool has_any(probe *self, const char *const *paths)
 {
-	while (*paths && !bndl__peek(self->report, self->blank, &self->walk, &self->top, *paths))
+	while (*paths &&
+	       !bndl__find_quietly(self->report, self->blank, &self->walk, &self->top, *paths))
 		paths++;
 	return *paths != NULL;
 }
@@ -87,8 +88,8 @@ static bool has_any(probe *self, const char *const *paths)
  * layout, one that parses counts only if it has a key that theirs lack. */
 static bool has_bundle_manifest(probe *self)
 {
-	const bndl__found *found =
-		bndl__peek(self->report, self->blank, &self->walk, &self->top, BNDL__MANIFEST_NAME);
+	const bndl__found *found = bndl__find_quietly(self->report, self->blank, &self->walk,
+						      &self->top, BNDL__MANIFEST_NAME);
 	size_t mark = self->report->diagnostics.count;
 	bndl__json_file file = { 0 };
 
@@ -271,21 +272,4 @@ bndl__list bndl__sources_at(bndl_report *report, const bndl__project *project, c
 	}
 	bndl__list_add(&report->arena, &others, own);
 	return others;
-}
-
-bndl__list bndl__plugins_at(bndl_report *report, const bndl__project *project, const char *folder)
-{
-	size_t mark = report->diagnostics.count;
-	bndl__marketplace market;
-	probe self;
-
-	if (!start_probe(&self, report, project, folder))
-		return (bndl__list){ 0 };
-	bndl__marketplace_open(&market, report, self.blank);
-
-	bndl__list names = bndl__marketplace_names(&market);
-
-	bndl__marketplace_close(&market);
-	bndl__drop_findings(report, mark, self.blank);
-	return names;
 }

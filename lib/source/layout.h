@@ -27,8 +27,4 @@ bndl_bundle *bndl__blank_plugin(bndl__arena *arena, const bndl__project *project
  * folder is itself unless the marketplace lists it. Errors are as above. */
 bndl__list bndl__sources_at(bndl_report *report, const bndl__project *project, const char *folder);
 
-/* The names that `plugin` may have for the folder, as strings: those of its marketplace's plugins
- * that lie in it. What is wrong with the marketplace is not reported. */
-bndl__list bndl__plugins_at(bndl_report *report, const bndl__project *project, const char *folder);
-
 #endif

@@ -74,6 +74,8 @@ void bndl__scan_file(bndl_report *report, const bndl__loader *loader, bndl__refe
 /* Hashes a file while its text is in memory. Only a deployment has an open cache, and it would
  * otherwise open the file again to hash it. */
 void bndl__digest_read_file(const bndl__loader *loader, bndl__file *file, const bndl__buffer *text);
+/* Whether the name says that the file is a shell script. */
+bool bndl__has_shell_suffix(const char *path);
 /* Takes the next reference off the front of the referrer. False if none is left. */
 bool bndl__take_reference(bndl__referrer *referrer, bndl__stored_reference *reference);
 

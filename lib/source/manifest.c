@@ -16,20 +16,6 @@ typedef struct reader {
 	bool lenient;
 } reader;
 
-bool bndl__load_found_json(bndl__json_file *file, bndl_report *report, const bndl__walk *walk,
-			   const bndl__found *found, size_t limit, bndl__file_stat *stat)
-{
-	const char *display_path = bndl__walk_display_path(&report->arena, walk, found->location);
-	bndl__buffer text = bndl__buffer_new(&report->arena);
-	bool is_loose = bndl__ends_with(found->location, "mcp.json");
-	bool parsed = bndl__walk_read(report, found, display_path, limit, &text, stat) &&
-		      (is_loose ? bndl__json_parse_loosely : bndl__json_parse)(
-			      file, report, display_path, text.data, text.length, limit);
-
-	bndl__buffer_free(&text);
-	return parsed;
-}
-
 const char *bndl__named_path(bndl__arena *arena, const char *path)
 {
 	if (!path)

@@ -33,9 +33,4 @@ const char *bndl__named_path(bndl__arena *arena, const char *path);
  * NULL). Accepts any value and NULL. */
 bndl__list bndl__pairs_of(bndl__arena *arena, json_t *object);
 
-/* Parses a JSON file that a walk found. False after an error; close the file whatever the outcome.
- * stat may be NULL. */
-bool bndl__load_found_json(bndl__json_file *file, bndl_report *report, const bndl__walk *walk,
-			   const bndl__found *found, size_t limit, bndl__file_stat *stat);
-
 #endif

@@ -2,14 +2,13 @@
 
 #include "base/path.h"
 #include "base/str.h"
-#include "os/file.h"
 #include "os/input.h"
 
 static void check_name(bndl_report *report, const char *location, const char *display_path,
 		       const char *found, const char *name)
 {
 	bndl__arena *arena = &report->arena;
-	bndl__file_stat stat = { 0 };
+	bndl__file_stat stat;
 
 	if (!bndl__equal_nocase(found, name) || bndl__equal(found, name))
 		return;
@@ -18,7 +17,7 @@ static void check_name(bndl_report *report, const char *location, const char *di
 
 	if (error && !bndl__is_absent(error))
 		bndl__fail_os(report, error, display_path, "cannot read");
-	else if (error || !bndl__exists(&stat))
+	else if (error)
 		bndl__warn(report, "skipped", bndl__path_join(arena, display_path, found),
 			   "skipped: nothing is read under this name")
 			->hint = bndl__format(arena, "did you mean \"%s\"?", name);

@@ -28,13 +28,6 @@ bndl_bundle *bndl__source_in(const bndl__sources *sources, const char *folder)
 	return bndl__source_at(report, sources->project, folder, NULL);
 }
 
-static bool is_scanned(const bndl__identity *identity)
-{
-	const bndl__origin *origin = bndl__origin_of(identity);
-
-	return origin && origin->is_scanned;
-}
-
 /* The bundle that a folder gives for a receipt. If it gives none now, the source is gone, and why
  * is not reported. A package stays one, though a folder with its files might be told to be a
  * plugin. */
@@ -57,7 +50,7 @@ static bndl_bundle *read_again(const bndl__sources *sources, const char *folder,
 	bndl__report_divert(report, mark, &(bndl__list){ 0 });
 
 	/* A bundle that has lost its manifest.json is gone, whatever its other files look like. */
-	if (bundle && is_scanned(recorded) && !is_scanned(&bundle->identity))
+	if (bundle && bndl__is_scanned(recorded) && !bndl__is_scanned(&bundle->identity))
 		return NULL;
 	return bundle;
 }

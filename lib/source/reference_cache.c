@@ -99,13 +99,17 @@ void bndl__digest_read_file(const bndl__loader *loader, bndl__file *file, const 
 	bndl__cache_add(cache, bndl__file_key(&file->stat, cache->opened), version);
 }
 
+bool bndl__has_shell_suffix(const char *path)
+{
+	return bndl__ends_with(path, ".sh") || bndl__ends_with(path, ".bash");
+}
+
 static void note_script(bndl__file *file, const char *text)
 {
 	const char *line_end = strchr(text, '\n');
 
 	file->is_script = !bndl__is_markdown(file->path) &&
-			  (bndl__starts_with(text, "#!") || bndl__ends_with(file->path, ".sh") ||
-			   bndl__ends_with(file->path, ".bash"));
+			  (bndl__starts_with(text, "#!") || bndl__has_shell_suffix(file->path));
 	file->has_crlf = line_end && line_end > text && line_end[-1] == '\r';
 }
 

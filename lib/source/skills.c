@@ -132,7 +132,7 @@ bool bndl__read_collection(bndl_report *report, bndl_bundle *bundle, bool is_pro
 		has_skills = add_skills_in(&self, &top, TOP_CATEGORY_LEVELS, false);
 	if (!bndl__walk_overflowed(&walk))
 		bndl__drop_findings(report, mark, bundle);
-	if (has_skills && bndl__peek(report, bundle, &walk, &top, BNDL__SERVERS_NAME))
+	if (has_skills && bndl__find_quietly(report, bundle, &walk, &top, BNDL__SERVERS_NAME))
 		bndl__note(
 			report, "skipped",
 			bndl__path_join(&report->arena, walk.display_path, BNDL__SERVERS_NAME),

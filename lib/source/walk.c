@@ -395,6 +395,26 @@ bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *
 	return reading == BNDL__READ_OK;
 }
 
+bool bndl__load_found_json_as(bndl__json_dialect dialect, bndl__json_file *file,
+			      bndl_report *report, const bndl__walk *walk, const bndl__found *found,
+			      size_t limit, bndl__file_stat *stat)
+{
+	const char *display_path = bndl__walk_display_path(&report->arena, walk, found->location);
+	bndl__buffer text = bndl__buffer_new(&report->arena);
+	bool parsed = bndl__walk_read(report, found, display_path, limit, &text, stat) &&
+		      (dialect == BNDL__LOOSE_JSON ? bndl__json_parse_loosely : bndl__json_parse)(
+			      file, report, display_path, text.data, text.length, limit);
+
+	bndl__buffer_free(&text);
+	return parsed;
+}
+
+bool bndl__load_found_json(bndl__json_file *file, bndl_report *report, const bndl__walk *walk,
+			   const bndl__found *found, size_t limit, bndl__file_stat *stat)
+{
+	return bndl__load_found_json_as(BNDL__PLAIN_JSON, file, report, walk, found, limit, stat);
+}
+
 int bndl__read_source_file(bndl_report *report, const bndl__file *file, size_t limit,
 			   bndl__buffer *out, bndl__file_stat *stat)
 {

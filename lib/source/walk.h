@@ -8,6 +8,8 @@
 #define BNDL_SOURCE_WALK_H
 
 #include "base/path.h"
+#include "format/json/json.h"
+#include "format/json/span.h"
 #include "model/bundle.h"
 #include "os/input.h"
 #include "source/content_filter.h"
@@ -76,6 +78,13 @@ void bndl__walk_files(bndl_report *report, bndl__walk *walk, const bndl__found *
  * a refused or vanished file gives. */
 bool bndl__walk_read(bndl_report *report, const bndl__found *found, const char *display_path,
 		     size_t limit, bndl__buffer *text, bndl__file_stat *stat);
+/* The same for JSON, which it parses. Close the file whatever the outcome. */
+bool bndl__load_found_json_as(bndl__json_dialect dialect, bndl__json_file *file,
+			      bndl_report *report, const bndl__walk *walk, const bndl__found *found,
+			      size_t limit, bndl__file_stat *stat);
+/* The same for plain JSON. */
+bool bndl__load_found_json(bndl__json_file *file, bndl_report *report, const bndl__walk *walk,
+			   const bndl__found *found, size_t limit, bndl__file_stat *stat);
 /* bndl__input_read() for a file of a bundle, whose bytes may be in memory. */
 int bndl__read_source_file(bndl_report *report, const bndl__file *file, size_t limit,
 			   bndl__buffer *out, bndl__file_stat *stat);

@@ -259,7 +259,7 @@ static void write_entries(bndl__handle dir, const char *path, const bndl__buffer
 		return;
 	if (bndl__write(handle, entries->data, entries->length) == 0)
 		(void)bndl__write(handle, &checksum, sizeof(checksum));
-	(void)bndl__close_written(handle);
+	(void)bndl__close_written(handle, 0);
 }
 
 bool bndl__cache_is_worth_saving(const bndl__cache *cache)

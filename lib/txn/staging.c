@@ -100,10 +100,7 @@ static int write_ignore_file(const bndl__staging *staging)
 	if (stat.size < strlen(IGNORE_ALL))
 		error = bndl__write(fd, &IGNORE_ALL[stat.size],
 				    strlen(IGNORE_ALL) - (size_t)stat.size);
-
-	int closing = bndl__close_written(fd);
-
-	return error ? error : closing;
+	return bndl__close_written(fd, error);
 }
 
 static int make_seal(bndl__staging *staging)
@@ -187,16 +184,8 @@ const char *bndl__side_area_name(const bndl__staging *staging)
 /* The note is a file, as not every file system has links. */
 static int write_note(int dir, const char *note, const char *path)
 {
-	int fd;
-	int error = bndl__create_file(dir, note, 0600, &fd);
+	int error = bndl__write_new_file(dir, note, 0600, path);
 
-	if (error)
-		return error;
-	error = bndl__write(fd, path, strlen(path));
-
-	int closing = bndl__close_written(fd);
-
-	error = error ? error : closing;
 	return error ? error : bndl__sync(dir, note);
 }
 
@@ -214,7 +203,8 @@ static int add_side_area(bndl__staging *staging, const bndl__path_node *folder, 
 	return error ? error : add_area(staging, path, mount);
 }
 
-const char *bndl__staging_area(bndl__staging *staging, const bndl__path_node *folder)
+/* A staging folder from which a rename reaches into the existing folder; NULL after an error. */
+static const char *area_for(bndl__staging *staging, const bndl__path_node *folder)
 {
 	uint64_t mount = 0;
 	int error = bndl__mount_of(staging->workspace->handle, folder->path, &mount);
@@ -305,8 +295,7 @@ static bool assign_slots(staging_job *self)
 			change->slot = bndl__path_join(arena, folder->change->slot,
 						       bndl__path_name(change->path));
 		} else if (change->kind != BNDL__PRUNE) {
-			area = folder == last_folder ? area :
-						       bndl__staging_area(self->staging, folder);
+			area = folder == last_folder ? area : area_for(self->staging, folder);
 			last_folder = folder;
 			if (!area)
 				return false;
@@ -388,10 +377,7 @@ static void stage_new_file(bndl_report *worker, const bndl__workspace *workspace
 			error = bndl__stat_open(fd, &change->staged);
 		if (change->staged.size >= LEAST_WRITTEN_EARLY)
 			bndl__start_writeback(fd);
-
-		int closing = bndl__close_written(fd);
-
-		error = error ? error : closing;
+		error = bndl__close_written(fd, error);
 	}
 	if (error)
 		bndl__fail_os(worker, error, change->path, "cannot write");

@@ -38,9 +38,7 @@ bool bndl__staging_name(bndl__staging *staging, bndl__workspace *workspace);
 int bndl__make_local_folder(bndl__staging *staging);
 /* Makes the main folder, and the workspace's own if need be. False after an error. */
 bool bndl__staging_open(bndl__staging *staging);
-/* A staging folder from which a rename reaches into the existing folder; NULL after an error. */
-const char *bndl__staging_area(bndl__staging *staging, const bndl__path_node *folder);
-/* The name of such a folder on another mount, which follows from the seal. */
+/* The name of a staging folder on another mount, which follows from the seal. */
 const char *bndl__side_area_name(const bndl__staging *staging);
 /* Gives each bndl__change a slot, which is a name in a staging folder, and writes its new file
  * there. Changes that are needless by now are dropped. False after an error. */

@@ -155,10 +155,7 @@ static bool write_journal(commit *self)
 
 	if (!error) {
 		error = bndl__journal_write(&text, fd, &self->staging.seal, self->changes);
-
-		int closing = bndl__close_written(fd);
-
-		error = error ? error : closing;
+		error = bndl__close_written(fd, error);
 	}
 	bndl__buffer_free(&text);
 	return succeeded(self, error, self->staging.journal, "cannot write");

@@ -12,6 +12,7 @@
 #include "os/overlay.h"
 
 #define BNDL__LOCAL_FOLDER ".aiwg/.local"
+#define BNDL__LOCATION_FILE ".aiwg-location"
 #define BNDL__RECEIPTS_FOLDER ".aiwg/receipts"
 #define BNDL__REGISTRY_FILE ".aiwg/aiwg.config"
 
@@ -45,10 +46,9 @@ typedef struct bndl__workspace {
 	bndl__handle handle; /* negative while the folder does not exist */
 	bool reaches_out;    /* some folder outside it is open */
 	bool exclusive;      /* it is locked against readers too */
-	const char
-		*home; /* what "~" starts a path with in the user scope, free of links; else NULL */
-	int64_t locker;    /* the process that took the lock, or 0 */
-	const char *local; /* where the journal, staging and backups go */
+	const char *home;    /* what "~" stands for, free of links; NULL outside the user scope */
+	int64_t locker;      /* the process that took the lock, or 0 */
+	const char *local;   /* where the journal, staging and backups go */
 	/* Whether state, which may come from a clone, is believed about a relative path. */
 	bool (*trusts)(const char *path, bndl__entry_form form);
 

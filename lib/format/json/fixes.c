@@ -1,7 +1,7 @@
 #include "format/json/fixes.h"
 
 #include "base/str.h"
-#include "format/json/decode.h"
+#include "format/json/edit.h"
 #include "format/json/span.h"
 #include "format/json/writer.h"
 
@@ -78,22 +78,14 @@ static bool suits(bndl__json_file *file, const bndl__json_path *at, json_t *valu
 }
 
 void bndl__fix_key(bndl__json_file *file, bndl_diagnostic *finding, const bndl__json_path *at,
-		   json_t *object, const bndl__member *members)
+		   json_t *object, const bndl__member *meant)
 {
-	bndl__arena scratch = { 0 };
-	bndl__list keys = { 0 };
-
-	for (const bndl__member *member = members; member->key; member++)
-		bndl__list_add(&scratch, &keys, member->key);
-
-	const char *key = bndl__slip_for(&keys, at->key);
-	const bndl__shape *shape = key ? bndl__find_member(members, key)->shape : NULL;
-
-	bndl__scratch_free(&scratch, &file->report->arena);
 	/* A value that may be anything is judged elsewhere, so nothing tells here that it suits. */
-	if (shape && shape != &bndl__any_shape && !json_object_get(object, key) &&
-	    suits(file, BNDL__MEMBER(at->parent, key), json_object_get(object, at->key), shape))
-		bndl__fix_with_string(file, finding, key);
+	if (meant->shape && meant->shape != &bndl__any_shape &&
+	    !json_object_get(object, meant->key) &&
+	    suits(file, BNDL__MEMBER(at->parent, meant->key), json_object_get(object, at->key),
+		  meant->shape))
+		bndl__fix_with_string(file, finding, meant->key);
 }
 
 /* The text of the value in the type that is wanted, or NULL. */
@@ -123,8 +115,7 @@ void bndl__fix_type(bndl__json_file *file, bndl_diagnostic *finding, const bndl_
 	const char *written =
 		bndl__copy_bytes(arena, file->text.data + range.start, range.end - range.start);
 	const char *text = arena->failed ? NULL : retyped(arena, written, value, shape->type);
-	bndl__cursor cursor = bndl__cursor_new(text ? text : "", text ? strlen(text) : 0);
-	json_t *meant = bndl__json_check(&cursor) ? bndl__json_decode(arena, &cursor) : NULL;
+	json_t *meant = text ? bndl__json_from_text(arena, text) : NULL;
 
 	if (meant && suits(file, at, meant, shape))
 		finding->fix = (bndl__fix){ range.start, range.end, text };

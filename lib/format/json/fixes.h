@@ -15,7 +15,7 @@ void bndl__fix_with_string(bndl__json_file *file, bndl_diagnostic *finding, cons
 /* For a finding at an unknown key of the object: offers the key that was meant, if the object lacks
  * it and the value suits it. */
 void bndl__fix_key(bndl__json_file *file, bndl_diagnostic *finding, const bndl__json_path *at,
-		   json_t *object, const bndl__member *members);
+		   json_t *object, const bndl__member *meant);
 /* For a finding at a value of the wrong type: offers to add or drop quotes, or to make a list of
  * one string, if the value then suits the shape. */
 void bndl__fix_type(bndl__json_file *file, bndl_diagnostic *finding, const bndl__json_path *at,

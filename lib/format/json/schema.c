@@ -151,10 +151,13 @@ static void refuse_unknown(const subject *it, json_t *object, const bndl__shape 
 	for (const bndl__member *member = shape->members; member->key; member++)
 		bndl__list_add(&scratch, &known, member->key);
 
+	const char *meant = bndl__slip_for(&known, it->at->key);
 	bndl_diagnostic *error = BREACH(it, "field-unknown", "unknown key \"%s\"", it->at->key);
 
 	error->hint = bndl__suggest(arena_of(it), &known, it->at->key, "remove it");
-	bndl__fix_key(it->file, error, it->at, object, shape->members);
+	if (meant)
+		bndl__fix_key(it->file, error, it->at, object,
+			      bndl__find_member(shape->members, meant));
 	bndl__scratch_free(&scratch, arena_of(it));
 }
 

@@ -5,6 +5,7 @@
 #include "format/splice/block.h"
 
 #include "base/str.h"
+#include "format/lines.h"
 #include "format/syntax.h"
 #include "format/toml/scan.h"
 #include "format/toml/toml.h"
@@ -153,17 +154,10 @@ const bndl__block *bndl__block_named(bndl__document *document, const char *name)
 	return block;
 }
 
-static size_t next_line(const char *text, size_t length, size_t at)
-{
-	const char *feed = memchr(text + at, '\n', length - at);
-
-	return feed ? (size_t)(feed - text) + 1 : length;
-}
-
 void bndl__put_lines(bndl__buffer *out, const char *text, size_t length, const char *line_end)
 {
 	for (size_t at = 0, next; at < length; at = next) {
-		size_t end = next = next_line(text, length, at);
+		size_t end = next = bndl__next_line(text, length, at);
 
 		while (end > at && (text[end - 1] == '\n' || text[end - 1] == '\r'))
 			end--;
@@ -176,7 +170,7 @@ void bndl__put_without_markers(bndl__buffer *out, const char *text, size_t lengt
 {
 	size_t copied = 0;
 
-	for (size_t at = 0; at < length; at = next_line(text, length, at)) {
+	for (size_t at = 0; at < length; at = bndl__next_line(text, length, at)) {
 		bndl__cursor line = { .text = text, .length = length, .at = at };
 		marker found;
 
@@ -200,7 +194,7 @@ void bndl__put_paired_blocks(bndl__buffer *out, bndl__entry_form form, const cha
 		marker found;
 		bool is_marker = read_marker(&lines, at, &found);
 
-		next = next_line(text, lines.length, at);
+		next = bndl__next_line(text, lines.length, at);
 		if (is_marker && found.begins && !open) {
 			open = bndl__copy_bytes(out->arena, text + found.name, found.name_length);
 			is_repeated = bndl__map_claim(out->arena, &seen, open, open);
@@ -243,7 +237,7 @@ static bool parse_markdown(bndl__document *document)
 		return false;
 	}
 	for (size_t at = document->start; at < document->length;
-	     at = next_line(document->text, document->length, at))
+	     at = bndl__next_line(document->text, document->length, at))
 		if (!bndl__blocks_add_line(document, at))
 			return false;
 	return bndl__blocks_finish(document);

@@ -61,7 +61,7 @@ static const bndl__identity *owner_of_id(const bndl__deployment *deployment,
 	if (added && &added->identity != bundle)
 		return &added->identity;
 	if (origin->is_private)
-		return recorded && !bndl__origin_of(recorded)->is_scanned ? recorded : NULL;
+		return recorded && !bndl__is_scanned(recorded) ? recorded : NULL;
 	if (origin->is_scanned || bndl__is_upstream(bundle))
 		return NULL;
 
@@ -253,7 +253,7 @@ void bndl__deployment_refresh(bndl__deployment *deployment, bndl__bundle_request
 	bool is_deleted = was_deleted(deployment, recorded);
 	bool is_pinned = request->is_added && recorded->identity->pins;
 
-	if (is_deleted || (!is_pinned && bndl__origin_of(recorded->identity)->is_scanned))
+	if (is_deleted || (!is_pinned && bndl__is_scanned(recorded->identity)))
 		report_gone(deployment->report, recorded->identity, is_deleted);
 	else if (is_pinned || bndl__origin_of(recorded->identity)->update_hint)
 		note_unread(deployment->report, recorded->identity, is_pinned);
@@ -266,8 +266,7 @@ bool bndl__is_local(const bndl__deployment *deployment, const bndl__bundle_reque
 	if (bndl__equal(request->id, BNDL__QUICKREF_ID))
 		return true;
 	if (request->recorded)
-		return !request->is_added &&
-		       bndl__origin_of(request->recorded->identity)->is_scanned;
+		return !request->is_added && bndl__is_scanned(request->recorded->identity);
 	return bndl__local_source(&deployment->sources, request->id) != NULL;
 }
 

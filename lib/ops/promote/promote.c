@@ -109,8 +109,7 @@ static void move_receipt(bndl_promotion *promotion)
 	bndl__bundle_request *request =
 		bndl__find_bundle(deployment->request, promotion->bundle->identity.id);
 
-	if (!request || !request->recorded ||
-	    !bndl__origin_of(request->recorded->identity)->is_scanned)
+	if (!request || !request->recorded || !bndl__is_scanned(request->recorded->identity))
 		return;
 
 	bndl__identity identity = *request->recorded->identity;

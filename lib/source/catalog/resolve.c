@@ -198,7 +198,7 @@ static bool report_progress(bndl__catalog *catalog, size_t types_done)
 void bndl__catalog_resolve(bndl__catalog *catalog)
 {
 	if (catalog->validating)
-		bndl__validate_config(catalog);
+		bndl__check_air_config(&catalog->config->json);
 	note_extensions(catalog);
 
 	bndl__list discovered = walk_catalogs(catalog);

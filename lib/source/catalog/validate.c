@@ -10,6 +10,7 @@
 
 #define DIGITS "0123456789"
 #define KEY_SIGNS "$_-"
+#define SERVER_KEY_SIGNS KEY_SIGNS "[]"
 
 static bool is_entry_key(const char *key)
 {
@@ -204,7 +205,7 @@ void bndl__check_hook_file(bndl__json_file *file)
 
 static bool is_server_key(const char *key)
 {
-	return bndl__is_made_of(key, KEY_SIGNS "[]");
+	return bndl__is_made_of(key, SERVER_KEY_SIGNS);
 }
 
 void bndl__check_index(bndl__json_file *file, bndl_catalog_type type)
@@ -219,11 +220,6 @@ void bndl__check_index(bndl__json_file *file, bndl_catalog_type type)
 	bndl__check_loosely(file, NULL, file->root, &shape);
 }
 
-void bndl__validate_config(bndl__catalog *catalog)
-{
-	bndl__check_air_config(&catalog->config->json);
-}
-
 bool bndl__validate_manifest(const bndl_catalog_entry *entry)
 {
 	bndl__json_file *file = &entry->manifest->json;
@@ -235,7 +231,7 @@ bool bndl__validate_manifest(const bndl_catalog_entry *entry)
 
 static void check_key(const bndl_catalog_entry *entry)
 {
-	const char *signs = entry->index->type == BNDL_CATALOG_MCP ? KEY_SIGNS "[]" : KEY_SIGNS;
+	const char *signs = entry->index->type == BNDL_CATALOG_MCP ? SERVER_KEY_SIGNS : KEY_SIGNS;
 
 	if (!bndl__is_made_of(bndl__entry_key_of(entry), signs))
 		bndl__entry_finding(BNDL__AT_FIELD(entry, NULL, 0), BNDL_SEVERITY_ERROR,

@@ -16,7 +16,6 @@ void bndl__check_air_config(bndl__json_file *file);
 void bndl__check_hook_file(bndl__json_file *file);
 void bndl__check_index(bndl__json_file *file, bndl_catalog_type type);
 
-void bndl__validate_config(bndl__catalog *catalog);
 /* Checks the entry's key and fields, and that the file which its path promises exists. */
 void bndl__validate_entry(const bndl_catalog_entry *entry);
 /* Checks the entry's plugin.json or HOOK.json, which must have loaded. False after an error. */

@@ -171,7 +171,7 @@ static bool end_blob(exporter *self, blob *entry)
 {
 	const bndl__run_options *run_options = &self->remote->context->run_options;
 	bndl__arena *arena = &self->report->arena;
-	int error = entry->is_link ? 0 : bndl__close_written(self->file);
+	int error = entry->is_link ? 0 : bndl__close_written(self->file, 0);
 
 	if (entry->is_link) {
 		entry->target = bndl__copy(arena, self->text.data);

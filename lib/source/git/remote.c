@@ -22,18 +22,11 @@ typedef struct ref_list {
 const char *bndl__write_scratch_file(bndl__remote *remote, const char *name, const char *text)
 {
 	const char *path = bndl__path_join(&remote->report->arena, remote->git_dir, name);
-	bndl__handle file = BNDL__NO_HANDLE;
 	int error = remote->report->arena.failed ?
 			    BNDL__OS_NO_MEMORY :
-			    bndl__create_file(BNDL__NO_DIR, path, bndl__usual_permissions(false),
-					      &file);
+			    bndl__write_new_file(BNDL__NO_DIR, path, bndl__usual_permissions(false),
+						 text);
 
-	if (!error)
-		error = bndl__write(file, text, strlen(text));
-	if (error)
-		bndl__close(file);
-	else
-		error = bndl__close_written(file);
 	if (error)
 		bndl__fail_os(remote->report, error, path, "cannot write");
 	return error ? NULL : path;

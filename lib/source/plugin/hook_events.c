@@ -1,7 +1,6 @@
 #include "source/plugin/hook_events.h"
 
 #include "base/str.h"
-#include "format/json/fixes.h"
 #include "source/hooks.h"
 #include "source/plugin/check.h"
 

@@ -70,7 +70,7 @@ static void add_unsupported(reader *self, const char *key, const char *words)
 /* What is at a plain path in the plugin, or NULL. Loading reports what is wrong with it. */
 static const bndl__found *peek(reader *self, const char *path)
 {
-	return bndl__peek(self->report, self->bundle, &self->walk, &self->top, path);
+	return bndl__find_quietly(self->report, self->bundle, &self->walk, &self->top, path);
 }
 
 static bool is_filled(const json_t *value)
