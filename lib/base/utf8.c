@@ -100,6 +100,20 @@ bndl__position bndl__position_of(const char *text, size_t offset)
 	return position;
 }
 
+bool bndl__is_js_space(uint32_t character)
+{
+	static const uint32_t ranges[][2] = { { 0x09, 0x0d },     { 0x20, 0x20 },
+					      { 0xa0, 0xa0 },     { 0x1680, 0x1680 },
+					      { 0x2000, 0x200a }, { 0x2028, 0x2029 },
+					      { 0x202f, 0x202f }, { 0x205f, 0x205f },
+					      { 0x3000, 0x3000 }, { 0xfeff, 0xfeff } };
+
+	for (size_t i = 0; i < sizeof(ranges) / sizeof(*ranges); i++)
+		if (character >= ranges[i][0] && character <= ranges[i][1])
+			return true;
+	return false;
+}
+
 bndl__range bndl__range_at(const char *text, size_t length, bndl__position position)
 {
 	size_t start = bndl__bom_length(text, length);

@@ -28,6 +28,8 @@ size_t bndl__utf8_valid_length(const char *text, size_t length);
 size_t bndl__bom_length(const char *text, size_t length);
 /* The string without one. */
 const char *bndl__past_bom(const char *string);
+/* Whether JavaScript takes the character for white space. */
+bool bndl__is_js_space(uint32_t character);
 /* The length that JavaScript gives the string, which is how the outside formats state limits. */
 size_t bndl__utf16_length(const char *string);
 /* How many bytes of string hold its first `units` UTF-16 code units, in whole characters. */

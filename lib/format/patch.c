@@ -18,16 +18,7 @@ typedef struct section {
 /* White space for Rust or for JavaScript, in which the clients are written. */
 static bool is_white_space(uint32_t character)
 {
-	static const uint32_t ranges[][2] = {
-		{ 0x09, 0x0d },     { 0x20, 0x20 },     { 0x85, 0x85 },     { 0xa0, 0xa0 },
-		{ 0x1680, 0x1680 }, { 0x2000, 0x200a }, { 0x2028, 0x2029 }, { 0x202f, 0x202f },
-		{ 0x205f, 0x205f }, { 0x3000, 0x3000 }, { 0xfeff, 0xfeff }
-	};
-
-	for (size_t i = 0; i < BNDL__COUNT(ranges); i++)
-		if (character >= ranges[i][0] && character <= ranges[i][1])
-			return true;
-	return false;
+	return character == 0x85 || bndl__is_js_space(character);
 }
 
 static const char *trimmed(bndl__arena *arena, const char *text)

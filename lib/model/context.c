@@ -34,6 +34,19 @@ const char *bndl__expand_path(bndl__arena *arena, const bndl_context *context, c
 				  home ? bndl__path_join(arena, home, below_home) : trimmed);
 }
 
+const char *bndl__xdg_folder(bndl__arena *arena, const bndl_context *context, const char *variable,
+			     const char *below_home, const char *name)
+{
+	const char *folder = bndl__getenv(arena, context, variable);
+	const char *home = bndl__getenv(arena, context, "HOME");
+
+	if (folder && *folder == '/')
+		return bndl__path_resolve(arena, folder, name);
+	if (home && *home == '/')
+		return bndl__path_resolve(arena, home, bndl__path_join(arena, below_home, name));
+	return NULL;
+}
+
 void bndl__suggest_allow(bndl__arena *arena, const bndl_context *context,
 			 bndl_diagnostic *diagnostic, const char *folder)
 {

@@ -35,6 +35,10 @@ struct bndl_context {
 void bndl__start_overlay(bndl_report *report, const bndl_context *context);
 /* A copy of the variable's value, or NULL if it is unset or blank. For the host's thread only. */
 const char *bndl__getenv(bndl__arena *arena, const bndl_context *context, const char *name);
+/* The path of name in the XDG folder that the variable gives, or else in its default below the home
+ * folder. As the specification says, a relative path counts as unset. NULL if both are. */
+const char *bndl__xdg_folder(bndl__arena *arena, const bndl_context *context, const char *variable,
+			     const char *below_home, const char *name);
 /* path made absolute against base, after trimming it and expanding a leading "~". */
 const char *bndl__expand_path(bndl__arena *arena, const bndl_context *context, const char *base,
 			      const char *path);

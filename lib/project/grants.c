@@ -11,19 +11,6 @@
 #define PROJECT_ROW "project"
 #define FOLDER_ROW "allow"
 
-/* As the XDG specification says, a relative path in the variable is ignored. */
-static const char *find_state_folder(bndl__arena *arena, const bndl_context *context)
-{
-	const char *state = bndl__getenv(arena, context, "XDG_STATE_HOME");
-	const char *home = bndl__getenv(arena, context, "HOME");
-
-	if (state && *state == '/')
-		return bndl__path_resolve(arena, state, "bundlelife");
-	if (home && *home == '/')
-		return bndl__path_resolve(arena, home, ".local/state/bundlelife");
-	return NULL;
-}
-
 static const char *file_for(bndl__arena *arena, const char *state_folder, const char *project)
 {
 	bndl__digest digest = bndl__digest_of(BNDL__HASH_EXACT, project, strlen(project));
@@ -57,7 +44,8 @@ bool bndl__grants_read(bndl__grants *grants, bndl_report *report, const bndl_con
 {
 	bndl__arena *arena = &report->arena;
 
-	*grants = (bndl__grants){ project, find_state_folder(arena, context) };
+	*grants = (bndl__grants){ project, bndl__xdg_folder(arena, context, "XDG_STATE_HOME",
+							    ".local/state", "bundlelife") };
 	if (!grants->state_folder)
 		return !arena->failed;
 	grants->file = file_for(arena, grants->state_folder, project);

@@ -7,15 +7,9 @@
 
 #define USER_HINT "to work on your own set-up for all projects, add --user"
 
-/* As the XDG specification says, a relative path in the variable is ignored. */
 static const char *named_folder(bndl__arena *arena, const bndl_context *context)
 {
-	const char *config = bndl__getenv(arena, context, "XDG_CONFIG_HOME");
-	const char *home = bndl__getenv(arena, context, "HOME");
-
-	if (config && *config == '/')
-		return bndl__path_resolve(arena, config, "bundlelife");
-	return home && *home == '/' ? bndl__path_resolve(arena, home, ".config/bundlelife") : NULL;
+	return bndl__xdg_folder(arena, context, "XDG_CONFIG_HOME", ".config", "bundlelife");
 }
 
 const char *bndl__user_folder(bndl_report *report, const bndl_context *context)

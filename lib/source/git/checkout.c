@@ -103,21 +103,12 @@ static const char *after_placeholders(const char *at)
 /* Whether the text before `at` is empty, or ends in what JavaScript takes for white space. */
 static bool starts_word(const char *text, const char *at)
 {
-	static const uint32_t spaces[] = { 0xa0,   0x1680, 0x2028, 0x2029,
-					   0x202f, 0x205f, 0x3000, 0xfeff };
 	uint32_t character;
 
-	if (at == text || bndl__is_space(at[-1]))
-		return true;
-	for (size_t size = 2; size <= 3 && size <= (size_t)(at - text); size++) {
-		if (bndl__utf8_decode(at - size, size, &character) != size)
-			continue;
-		for (size_t i = 0; i < BNDL__COUNT(spaces); i++)
-			if (character == spaces[i])
-				return true;
-		return character >= 0x2000 && character <= 0x200a;
-	}
-	return false;
+	for (size_t size = 1; size <= 3 && size <= (size_t)(at - text); size++)
+		if (bndl__utf8_decode(at - size, size, &character) == size)
+			return bndl__is_js_space(character);
+	return at == text;
 }
 
 static bool follows_fence(const char *text, const char *at)

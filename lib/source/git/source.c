@@ -258,9 +258,9 @@ static void take_submodules(bndl_report *report, bndl_bundle *bundle,
 		if (!path)
 			continue;
 
-		const char *shown =
+		const char *display_path =
 			bndl__path_join(arena, bundle->identity.display_path, submodule);
-		bndl_diagnostic *warning = warn_of_submodule(report, shown);
+		bndl_diagnostic *warning = warn_of_submodule(report, display_path);
 		bndl__list others = { 0 };
 
 		if (!*path) {
@@ -270,7 +270,7 @@ static void take_submodules(bndl_report *report, bndl_bundle *bundle,
 		bndl__list_add(arena, &bundle->unreachable, path);
 		/* Loading took it for an empty folder. */
 		BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings)
-			if (!bndl__equal(finding->file, shown))
+			if (!bndl__equal(finding->file, display_path))
 				bndl__list_add(arena, &others, finding);
 		bundle->findings = others;
 	}

@@ -21,17 +21,10 @@ typedef struct fetch {
 	const char *work; /* the folder for all that is temporary; NULL until it is made */
 } fetch;
 
-/* As the XDG specification says, a relative path in the variable is ignored. */
 static const char *configured_root(const bndl__git_store *store)
 {
-	bndl__arena *arena = &store->report->arena;
-	const char *cache = bndl__getenv(arena, store->project->context, "XDG_CACHE_HOME");
-	const char *home = bndl__getenv(arena, store->project->context, "HOME");
-
-	if (cache && *cache == '/')
-		return bndl__path_resolve(arena, cache, "bundlelife/git");
-	return home && *home == '/' ? bndl__path_resolve(arena, home, ".cache/bundlelife/git") :
-				      NULL;
+	return bndl__xdg_folder(&store->report->arena, store->project->context, "XDG_CACHE_HOME",
+				".cache", "bundlelife/git");
 }
 
 static const char *folder_for(bndl__arena *arena, const char *root, const char *kind,
