@@ -2,6 +2,7 @@
 #include "ops/plan.h"
 
 #include "api/call.h"
+#include "api/revisions.h"
 #include "base/str.h"
 #include "plan/step.h"
 
@@ -15,17 +16,26 @@ static void list_steps(bndl_plan *plan)
 	plan->changeset.is_sealed &= !bndl__failed_since(&plan->report, mark);
 }
 
+/* For a call after which the plan may be revised. */
+static bndl_status end_call(bndl_plan *plan)
+{
+	bndl__end_call(&plan->report);
+	bndl__retain_diagnostics(plan);
+	return bndl_report_status(&plan->report);
+}
+
 /* Ends a public call: empties a changeset that was not sealed, and lets go of the lock unless the
  * host has asked to keep it. */
 static bndl_status return_to_host(bndl_plan *plan)
 {
+	end_call(plan);
 	if (!plan->changeset.is_sealed || plan->report.arena.failed) {
 		plan->changeset = (bndl__changeset){ &plan->session };
 		plan->steps = (bndl__steps){ 0 };
 	}
 	if (!plan->changeset.is_sealed || !plan->session.workspace.exclusive)
 		bndl__workspace_unlock(&plan->session.workspace);
-	return bndl__end_call(&plan->report);
+	return bndl_report_status(&plan->report);
 }
 
 const bndl_report *bndl_plan_report(const bndl_plan *plan)
@@ -116,9 +126,11 @@ bndl_status bndl_plan_revise(bndl_plan *plan)
 	}
 	/* A round that is cut short would leave files half known to the next. */
 	plan->report.ignores_cancel = true;
-	if (plan->changeset.is_sealed && plan->has_decisions && !plan->is_closed) {
+	if (plan->changeset.is_sealed && plan->has_decisions && !plan->is_closed &&
+	    bndl__begin_revision(plan)) {
 		plan->operation->revise(plan);
 		list_steps(plan);
+		bndl__end_revision(plan);
 	}
 	plan->report.ignores_cancel = false;
 	plan->has_decisions = false;
@@ -133,7 +145,7 @@ bndl_status bndl_plan_check(bndl_plan *plan)
 		return status;
 	bndl__error(&plan->report, BNDL_DRIFT, "out-of-date", NULL, "the files are not up to date")
 		->hint = "run the same command without --check";
-	return bndl__end_call(&plan->report);
+	return end_call(plan);
 }
 
 static bool has_digest(bndl_plan *plan, const char *digest)
@@ -179,6 +191,7 @@ bndl_status bndl_plan_apply(bndl_plan *plan)
 		return status;
 	if (plan->is_closed)
 		return plan->is_applied || status == BNDL_OK ? BNDL_MISUSE : status;
+	bndl__keep_revision(plan);
 	if (plan->is_over_overlay)
 		refuse_overlay(plan);
 	else if (!*plan->expected_digest || has_digest(plan, plan->expected_digest))
@@ -252,6 +265,7 @@ static void write_json(bndl__json_writer *json, const bndl_report *report)
 static void release(bndl_report *report)
 {
 	bndl__session_close(&((bndl_plan *)report)->session);
+	bndl__free_revisions((bndl_plan *)report);
 }
 
 bndl_status bndl__make_plan(bndl_plan **out, const bndl_context *context,

@@ -46,7 +46,7 @@ int bndl_step_is_decidable(const bndl_step *step)
 
 const char *bndl_step_path(const bndl_step *step)
 {
-	return label_of(step) ? step->outcome.primary->path : NULL;
+	return label_of(step) ? step->outcome.label->path : NULL;
 }
 
 const char *bndl_step_entry(const bndl_step *step)
@@ -56,7 +56,7 @@ const char *bndl_step_entry(const bndl_step *step)
 
 const char *bndl_step_bundle(const bndl_step *step)
 {
-	return label_of(step) ? step->outcome.primary->request->id : NULL;
+	return label_of(step) ? step->outcome.label->bundle : NULL;
 }
 
 size_t bndl_step_provider_count(const bndl_step *step)
@@ -78,12 +78,12 @@ const char *bndl_step_hash(const bndl_step *step, bndl_side side)
 
 const char *bndl_step_backup(const bndl_step *step)
 {
-	return step && step->outcome.overwrites ? step->target->backup : NULL;
+	return label_of(step) ? step->outcome.label->backup : NULL;
 }
 
 const char *bndl_step_command(const bndl_step *step)
 {
-	return step && step->outcome.winner ? step->outcome.winner->output->command_line : NULL;
+	return label_of(step) ? step->outcome.label->command : NULL;
 }
 
 static bndl__recipe recipe_of(bndl_report *scratch, const bndl_step *step, bndl_side side)
@@ -156,7 +156,7 @@ bndl_status bndl_step_bytes(char **out, size_t *length, const bndl_step *step, b
 		*out = NULL;
 	if (length)
 		*length = 0;
-	if (!out || !length || !label_of(step) || (unsigned)side > BNDL_SIDE_BASE)
+	if (!out || !length || !label_of(step) || !step->target || (unsigned)side > BNDL_SIDE_BASE)
 		return BNDL_MISUSE;
 
 	const bndl__version *version = version_of(step, side);

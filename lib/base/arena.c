@@ -18,6 +18,7 @@ enum { SMALL_CHUNKS = 8, LARGE_CHUNK_SIZE = CHUNK_SIZE * 7 / 2 };
 struct bndl__chunk {
 	struct bndl__chunk *next;
 	void *kept;
+	size_t size; /* of the kept block if there is one, else of data */
 	_Alignas(ALIGNMENT) char data[];
 };
 
@@ -36,6 +37,7 @@ static char *add_chunk(bndl__arena *arena, size_t size)
 	}
 	chunk->next = arena->chunks;
 	chunk->kept = NULL;
+	chunk->size = size;
 	arena->chunks = chunk;
 	return chunk->data;
 }
@@ -106,11 +108,12 @@ void *bndl__clone(bndl__arena *arena, const void *data, size_t size)
 	return memory ? memcpy(memory, data, size) : NULL;
 }
 
-bool bndl__arena_keep(bndl__arena *arena, void *block)
+bool bndl__arena_keep(bndl__arena *arena, void *block, size_t size)
 {
 	if (!add_chunk(arena, 0))
 		return false;
 	arena->chunks->kept = block;
+	arena->chunks->size = size;
 	return true;
 }
 
@@ -122,7 +125,7 @@ static void add_spare(bndl__arena *arena, void *memory, size_t size)
 
 void bndl__arena_recycle(bndl__arena *arena, void *block, size_t size)
 {
-	if (CHUNK_SIZE > 0 && size >= LEAST_RECYCLED && bndl__arena_keep(arena, block))
+	if (CHUNK_SIZE > 0 && size >= LEAST_RECYCLED && bndl__arena_keep(arena, block, size))
 		add_spare(arena, block, size);
 	else
 		bndl__free(block);
@@ -166,4 +169,50 @@ void bndl__scratch_free(bndl__arena *scratch, bndl__arena *arena)
 {
 	arena->failed |= scratch->failed;
 	bndl__arena_free(scratch);
+}
+
+static void *bytes_of(struct bndl__chunk *chunk)
+{
+	return chunk->kept ? chunk->kept : chunk->data;
+}
+
+bool bndl__arena_checkpoint(bndl__arena *arena, bndl__checkpoint *checkpoint)
+{
+	size_t size = 1;
+
+	for (const struct bndl__chunk *chunk = arena->chunks; chunk; chunk = chunk->next)
+		size += chunk->size;
+
+	char *copy = bndl__malloc(size);
+
+	if (!copy) {
+		arena->failed = true;
+		return false;
+	}
+	*checkpoint = (bndl__checkpoint){ *arena, copy };
+	for (struct bndl__chunk *chunk = arena->chunks; chunk; chunk = chunk->next) {
+		memcpy(copy, bytes_of(chunk), chunk->size);
+		copy += chunk->size;
+	}
+	*arena = (bndl__arena){ .failed = arena->failed };
+	return true;
+}
+
+void bndl__arena_rewind(bndl__arena *arena, const bndl__checkpoint *checkpoint)
+{
+	const char *copy = checkpoint->bytes;
+
+	bndl__arena_free(arena);
+	arena->failed = checkpoint->earlier.failed;
+	for (struct bndl__chunk *chunk = checkpoint->earlier.chunks; chunk; chunk = chunk->next) {
+		memcpy(bytes_of(chunk), copy, chunk->size);
+		copy += chunk->size;
+	}
+}
+
+void bndl__arena_drop_checkpoint(bndl__arena *arena, bndl__checkpoint *checkpoint)
+{
+	bndl__arena_adopt(arena, &checkpoint->earlier);
+	bndl__free(checkpoint->bytes);
+	checkpoint->bytes = NULL;
 }

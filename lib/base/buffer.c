@@ -33,7 +33,8 @@ const char *bndl__buffer_keep(bndl__buffer *buffer)
 {
 	const char *kept = buffer->data;
 
-	if (buffer->length >= LEAST_MOVED && bndl__arena_keep(buffer->arena, buffer->data))
+	if (buffer->length >= LEAST_MOVED &&
+	    bndl__arena_keep(buffer->arena, buffer->data, buffer->length))
 		buffer->capacity = 0;
 	else
 		kept = bndl__copy_bytes(buffer->arena, buffer->data, buffer->length);

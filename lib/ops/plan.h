@@ -13,7 +13,9 @@ typedef struct bndl__operation {
 	/* Fills the changeset, and seals it unless there is an error. options is a copy of the
 	 * public call's, which ends with that call. */
 	void (*make)(bndl_plan *plan, const bndl_context *context, const void *options);
-	/* Makes the changeset anew, after the host has decided on some of its steps. */
+	/* Makes the changeset anew, after the host has decided on some of its steps. What it stores
+	 * is taken back before the next call, so it must keep nothing outside the report's arena.
+	 */
 	void (*revise)(bndl_plan *plan);
 	/* After an attempt to apply, with the lock still held. It must leave the report's arena
 	 * alone.
@@ -27,7 +29,8 @@ struct bndl_plan {
 	bndl_report report;
 	bndl__session session;
 	bndl__changeset changeset;
-	bndl__steps steps; /* as the host sees them */
+	bndl__steps steps;                 /* as the host sees them */
+	struct bndl__revisions *revisions; /* once it is revised: see api/revisions.h */
 	const bndl__operation *operation;
 	void *data;                           /* the operation's own; it starts as zeroes */
 	char expected_digest[BNDL__HEX_SIZE]; /* empty if none is */

@@ -102,7 +102,11 @@ void bndl__list_step(bndl__changeset *changeset, bndl_step *step)
 			label->hashes[side] =
 				bndl__copy(arena, bndl__digest_hex(&version->digest, hex));
 	}
+	label->path = step->outcome.primary->path;
 	label->entry = bndl__is_entry(step) ? bndl__entry_name(arena, &step->entry) : NULL;
+	label->bundle = step->outcome.primary->request->id;
+	label->backup = step->outcome.overwrites ? step->target->backup : NULL;
+	label->command = step->outcome.winner ? step->outcome.winner->output->command_line : NULL;
 	bndl__list_extend(arena, &label->providers, &names);
 	step->outcome.label = label;
 	BNDL__ADD(arena, &changeset->steps, step);

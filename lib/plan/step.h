@@ -50,6 +50,7 @@ struct bndl_step {
 	bndl__entry_key entry;
 	bndl_step *original; /* itself, or what it is a copy of */
 	bndl_decision decision;
+	bool is_in_checkpoint; /* see api/revisions.h */
 
 	/* What is on disk, once observed. */
 	bool observed;
@@ -79,9 +80,13 @@ struct bndl_step {
 	} outcome;
 };
 
-/* The strings that the public accessors hand out. */
+/* The strings that the public accessors hand out. api/revisions.c must retain each. */
 typedef struct bndl__step_label {
+	const char *path;
 	const char *entry;
+	const char *bundle;
+	const char *backup;
+	const char *command;
 	const char *hashes[2];
 	bndl__list providers;
 } bndl__step_label;

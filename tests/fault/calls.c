@@ -16,6 +16,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#define malloc_usable_size malloc_size
+#else
+#include <malloc.h>
+#endif
+
 #define ON_FILE(traits, ...)                                                                       \
 	&(const call)                                                                              \
 	{                                                                                          \
@@ -29,6 +36,7 @@ static const bndl__system_calls *const native = &bndl__native_calls;
 static const watcher *watching;
 static machine current;
 static atomic_long blocks;
+static atomic_long heap_bytes;
 static atomic_long descriptors;
 static atomic_long ticks;
 static _Thread_local bool in_watcher;
@@ -91,11 +99,17 @@ static bool is_starved(void)
 	return before(&(const call){ "malloc", ALLOCATES }) > 0;
 }
 
+static long size_of(void *block)
+{
+	return block ? (long)malloc_usable_size(block) : 0;
+}
+
 static void *watch_malloc(size_t size)
 {
 	void *block = is_starved() ? NULL : native->malloc(size);
 
 	count(&blocks, block != NULL);
+	count(&heap_bytes, size_of(block));
 	return block;
 }
 
@@ -104,21 +118,25 @@ static void *watch_calloc(size_t number, size_t size)
 	void *block = is_starved() ? NULL : native->calloc(number, size);
 
 	count(&blocks, block != NULL);
+	count(&heap_bytes, size_of(block));
 	return block;
 }
 
 static void *watch_realloc(void *old, size_t size)
 {
 	bool is_first = !old;
+	long old_size = size_of(old);
 	void *block = is_starved() ? NULL : native->realloc(old, size);
 
 	count(&blocks, block && is_first);
+	count(&heap_bytes, block ? size_of(block) - old_size : 0);
 	return block;
 }
 
 static void watch_free(void *block)
 {
 	count(&blocks, -(block != NULL));
+	count(&heap_bytes, -size_of(block));
 	native->free(block);
 }
 
@@ -375,10 +393,15 @@ bool path_of_descriptor(int fd, char path[PATH_MAX])
 void start_watching(const watcher *with, machine on)
 {
 	json_set_alloc_funcs(watch_malloc, watch_free);
-	blocks = descriptors = 0;
+	blocks = heap_bytes = descriptors = 0;
 	ticks %= 100000;
 	current = on;
 	watching = with;
+}
+
+long held_bytes(void)
+{
+	return heap_bytes;
 }
 
 const char *stop_watching(void)

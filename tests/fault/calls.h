@@ -43,6 +43,8 @@ typedef struct machine {
 bool path_of_descriptor(int fd, char path[PATH_MAX]);
 
 void start_watching(const watcher *with, machine on);
+/* How many more bytes of the heap the library holds than at the start. */
+long held_bytes(void);
 /* Returns NULL, or what was taken since the start and not given back. */
 const char *stop_watching(void);
 
