@@ -34,6 +34,22 @@ static bool has_digest(const bndl__output_record *record, const bndl__digest *di
 	return record && bndl__digest_equal(&record->version.digest, digest);
 }
 
+bool bndl__is_wanted(const bndl_step *step)
+{
+	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
+		if (claim->wanted)
+			return true;
+	return false;
+}
+
+bool bndl__is_as_wanted(const bndl_step *step, const bndl__digest *digest)
+{
+	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
+		if (claim->wanted && bndl__digest_equal(&claim->version.digest, digest))
+			return true;
+	return false;
+}
+
 bool bndl__is_as_recorded(const bndl_step *step, const bndl__digest *digest)
 {
 	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)

@@ -29,14 +29,6 @@ static bool comes_or_goes(const bndl_step *step)
 	return false;
 }
 
-static bool is_wanted(const bndl_step *step)
-{
-	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
-		if (claim->wanted)
-			return true;
-	return false;
-}
-
 bool bndl__merge_spellings(bndl__round *round)
 {
 	bndl__spellings spellings = { &round->session->workspace };
@@ -50,7 +42,7 @@ bool bndl__merge_spellings(bndl__round *round)
 	/* The wanted ones go first, so that a new file or folder gets the wanted spelling. */
 	for (int wanted = 1; wanted >= 0; wanted--)
 		BNDL__FOR (step, &round->steps)
-			if (is_wanted(step) == wanted &&
+			if (bndl__is_wanted(step) == wanted &&
 			    bndl__ignores_case(&spellings, step->target->node))
 				bndl__resolve_spelling(&spellings, step->target->node);
 	round->session->has_aliases |= spellings.aliases > 0;

@@ -23,16 +23,13 @@ static bool is_known(const bndl_step *step, const bndl__digest *digest, const ch
 			bndl__sections_of(&step->session->report->arena, block) :
 			NULL;
 
-	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
-		if (claim->wanted && bndl__digest_equal(&claim->version.digest, digest))
-			return true;
+	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
 		for (const bndl__output_record *side = claim->recorded; side;
 		     side = side->other_side)
 			if (bndl__digest_equal(&side->version.digest, digest) ||
 			    bndl__same_sections(side->sections, sections))
 				return true;
-	}
-	return bndl__is_as_recorded(step, digest);
+	return bndl__is_as_wanted(step, digest) || bndl__is_as_recorded(step, digest);
 }
 
 /* value is NULL for a side that lacks the entry, which can hide no edit. */
@@ -47,18 +44,10 @@ static bool is_known_value(const bndl_step *step, const char *value)
 	return is_known(step, &digest, value);
 }
 
-static bool is_on_a_receipt(const bndl_step *step)
+static bool has_verified_record(const bndl_step *step)
 {
 	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
 		if (claim->recorded && !bndl__is_unverified(claim->recorded))
-			return true;
-	return false;
-}
-
-static bool is_wanted(const bndl_step *step)
-{
-	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
-		if (claim->wanted)
 			return true;
 	return false;
 }
@@ -70,7 +59,7 @@ static void classify_entry(bndl__merge *merge, bndl__shared_file *shared, bndl_s
 	const char *theirs = bndl__merge_value(merge, BNDL__THEIRS, &step->entry);
 	bool is_traced = is_known_value(step, ours) && is_known_value(step, theirs);
 
-	if (is_on_a_receipt(step) || (is_traced && is_wanted(step)))
+	if (has_verified_record(step) || (is_traced && bndl__is_wanted(step)))
 		bndl__list_add(arena, &merge->owned, &step->entry);
 	else if (is_traced)
 		bndl__list_add(arena, &merge->disowned, &step->entry);
@@ -219,7 +208,7 @@ static bool was_changed_on_both_sides(const bndl_step *step)
 static bndl__merge_state examine(const bndl_step *step)
 {
 	if (step->seen != BNDL__SEEN_CONTENT || is_known(step, &step->version.digest, NULL) ||
-	    !is_on_a_receipt(step))
+	    !has_verified_record(step))
 		return BNDL__NOT_MERGED;
 
 	bndl__merge_state state = bndl__is_entry(step) ? BNDL__NOT_MERGED : examine_file(step);

@@ -139,10 +139,7 @@ static void open_shared(bndl__session *session, bndl__target_file *target)
 /* Whether some claim on the step wrote, recorded or wants those bytes. */
 static bool is_claimed(const bndl_step *step, const bndl__digest *digest)
 {
-	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
-		if (claim->wanted && bndl__digest_equal(&claim->version.digest, digest))
-			return true;
-	return bndl__is_as_recorded(step, digest);
+	return bndl__is_as_wanted(step, digest) || bndl__is_as_recorded(step, digest);
 }
 
 /* The user may add a hook of their own that names our script, ahead of our item. So the first item

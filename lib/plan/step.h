@@ -184,6 +184,10 @@ bndl__steps bndl__steps_to_preview(const bndl__changeset *changeset);
 
 /* The claim's record in the ledger, else in the receipt, else NULL. */
 const bndl__output_record *bndl__local_record(const bndl__claim *claim);
+/* Whether some bundle wants the step's output. */
+bool bndl__is_wanted(const bndl_step *step);
+/* Whether one wants it with that digest. */
+bool bndl__is_as_wanted(const bndl_step *step, const bndl__digest *digest);
 /* Whether a receipt or the ledger has that digest for the step. */
 bool bndl__is_as_recorded(const bndl_step *step, const bndl__digest *digest);
 /* Whether the step is an entry whose text on disk names the folder of a bundle's tree. */

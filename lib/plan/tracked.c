@@ -22,28 +22,14 @@ static bool is_only_in_ledger(const bndl_step *step)
 	return false;
 }
 
-/* Then nothing is overwritten. The ledger may still tell that it is ours, as after a merge that
- * took the other side's receipt. */
-static bool is_as_wanted(const bndl_step *step)
-{
-	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next)
-		if (claim->wanted &&
-		    bndl__digest_equal(&claim->version.digest, &step->version.digest))
-			return true;
-	return false;
-}
-
 /* From here on the step is decided as that of any file of the user's. */
 static void forget_ledger(bndl_step *step)
 {
-	bool is_wanted = false;
-
 	for (bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
 		claim->written = NULL;
 		claim->gives_up = false;
-		is_wanted |= claim->wanted != 0;
 	}
-	step->outcome.in_scope = is_wanted;
+	step->outcome.in_scope = bndl__is_wanted(step);
 }
 
 /* The files that a hook or a server runs stay as long as its entry does. wired has the entries by
@@ -68,9 +54,11 @@ static void spare_ledgers_leftovers(bndl__round *round)
 	bndl__arena *arena = &round->report->arena;
 	bndl__map wired = { 0 };
 
+	/* For a file that is as wanted nothing is overwritten, so the ledger may still tell that it
+	 * is ours, as after a merge that took the other side's receipt. */
 	BNDL__FOR (step, &round->steps) {
 		if (!step->outcome.in_scope || step->seen != BNDL__SEEN_CONTENT ||
-		    !is_only_in_ledger(step) || is_as_wanted(step) ||
+		    !is_only_in_ledger(step) || bndl__is_as_wanted(step, &step->version.digest) ||
 		    !bndl__is_tracked(round->session, step->target->node))
 			continue;
 		forget_ledger(step);
