@@ -151,8 +151,7 @@ static bndl_diagnostic *explain_obstacle(bndl__session *session, const bndl_step
 
 bool bndl__is_editable(const bndl__bundle_request *bundle)
 {
-	return bundle->source && bndl__origin_of(&bundle->source->identity)->is_scanned &&
-	       !bundle->is_added;
+	return bundle->source && bndl__is_scanned(&bundle->source->identity) && !bundle->is_added;
 }
 
 const char *bndl__hint_for_edit(bndl__arena *arena, const bndl_step *step)
