@@ -13,6 +13,7 @@ typedef struct import_index {
 	bndl__arena *arena;
 	const bndl__provider_slots *slots;
 	const bndl__list *wanted;
+	size_t most_hooks;
 	bndl__map records;  /* by key_of() */
 	bndl__map firsts;   /* the same records, by first_key_of() */
 	bndl__list readers; /* the clients in which Claude Code's entries are to stand down */
@@ -134,8 +135,9 @@ static imported_group longest_run(const import_index *self, const bndl__hook_dia
 		const bndl__wanted_output *each = wanted->items[i];
 		const char *part = bndl__part_of(self->arena, each->output->artifact);
 
-		if (i > start &&
-		    bndl__map_get(&self->firsts, first_key_of(self->arena, dialect, part)))
+		if (hooks.count == self->most_hooks ||
+		    (i > start &&
+		     bndl__map_get(&self->firsts, first_key_of(self->arena, dialect, part))))
 			break;
 		bndl__list_add(self->arena, &hooks, each->output->artifact);
 
@@ -209,10 +211,11 @@ static size_t keep_group(const import_index *self, size_t start)
 }
 
 void bndl__keep_imported_hooks(bndl__arena *arena, const bndl__provider_slots *slots,
-			       bndl__bundle_outputs *outputs, const bndl__list *records)
+			       bndl__bundle_outputs *outputs, const bndl__list *records,
+			       size_t most_hooks)
 {
 	bndl__list *wanted = &outputs->wanted.any;
-	import_index self = { arena, slots, wanted };
+	import_index self = { arena, slots, wanted, most_hooks };
 	size_t count = 0;
 
 	BNDL__EACH (const bndl__output_record, record, records)

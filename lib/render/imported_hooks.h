@@ -14,8 +14,10 @@ bndl__digest bndl__hook_group_digest(bndl__arena *arena, const bndl__hook_dialec
 				     const bndl__list *hooks);
 
 /* For each imported entry among the records, finds the run of wanted hooks that still says the
- * same, and wants that entry in their place. A hook that has changed is wired like any other. */
+ * same, and wants that entry in their place. A hook that has changed is wired like any other.
+ * No entry holds more than most_hooks, which may be SIZE_MAX. */
 void bndl__keep_imported_hooks(bndl__arena *arena, const bndl__provider_slots *slots,
-			       bndl__bundle_outputs *outputs, const bndl__list *records);
+			       bndl__bundle_outputs *outputs, const bndl__list *records,
+			       size_t most_hooks);
 
 #endif

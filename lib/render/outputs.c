@@ -343,6 +343,6 @@ bndl__outputs bndl__render_resolution(bndl_report *report, const bndl__resolutio
 	BNDL__FOR (bundle, &outputs.bundles)
 		if (bundle->request->recorded)
 			bndl__keep_imported_hooks(work.arena, resolution->request->slots, bundle,
-						  &bundle->request->recorded->outputs);
+						  &bundle->request->recorded->outputs, SIZE_MAX);
 	return outputs;
 }

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "ops/deploy/deployment.h"
-#include "os/file.h"
+#include "os/input.h"
 #include "plan/step.h"
 
 /* What happened to one bundle's outputs. The arrays are indexed by provider slot. */
@@ -186,7 +186,7 @@ void bndl__deployment_log(const bndl__deployment *deployment, const bndl__change
 	bndl__file_stat stat;
 
 	if (root && writer.log.events.count &&
-	    bndl__stat(BNDL__NO_DIR, root, &stat) == BNDL__OS_ABSENT)
+	    bndl__input_stat(session->report, root, &stat) == BNDL__OS_ABSENT)
 		root = NULL;
 	bndl__log_write(&writer.log, &session->workspace, root);
 }

@@ -44,6 +44,7 @@ static void make_record(bndl__arena *arena, bndl__import_item *item, const bndl_
 	const bndl__digest digest =
 		bndl__hook_group_digest(arena, bndl__hook_dialect_of(found->provider), hooks);
 
+	item->group_size = hooks->count;
 	item->group = (bndl__output_record){
 		.path = found->path,
 		.entry = found->entry,

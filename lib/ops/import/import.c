@@ -139,12 +139,16 @@ static bool leave_faulty(import *self, const bndl_bundle *bundle)
 static bndl__outputs render(import *self, bndl__bundle_outputs **own)
 {
 	bndl__list groups = { 0 };
+	size_t most_hooks = 1;
 
 	BNDL__FOR (request, &self->deployment.request->bundles)
 		request->is_blocked |= request != self->request;
-	BNDL__FOR (item, &self->items)
-		if (!item->why_left && item->found->kind == BNDL_KIND_HOOK)
-			bndl__list_add(self->arena, &groups, &item->group);
+	BNDL__FOR (item, &self->items) {
+		if (item->why_left || item->found->kind != BNDL_KIND_HOOK)
+			continue;
+		bndl__list_add(self->arena, &groups, &item->group);
+		most_hooks = item->group_size > most_hooks ? item->group_size : most_hooks;
+	}
 
 	bndl__outputs outputs = bndl__deployment_outputs(&self->deployment);
 
@@ -153,7 +157,8 @@ static bndl__outputs render(import *self, bndl__bundle_outputs **own)
 		if (bundle->request == self->request)
 			*own = bundle;
 	if (*own)
-		bndl__keep_imported_hooks(self->arena, &self->session->state.slots, *own, &groups);
+		bndl__keep_imported_hooks(self->arena, &self->session->state.slots, *own, &groups,
+					  most_hooks);
 	return outputs;
 }
 

@@ -42,6 +42,7 @@ typedef struct bndl__import_item {
 	const char *hook_group;
 	bndl__list hooks;
 	bndl__output_record group;
+	size_t group_size; /* how many hooks that record stands for */
 	bool is_copy; /* an earlier provider has the same hooks, and those are the source */
 
 	/* Set when the bundle is laid out. */
