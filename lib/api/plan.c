@@ -107,7 +107,7 @@ int bndl_plan_is_applied(const bndl_plan *plan)
 
 bndl_status bndl_plan_decide(bndl_plan *plan, const bndl_step *step, bndl_decision decision)
 {
-	if (!plan || plan->is_closed || !bndl_step_is_decidable(step) ||
+	if (!plan || plan->is_closed || !plan->operation->revise || !bndl_step_is_decidable(step) ||
 	    step->session != &plan->session || (unsigned)decision > BNDL_DECISION_OVERWRITE)
 		return BNDL_MISUSE;
 	plan->has_decisions |= step->original->decision != decision;
