@@ -39,7 +39,7 @@ bool bndl__warn_if_unfetched(bndl_report *report, const bndl_bundle *bundle)
 	return is_unfetched;
 }
 
-bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context)
+void bndl__look_up(bndl__lookup *lookup, bndl_report *report, const bndl_context *context)
 {
 	bndl__session session = { report, BNDL__NO_LOCK, .state.cache.is_read_only = true };
 	bndl__deployment deployment = { .needs_heads_only = true, .judges_upstream = true };
@@ -47,22 +47,19 @@ bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context)
 
 	if (bndl__deployment_open(&deployment, &session, context))
 		found = bndl__find_effects(&deployment);
-
-	bndl__lookup lookup = { .unapproved = found.unapproved,
-				.judgements = deployment.judgements,
-				.choices = session.project.choices };
-
+	*lookup = (bndl__lookup){ .unapproved = found.unapproved,
+				  .judgements = deployment.judgements,
+				  .choices = session.project.choices };
 	BNDL__EACH (const bndl_bundle, bundle, &found.bundles)
 		if (bundle->invalid && !bndl__warn_if_unfetched(report, bundle))
 			bndl__warn(report, "invalid-bundle", bundle->identity.display_path,
 				   "not a valid bundle, so it is passed over")
 				->hint = "see bundlectl validate";
 	BNDL__FOR (artifact, &found.artifacts) {
-		size_t tier = tier_of(&lookup, artifact);
+		size_t tier = tier_of(lookup, artifact);
 
 		if (tier < BNDL__TIERS)
-			BNDL__ADD(&report->arena, &lookup.tiers[tier], artifact);
+			BNDL__ADD(&report->arena, &lookup->tiers[tier], artifact);
 	}
 	bndl__session_close(&session);
-	return lookup;
 }

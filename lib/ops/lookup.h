@@ -19,7 +19,7 @@ typedef struct bndl__lookup {
 
 /* Resolves the project with all of the upstream, without taking the lock. An invalid bundle is
  * passed over with a warning. The result lives in the report's arena. */
-bndl__lookup bndl__look_up(bndl_report *report, const bndl_context *context);
+void bndl__look_up(bndl__lookup *lookup, bndl_report *report, const bndl_context *context);
 /* Warns if the bundle lacks nothing but its pinned commit in the cache. Returns whether so. */
 bool bndl__warn_if_unfetched(bndl_report *report, const bndl_bundle *bundle);
 

@@ -164,11 +164,12 @@ static bool read_query(query *asked, bndl_report *report, const char *phrase)
 static void search(bndl_matches *matches, const bndl_context *context, const query *asked,
 		   size_t limit)
 {
-	bndl__lookup found = bndl__look_up(&matches->report, context);
+	bndl__lookup found;
 	bndl__map named[BNDL__KIND_COUNT] = { { 0 } };
 	bndl__list local = { 0 };
 	bndl__list upstream = { 0 };
 
+	bndl__look_up(&found, &matches->report, context);
 	matches->choices = found.choices;
 	for (size_t tier = 0; tier < BNDL__TIERS; tier++)
 		BNDL__FOR (artifact, &found.tiers[tier])

@@ -78,7 +78,10 @@ static const bndl_verdict *find_refusal(const bndl__judgements *judgements, bndl
 void bndl__show(bndl_page *page, const bndl_context *context, bndl_kind kind, const char *name)
 {
 	bndl_report *report = &page->report;
-	const bndl__lookup found = bndl__look_up(report, context);
+	bndl__lookup found;
+
+	bndl__look_up(&found, report, context);
+
 	const bndl_verdict *refusal = find_refusal(&found.judgements, kind, name);
 	const bndl_artifact *withheld = find(&found.unapproved.any, kind, name);
 	const bndl_artifact *artifact = NULL;
