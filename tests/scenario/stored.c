@@ -4,7 +4,14 @@
  */
 #include "support/harness.h"
 
-static const char *const releases[] = { "1.0.0" };
+/* The second also has a receipt in format 2, an imported agent, and a pin with approved code. */
+static const struct {
+	const char *name;
+	const char *users_files;
+} releases[] = {
+	{ "1.0.0", "./.claude/rules/r.md\n./AGENTS.md\n" },
+	{ "1.1.0", "./.claude/agents/mine.md\n./.claude/rules/r.md\n./AGENTS.md\n" },
+};
 
 static void restore(const char *release)
 {
@@ -15,7 +22,7 @@ static void restore(const char *release)
 
 TEST_EACH(a_stored_project_shows_no_drift_and_keeps_its_log, COUNT(releases))
 {
-	restore(releases[_i]);
+	restore(releases[_i].name);
 	assert_contains(ctl(0, "doctor").out, "kit");
 	assert_contains(ctl(0, "activity-log").out, "codex: agents=0 commands=0 skills=1 rules=1");
 	write_file(".claude/skills/s/SKILL.md", "Edited.\n");
@@ -24,16 +31,22 @@ TEST_EACH(a_stored_project_shows_no_drift_and_keeps_its_log, COUNT(releases))
 
 TEST_EACH(removing_from_a_stored_project_leaves_what_was_the_users, COUNT(releases))
 {
-	restore(releases[_i]);
-	ctl(0, "remove kit");
+	restore(releases[_i].name);
+	ctl(0, "remove --all");
 	ck_assert_str_eq(sh("find . -path ./.aiwg -prune -o -type f -print | LC_ALL=C sort"),
-			 "./.claude/rules/r.md\n./AGENTS.md\n");
+			 releases[_i].users_files);
 	assert_file(".claude/rules/r.md", "Mine.\n");
 	assert_file("AGENTS.md", "Notes.\n");
 	ck_assert_str_eq(config_at("installed"), "{}");
 }
 
-/* The same project, where a `use` was killed after five of its renames. */
+TEST(a_stored_pin_is_known_without_its_repository)
+{
+	restore("1.1.0");
+	assert_contains(ctl(0, "status").out, "https://example.com/far.git");
+}
+
+/* The project of the first release, where a `use` was killed after five of its renames. */
 TEST(a_change_that_the_first_release_left_unfinished_is_undone)
 {
 	bndl_report *report;
