@@ -152,6 +152,18 @@ static const char *find_reference(const char *text, const char *last, const char
 	return NULL;
 }
 
+/* A file that has become shorter counts as gone. */
+static int read_chunk(const bndl__file *file, bndl__handle handle, uint64_t offset, char *chunk,
+		      size_t size)
+{
+	size_t got = size;
+	int error = file->text ? 0 : bndl__read_at(handle, offset, chunk, size, &got);
+
+	if (file->text)
+		memcpy(chunk, file->text + offset, size);
+	return error || got == size ? error : BNDL__OS_ABSENT;
+}
+
 /* Each read takes a few bytes past its chunk, so that a reference across two chunks is seen. */
 static int read_item(bndl__item *item, bndl__handle handle)
 {
@@ -166,20 +178,16 @@ static int read_item(bndl__item *item, bndl__handle handle)
 		size_t wanted =
 			size - offset < sizeof(chunk) ? (size_t)(size - offset) : sizeof(chunk);
 		size_t own = wanted < CHUNK_SIZE ? wanted : CHUNK_SIZE;
-		const char *text = item->file.text;
-		size_t got = wanted;
-		int error = text ? 0 : bndl__read_at(handle, offset, chunk, wanted, &got);
+		int error = read_chunk(&item->file, handle, offset, chunk, wanted);
 
-		if (text)
-			memcpy(chunk, text + offset, wanted);
-		if (error || got < wanted)
-			return error ? error : BNDL__OS_ABSENT;
+		if (error)
+			return error;
 		bndl__hasher_add(&hasher, chunk, own);
 		searching &=
 			offset || !memchr(chunk, '\0', own < BINARY_PROBE ? own : BINARY_PROBE);
 
 		const char *reference =
-			searching ? find_reference(chunk, chunk + own, chunk + got) : NULL;
+			searching ? find_reference(chunk, chunk + own, chunk + wanted) : NULL;
 
 		if (searching)
 			line += count_lines(chunk, reference ? reference : chunk + own);

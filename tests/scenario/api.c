@@ -87,6 +87,7 @@ TEST(every_function_takes_null)
 	ck_assert_uint_gt(expectations, 0);
 }
 
+/* NOLINTNEXTLINE(readability-function-size): it grows with the headers */
 TEST(every_call_takes_the_options_of_any_release)
 {
 	bndl_context *context = test_context();

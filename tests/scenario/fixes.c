@@ -130,6 +130,7 @@ static const struct {
 	{ "rules/r.md", "---\nalwaysApply: maybe\n---\nText\n", "frontmatter-value",
 	  "alwaysApply: maybe" },
 	{ "rules/r.md", "caf\xe9 au lait\n", "not-utf8", "\xe9" },
+	/* NOLINTNEXTLINE(misc-misleading-bidirectional): that is the fault */
 	{ "rules/r.md", "a \xe2\x80\xae b \xe2\x80\xac\n", "hidden-text", "\xe2\x80\xae" },
 };
 

@@ -254,9 +254,9 @@ TEST(a_backup_goes_back_to_its_place_in_the_home_folder_or_outside)
 
 /* What Codex makes of the file when it adds a table, removes that again, or removes one of ours. */
 static const char *const rewritten[][2] = {
-	{ BLOCK("a") END("a") "\n" BLOCK("b") THEIRS END("b"), THEIRS + 1 },
-	{ BLOCK("a") END("a") "\n" BLOCK("b") THEIRS, THEIRS + 1 },
-	{ BLOCK("a") THEIRS END("b"), THEIRS + 1 },
+	{ BLOCK("a") END("a") "\n" BLOCK("b") THEIRS END("b"), &THEIRS[1] },
+	{ BLOCK("a") END("a") "\n" BLOCK("b") THEIRS, &THEIRS[1] },
+	{ BLOCK("a") THEIRS END("b"), &THEIRS[1] },
 };
 
 TEST_EACH(codex_may_write_its_own_tables_between_our_markers, COUNT(rewritten))
