@@ -158,8 +158,8 @@ static bool writes(const bndl__provider *provider, const char *path, bndl__entry
 {
 	if (form == BNDL__MARKDOWN_BLOCK)
 		return bndl__equal(provider->kinds[BNDL_KIND_RULE].file, path);
-	if (is_settings(&provider->skill_hiding.settings, path) &&
-	    form == (provider->skill_hiding.verdict ? BNDL__JSON_MEMBER : BNDL__JSON_ITEM))
+	if (form == (provider->skill_hiding.verdict ? BNDL__JSON_MEMBER : BNDL__JSON_ITEM) &&
+	    is_settings(&provider->skill_hiding.settings, path))
 		return true;
 	if (form == BNDL__JSON_ITEM)
 		return is_settings(&provider->rule_index, path);
@@ -180,12 +180,12 @@ static bool writes(const bndl__provider *provider, const char *path, bndl__entry
 
 bool bndl__is_provider_path(const char *path, bndl__entry_form form)
 {
-	if (form == BNDL__WHOLE_FILE &&
-	    (is_inside(BNDL__TREES_FOLDER, path) || bndl__is_old_location(path)))
-		return true;
 	for (size_t i = 0; i < bndl__provider_count; i++)
 		if (writes(&bndl__providers[i], path, form))
 			return true;
+	if (form == BNDL__WHOLE_FILE &&
+	    (is_inside(BNDL__TREES_FOLDER, path) || bndl__is_old_location(path)))
+		return true;
 	return holds_hooks(path, form);
 }
 

@@ -16,6 +16,8 @@ static const char *const safe_options[] = {
 	"-c",
 	"core.fsync=none", /* the scratch repository is deleted in a moment */
 	"-c",
+	"core.logAllRefUpdates=false",
+	"-c",
 	"fetch.fsckObjects=true",
 	"-c",
 	"fetch.unpackLimit=1",

@@ -167,10 +167,7 @@ static bool start_work(fetch *self, const char *locked)
 		return false;
 	BNDL__EACH (const bndl__dirent, leftover, &leftovers)
 		(void)bndl__remove_tree(self->lock, leftover->name);
-	if (!check(self, bndl__make_folder(BNDL__NO_DIR, work), work))
-		return false;
-	self->work = work;
-	self->remote.git_dir = bndl__path_join(arena, work, "git");
+	self->work = self->remote.git_dir = work;
 	return bndl__start_remote(&self->remote);
 }
 
