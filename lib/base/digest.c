@@ -130,8 +130,13 @@ bool bndl__digest_parse(bndl__digest *digest, const char *hex)
 	if (!hex || strspn(hex, "0123456789abcdef") != BNDL__HEX_SIZE - 1 ||
 	    hex[BNDL__HEX_SIZE - 1])
 		return false;
-	for (size_t i = 0; i < sizeof(digest->bytes); i++)
-		digest->bytes[i] =
+
+	/* A local cannot overlap the text, which lets the compiler take many digits at once. */
+	bndl__digest parsed;
+
+	for (size_t i = 0; i < sizeof(parsed.bytes); i++)
+		parsed.bytes[i] =
 			(unsigned char)(digit_value(hex[2 * i]) << 4 | digit_value(hex[2 * i + 1]));
+	*digest = parsed;
 	return true;
 }
