@@ -341,7 +341,7 @@ static const char *path_of(bndl__arena *arena, const bndl__hook_dialect *dialect
 }
 
 bool bndl__wire_in_dialect(bndl__writer *writer, const bndl_artifact *artifact,
-			   const bndl__hook *handler, const char *label)
+			   const bndl__hook *handler, const char *label, const char *own_command)
 {
 	bndl__arena *arena = writer->arena;
 	const bndl__hook_dialect *dialect = bndl__hook_dialect_of(writer->provider);
@@ -363,7 +363,7 @@ bool bndl__wire_in_dialect(bndl__writer *writer, const bndl_artifact *artifact,
 		.path = self.path,
 		.artifact = artifact,
 		.source = artifact->file->path,
-		.command_line = shell_text_of(arena, handler),
+		.command_line = own_command,
 	};
 
 	if (dialect->shape == BNDL__HOOK_MODULE)

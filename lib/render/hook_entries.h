@@ -8,10 +8,11 @@
 #include "provider/hook_dialects.h"
 #include "render/writer.h"
 
-/* handler is the hook as Claude Code's settings would have it, and label what its entry is known
- * by. False, after a loss, if the client cannot run it just as Claude Code does. */
+/* handler is the hook as Claude Code's settings would have it, label what its entry is known
+ * by, and own_command what plans show of it. False, after a loss, if the client cannot run it just
+ * as Claude Code does. */
 bool bndl__wire_in_dialect(bndl__writer *writer, const bndl_artifact *artifact,
-			   const bndl__hook *handler, const char *label);
+			   const bndl__hook *handler, const char *label, const char *own_command);
 /* Adds what the dialect's file must have beside its hooks, once some are wired. */
 void bndl__finish_hook_file(bndl__writer *writer);
 

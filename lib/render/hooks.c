@@ -324,6 +324,20 @@ static void resolve_folders(bndl__writer *writer, bndl__hook *handler)
 	wrap_in_shell(scratch, handler, bndl__hook_in_project(writer, RUN_ARGUMENTS));
 }
 
+/* The hook's own command, as shell text. A plan shows this, and not the text that we put around it.
+ */
+static const char *own_command(bndl__writer *writer, const bndl__hook *hook, const char *folder)
+{
+	bndl__arena *arena = writer->arena;
+
+	if (hook->run.count)
+		return bndl__hook_command(
+			arena, hook,
+			bndl__path_join(arena, bndl__hook_root(writer), escaped(arena, folder)));
+	return hook->has_args ? bndl__command_line(arena, hook->command, &hook->args) :
+				hook->command;
+}
+
 /* The hook as it is written in the project's settings, apart from its label. */
 static bndl__hook handler_of(bndl__writer *writer, const bndl_artifact *artifact,
 			     const char *folder)
@@ -334,10 +348,7 @@ static bndl__hook handler_of(bndl__writer *writer, const bndl_artifact *artifact
 
 	handler.matcher = bndl__rename_tools(arena, artifact->bundle, handler.matcher);
 	if (handler.run.count) {
-		const char *root =
-			bndl__path_join(arena, bndl__hook_root(writer), escaped(arena, folder));
-
-		handler.command = bndl__hook_command(arena, &handler, root);
+		handler.command = own_command(writer, &handler, folder);
 		if (uses_tree)
 			handler.command = bndl__hook_in_project(writer, handler.command);
 	} else if (uses_tree ||
@@ -377,9 +388,7 @@ static void wire_for_claude(bndl__writer *writer, const bndl_artifact *artifact,
 		.artifact = artifact,
 		.source = artifact->file->path,
 		.content = { .text = bndl__take_head(writer) },
-		.command_line = handler.has_args ?
-					bndl__command_line(arena, handler.command, &handler.args) :
-					handler.command,
+		.command_line = own_command(writer, artifact->hook, folder),
 	};
 
 	bndl__emit(writer, &output);
@@ -389,7 +398,8 @@ static bool wire_for_other(bndl__writer *writer, const bndl_artifact *artifact, 
 {
 	const bndl__hook handler = handler_of(writer, artifact, folder);
 
-	return bndl__wire_in_dialect(writer, artifact, &handler, label_of(writer->arena, artifact));
+	return bndl__wire_in_dialect(writer, artifact, &handler, label_of(writer->arena, artifact),
+				     own_command(writer, artifact->hook, folder));
 }
 
 /* A slip in the setting would otherwise leave a hook off without a word. */

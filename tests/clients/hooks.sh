@@ -58,7 +58,7 @@ opencode_does() {
 		{"model": "scripted/$model", "permission": "allow", "provider": {"scripted": {
 		"npm": "@ai-sdk/openai-compatible", "models": {"$model": {}}, "options": {"baseURL": "$url/v1"}}}}
 	END
-	npm_config_offline=true opencode run "$1"
+	opencode run "$1"
 }
 
 # The hook of the bundle "kit" logs each event, and gives one kind of answer for it.

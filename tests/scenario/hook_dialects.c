@@ -487,3 +487,15 @@ TEST(import_takes_both_the_hooks_and_the_servers_of_geminis_file)
 	assert_contains(read_file(TEAM_HOOKS), "ring");
 	assert_contains(read_file(".aiwg/extensions/team/.mcp.json"), "pump");
 }
+
+TEST(a_plan_shows_the_command_of_a_hook_without_what_starts_it)
+{
+	add_bundle("kit", NULL);
+	add_to_bundle("kit", "hooks/hooks.json",
+		      requoted("{'hooks': {'Stop': [{'hooks': [{'type': 'command', "
+			       "'command': 'sh ${CLAUDE_PLUGIN_ROOT}/hooks/done.sh'}]}]}}"));
+	add_to_bundle("kit", "hooks/done.sh", "true\n");
+	ck_assert_str_eq(sh("bundlectl use --dry-run --provider claude,codex,cursor | "
+			    "sed -n 's/^ *runs: //p' | uniq"),
+			 "sh ${CLAUDE_PLUGIN_ROOT}/hooks/done.sh\n");
+}

@@ -30,7 +30,8 @@ TEST(a_hook_runs_from_an_awkward_folder)
 	const char *json = read_file(text("%s/" SETTINGS, project));
 	const char *command = json_at(json, "hooks.PreToolUse.0.hooks.0.command");
 
-	assert_contains(said, command);
+	assert_contains(said,
+			"runs: \"$CLAUDE_PROJECT_DIR/.agents/bundles/kit/hooks/say \\$it.sh\" ''");
 	ck_assert_str_eq(json_at(json, "hooks.PreToolUse.0.matcher"), "Bash");
 	ck_assert_str_eq(json_at(json, "hooks.PreToolUse.0.hooks.0.timeout"), "2.5");
 	write_file("../command", command);
