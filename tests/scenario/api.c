@@ -160,6 +160,7 @@ TEST(every_list_ends)
 	bndl_backups_free(backups);
 	bndl_catalog_free(catalog);
 	bndl_checkup_free(checkup);
+	bndl_event_free(event);
 	bndl_grants_free(grants);
 	bndl_projects_free(projects);
 	bndl_listing_free(listing);
