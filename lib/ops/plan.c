@@ -15,13 +15,13 @@ void bndl__apply_plan(bndl_plan *plan)
 
 	bndl__applied outcome = bndl__changeset_apply(&plan->changeset);
 
-	plan->report.recording = recording;
 	plan->before_attempt = mark;
 	plan->is_interrupted = outcome == BNDL__INTERRUPTED;
 	plan->is_closed = !plan->is_interrupted;
 	plan->is_applied = outcome == BNDL__COMMITTED;
 	if (outcome != BNDL__NOT_TRIED && plan->is_closed && plan->operation->applied)
 		plan->operation->applied(plan, outcome != BNDL__FAILED);
+	plan->report.recording = recording;
 	bndl__workspace_unlock(&plan->session.workspace);
 	/* Why nothing was written matters more than the findings that the plan had before. */
 	plan->report.decisive = bndl__failed_since(&plan->report, mark) ? mark : 0;

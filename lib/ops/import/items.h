@@ -43,7 +43,7 @@ typedef struct bndl__import_item {
 	bndl__list hooks;
 	bndl__output_record group;
 	size_t group_size; /* how many hooks that record stands for */
-	bool is_copy; /* an earlier provider has the same hooks, and those are the source */
+	bool is_copy;      /* an earlier provider has the same hooks, and those are the source */
 
 	/* Set when the bundle is laid out. */
 	bndl__placement placement;
