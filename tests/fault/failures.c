@@ -188,7 +188,7 @@ TEST(a_failed_sync_in_the_middle_of_staging_stops_the_change)
 	"(isoc.._|xpg_)?(mem|str|stp|v?snprintf).*|qsort|bsearch|bcmp|bzero|"                        \
 	"gmtime_r|nl_langinfo|dirfd|sysconf|madvise|nanosleep|sync_file_range|"                      \
 	"pthread_(attr_.*|join|mutex_.*|setaffinity_np|sigmask)|"                                    \
-	"sched_get(affinity|cpu)|sched_cpucount|sigfillset|kill|getpid|environ"
+	"sched_get(affinity|cpu)|sched_cpucount|sigfillset|kill|getpid|getenv|environ"
 
 TEST(the_library_makes_no_call_past_its_table)
 {
