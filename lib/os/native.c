@@ -180,12 +180,8 @@ static pid_t spawn(const bndl__spawning *how)
 	error = posix_spawn_file_actions_init(&actions);
 	if (!error) {
 		error = set_attributes(&attributes, how->has_own_session);
-		for (int i = 0; i < 2 && !error; i++)
-			error = posix_spawn_file_actions_adddup2(&actions, how->outputs[i],
-								 STDOUT_FILENO + i);
-		if (!error)
-			error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, how->input,
-								 O_RDONLY, 0);
+		for (int i = STDIN_FILENO; i <= STDERR_FILENO && !error; i++)
+			error = posix_spawn_file_actions_adddup2(&actions, how->streams[i], i);
 		if (!error)
 			error = posix_spawnp(&child, how->arguments[0], &actions, &attributes,
 					     how->arguments, how->environment);

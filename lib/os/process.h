@@ -4,15 +4,17 @@
 
 #include "base/list.h"
 
-typedef enum bndl__stream { BNDL__STDOUT, BNDL__STDERR } bndl__stream;
+typedef enum bndl__stream { BNDL__STDIN, BNDL__STDOUT, BNDL__STDERR } bndl__stream;
 
 typedef struct bndl__program {
 	bndl__list arguments; /* of strings; the first is looked up in PATH */
 	/* Of strings: changes to this process's environment. "NAME=value" sets, "NAME" unsets. */
 	bndl__list variables;
-	const char *input; /* the file that it reads; NULL for none */
 	/* Without this it gets a session of its own, in which nothing can wait for a terminal. */
 	bool keeps_terminal;
+	/* Makes the text that it reads, while it is starting up. Returning false stops the program.
+	 */
+	bool (*make_input)(void *data, const char **text);
 	/* Gets the output as it comes, and a length of 0 several times a second while there is
 	 * none. Returning false stops the program. */
 	bool (*on_output)(void *data, bndl__stream stream, const char *bytes, size_t length);

@@ -24,8 +24,7 @@ typedef enum bndl__rename_mode {
 typedef struct bndl__spawning {
 	char **arguments; /* the first is looked up in PATH */
 	char **environment;
-	const char *input; /* the path of its stdin */
-	int outputs[2];    /* its stdout and stderr */
+	int streams[3]; /* its stdin, stdout and stderr */
 	bool has_own_session;
 } bndl__spawning;
 

@@ -48,6 +48,19 @@ TEST_EACH(a_killed_fetch_leaves_the_cache_usable, COUNT(steps))
 	ck_assert_str_eq(sh("ls " GIT_CACHE "/fetch/*"), "");
 }
 
+/* Their ids are more than a pipe holds. */
+TEST(many_files_are_asked_for_even_of_a_git_that_does_not_listen)
+{
+	make_knots(false);
+	sh("cd ../knots && mkdir notes && for i in $(seq 2000); do echo $i >notes/$i; done && "
+	   "git add notes && git commit -qm notes");
+	replace_git("case \" $* \" in *' cat-file '*) exit 1;; esac; exec \"$REAL\" \"$@\"");
+	assert_contains(ctl(1, "add ../knots#main").err, "git failed without a message");
+	replace_git("exec \"$REAL\" \"$@\"");
+	ctl(0, "add ../knots#main");
+	ck_assert_str_eq(sh("cat " CHECKOUT "/notes/999"), "999\n");
+}
+
 /* They restore the pin, from an empty cache or from a damaged one. */
 TEST_EACH(eight_runs_share_one_fetch, 2)
 {

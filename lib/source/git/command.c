@@ -114,6 +114,13 @@ static bool take_stderr(git_run *self, const char *bytes, size_t length)
 	return true;
 }
 
+static bool make_input(void *data, const char **text)
+{
+	const bndl__git_call *call = ((git_run *)data)->call;
+
+	return !call->produce || call->produce(call->data, text);
+}
+
 static bool on_output(void *data, bndl__stream stream, const char *bytes, size_t length)
 {
 	git_run *self = data;
@@ -171,8 +178,8 @@ bndl__git_outcome bndl__run_git(bndl__remote *remote, bndl__git_call call)
 	bndl__program program = { bndl__list_of(arena, BNDL__ARGUMENTS("git", "--git-dir",
 								       remote->git_dir)),
 				  variables_for(arena, remote),
-				  call.input,
 				  remote->may_prompt,
+				  make_input,
 				  on_output,
 				  &self };
 	const bndl__list options = bndl__list_of(arena, safe_options);

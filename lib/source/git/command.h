@@ -22,11 +22,12 @@ typedef struct bndl__remote {
 
 typedef struct bndl__git_call {
 	const char *const *arguments; /* they end with NULL */
-	const char *input;            /* a file, or NULL */
 	bndl__buffer *output;         /* collects stdout, up to a limit; or NULL */
 	/* Or else this gets stdout as it comes, and returns false after an error. It may be NULL.
 	 */
 	bool (*consume)(void *data, const char *bytes, size_t length);
+	/* Makes its stdin while it starts up, and returns false after an error. It may be NULL. */
+	bool (*produce)(void *data, const char **text);
 	void *data;
 } bndl__git_call;
 

@@ -23,6 +23,7 @@ typedef struct blob {
 typedef struct exporter {
 	bndl__remote *remote;
 	bndl_report *report;
+	const bndl__pin *pin;
 	bndl__checkout *checkout;
 	bndl__handle folder;
 	BNDL__LIST_OF(blob) blobs;
@@ -116,9 +117,11 @@ static bool take_entry(exporter *self, const char *line, bndl__list *folders)
 	return is_within_limits(self, path);
 }
 
-/* Lists the blobs, and makes the folders once all is known to be within the limits. */
-static bool list_tree(exporter *self, const bndl__pin *pin)
+/* Lists the ids of the blobs, and makes the folders once all is known to be within the limits. */
+static bool list_tree(void *data, const char **ids)
 {
+	exporter *self = data;
+	const bndl__pin *pin = self->pin;
 	bndl__arena *arena = &self->report->arena;
 	const char *path = pin->location.path;
 	const char *tree = bndl__concat(arena, pin->commit, ":", path ? path : "");
@@ -146,6 +149,7 @@ static bool list_tree(exporter *self, const bndl__pin *pin)
 	BNDL__EACH (const char, folder, &folders)
 		if (!check_made(self, bndl__make_folder(self->folder, folder), folder))
 			return false;
+	*ids = self->ids.data;
 	return !arena->failed;
 }
 
@@ -223,18 +227,14 @@ static bool take_output(void *data, const char *bytes, size_t length)
 	return goes_on && !self->report->arena.failed;
 }
 
-/* Links are made last, so that nothing is written through one. */
+/* The tree is listed while `git cat-file` starts up. Links are made last, so that nothing is
+ * written through one. */
 static bool write_blobs(exporter *self)
 {
-	const char *input = bndl__write_scratch_file(self->remote, "wanted", self->ids.data);
+	const bndl__git_call call = { BNDL__ARGUMENTS("cat-file", "--batch", "--buffer"),
+				      .consume = take_output, .produce = list_tree, .data = self };
 
-	if (!input ||
-	    !bndl__git_succeeded(
-		    self->remote,
-		    bndl__run_git(
-			    self->remote,
-			    (bndl__git_call){ BNDL__ARGUMENTS("cat-file", "--batch", "--buffer"),
-					      input, .consume = take_output, .data = self })))
+	if (!bndl__git_succeeded(self->remote, bndl__run_git(self->remote, call)))
 		return false;
 	if (self->next < self->blobs.count)
 		return check_made(self, BNDL__OS_FAILED, self->remote->address->location.url);
@@ -252,6 +252,7 @@ bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, bndl__check
 	bndl__arena *arena = &remote->report->arena;
 	exporter self = { remote,
 			  remote->report,
+			  pin,
 			  checkout,
 			  BNDL__NO_HANDLE,
 			  .ids = bndl__buffer_new(arena),
@@ -260,7 +261,7 @@ bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, bndl__check
 	bool is_done =
 		check_made(&self, bndl__make_folder(BNDL__NO_DIR, folder), folder) &&
 		check_made(&self, bndl__open_folder(BNDL__NO_DIR, folder, &self.folder), folder) &&
-		list_tree(&self, pin) && write_blobs(&self);
+		write_blobs(&self);
 
 	bndl__close(self.file);
 	bndl__close(self.folder);

@@ -19,7 +19,7 @@ typedef struct ref_list {
 	bndl__list short_names; /* of its branches and tags */
 } ref_list;
 
-const char *bndl__write_scratch_file(bndl__remote *remote, const char *name, const char *text)
+static bool write_scratch_file(bndl__remote *remote, const char *name, const char *text)
 {
 	const char *path = bndl__path_join(&remote->report->arena, remote->git_dir, name);
 	int error = remote->report->arena.failed ?
@@ -29,7 +29,7 @@ const char *bndl__write_scratch_file(bndl__remote *remote, const char *name, con
 
 	if (error)
 		bndl__fail_os(remote->report, error, path, "cannot write");
-	return error ? NULL : path;
+	return !error;
 }
 
 /* This is the least that gitrepository-layout(5) asks for. `git init` would cost a process, and
@@ -49,7 +49,7 @@ bool bndl__start_remote(bndl__remote *remote)
 			return false;
 		}
 	}
-	return bndl__write_scratch_file(remote, "HEAD", "ref: refs/heads/unborn\n") != NULL;
+	return write_scratch_file(remote, "HEAD", "ref: refs/heads/unborn\n");
 }
 
 /* An annotated tag has a second line, which ends in ^{} and has its commit. */
@@ -163,9 +163,9 @@ static bool complains_of(const bndl__remote *remote, bndl__git_outcome outcome, 
 
 static bool use_sha256(bndl__remote *remote)
 {
-	return bndl__write_scratch_file(remote, "config",
-					"[core]\nrepositoryformatversion = 1\n"
-					"[extensions]\nobjectformat = sha256\n") != NULL;
+	return write_scratch_file(remote, "config",
+				  "[core]\nrepositoryformatversion = 1\n"
+				  "[extensions]\nobjectformat = sha256\n");
 }
 
 /* Without a commit's id to tell, which hash a remote uses shows only when it is asked. */

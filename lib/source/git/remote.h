@@ -13,7 +13,5 @@ bool bndl__start_remote(bndl__remote *remote);
 const char *bndl__resolve_ref(bndl__remote *remote, bndl__git_location *location);
 /* Fetches that commit, or for NULL the newest of the default branch. Returns its id, or NULL. */
 const char *bndl__fetch_commit(bndl__remote *remote, const char *commit);
-/* Writes a new file into the scratch repository. Returns its path, or NULL. */
-const char *bndl__write_scratch_file(bndl__remote *remote, const char *name, const char *text);
 
 #endif
