@@ -88,7 +88,7 @@ static const char *read_shared(bndl__session *session, const bndl__path_node *no
 			    "not text: it holds a NUL byte");
 		return NULL;
 	}
-	if (form == BNDL__TOML_BLOCK && session->workspace.home)
+	if (form == BNDL__TOML_BLOCK)
 		return bndl__mend_toml_markers(&report->arena, text);
 	return text;
 }

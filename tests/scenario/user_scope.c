@@ -273,6 +273,19 @@ TEST_EACH(codex_may_write_its_own_tables_between_our_markers, COUNT(rewritten))
 	assert_file(H ".codex/config.toml", rewritten[_i][1]);
 }
 
+/* CODEX_HOME may name a project's .codex. */
+TEST_EACH(codex_may_do_so_in_a_project_too, COUNT(rewritten))
+{
+	ctl(0, "new-bundle kit");
+	write_file(".aiwg/extensions/kit/.mcp.json",
+		   requoted("{'mcpServers': {'a': {'command': 'x'}, 'b': {'command': 'x'}}}"));
+	ctl(0, "use --provider codex");
+	write_file(".codex/config.toml", rewritten[_i][0]);
+	ctl(0, "use --provider codex");
+	ctl(0, "remove kit");
+	assert_file(".codex/config.toml", rewritten[_i][1]);
+}
+
 TEST(links_of_a_dotfile_set_up_are_followed_and_stay)
 {
 	needs_links();
