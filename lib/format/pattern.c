@@ -214,8 +214,9 @@ bndl__list bndl__ignore_parse(bndl__arena *arena, const char *text)
 	bndl__list rules = { 0 };
 
 	for (text = bndl__past_bom(text); *text;) {
-		size_t line = strcspn(text, "\r\n");
-		size_t length = significant_length(text, line);
+		size_t line = strcspn(text, "\n");
+		/* Any other CR is part of the rule, as in "Icon\r", a file that macOS makes. */
+		size_t length = significant_length(text, line - (line && text[line - 1] == '\r'));
 
 		if (length && *text != '#')
 			add_rule(arena, &rules, text, length);

@@ -27,6 +27,7 @@ static const struct {
 	{ "", "", "", false },
 	{ "", ".aiwg\n", "", true },
 	{ "", "\xef\xbb\xbf/.aiwg/\r\n", "", true },
+	{ "", ".aiwg\r\r\n", "", false },
 	{ "", ".AIWG\n", "", false },
 	{ "", "# .aiwg\n/addons\n", "", false },
 	{ "", ".aiwg/*\n!.aiwg/addons/\n", "", false },
