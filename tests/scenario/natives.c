@@ -169,6 +169,9 @@ static const char *const bare_globs[] = {
 	"globs: [**/*.c, **/*.h]",
 	"paths: [ *.x, '**/*.c',\n  \"**/*.h\" ]\r",
 	"globs: **/*.c, **/*.h",
+	"globs: **/*.c, **/*.h # both",
+	"paths: [**/*.c, **/*.h] # both",
+	"paths: # two\n  - **/*.c # one\n  - \"**/*.h\" # another",
 	"applyTo: [**/*.{c,h}]",
 	"paths:\n  - **/*.c\n  # and\n  - **/*.h",
 };

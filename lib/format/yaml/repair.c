@@ -278,6 +278,18 @@ static bool add_as_globs(bndl__arena *arena, bndl__yaml *root, const char *piece
 	return list.children.count;
 }
 
+static const char *without_comments(bndl__arena *arena, const char *piece, const char *end)
+{
+	bndl__buffer text = bndl__buffer_new(arena);
+
+	for (const char *line = piece; line < end; line = next_line(line)) {
+		bndl__put_bytes(&text, line,
+				bndl__yaml_uncommented_length(line, strcspn(line, "\n")));
+		bndl__put_char(&text, '\n');
+	}
+	return bndl__buffer_keep(&text);
+}
+
 static bool add_piece(bndl__yaml_reader *reader, bndl__yaml *root, const char *piece,
 		      const char *end, size_t line)
 {
@@ -287,9 +299,15 @@ static bool add_piece(bndl__yaml_reader *reader, bndl__yaml *root, const char *p
 	if (!part && reader->past_limit)
 		return false;
 	reader->has_other_faults |= part ? reader->problem != NULL : !is_glob_key(piece);
-	reader->has_bare_globs |= !part && is_glob_key(piece);
-	if (!part && is_glob_key(piece) && add_as_globs(reader->arena, root, piece, end, line))
-		return true;
+	if (!part && is_glob_key(piece)) {
+		reader->has_bare_globs = true;
+		piece = without_comments(reader->arena, piece, end);
+		end = piece + strlen(piece);
+		if (reader->arena->failed)
+			return false;
+		if (add_as_globs(reader->arena, root, piece, end, line))
+			return true;
+	}
 	if (!part && key && !is_below(piece + key + 1))
 		return add_as_text(reader->arena, root, piece, end, line);
 	if (!part) {

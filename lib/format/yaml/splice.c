@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "format/lines.h"
+#include "format/yaml/words.h"
 
 #include <string.h>
 
@@ -48,24 +49,9 @@ static const char *past_key(const bndl__line *line, const char *key)
 /* The comment at the end of a line, with the blanks before it; or "". */
 static const char *trailing_comment(bndl__arena *arena, const bndl__line *line)
 {
-	const char *end = line->start + line->length;
-	char quote = 0;
+	size_t start = bndl__yaml_uncommented_length(line->start, line->length);
 
-	for (const char *at = line->start + 1; at < end; at++) {
-		if (quote) {
-			if ((quote == '"' && *at == '\\') || (*at == '\'' && at[1] == '\''))
-				at++;
-			else if (*at == quote)
-				quote = 0;
-		} else if (strchr("\"'", *at) && strchr(" [,", at[-1])) {
-			quote = *at;
-		} else if (*at == '#' && bndl__is_space(at[-1])) {
-			while (at > line->start && bndl__is_space(at[-1]))
-				at--;
-			return bndl__copy_bytes(arena, at, (size_t)(end - at));
-		}
-	}
-	return "";
+	return bndl__copy_bytes(arena, line->start + start, line->length - start);
 }
 
 /* Puts a member, or an item if it has no key, with a comment after its first line. */

@@ -41,3 +41,25 @@ bndl__list bndl__yaml_words(bndl__arena *arena, const bndl__yaml *value, const c
 	}
 	return words;
 }
+
+size_t bndl__yaml_uncommented_length(const char *line, size_t length)
+{
+	char quote = 0;
+
+	for (size_t at = 1; at < length; at++) {
+		if (quote) {
+			if ((quote == '"' && line[at] == '\\') ||
+			    (line[at] == '\'' && line[at + 1] == '\''))
+				at++;
+			else if (line[at] == quote)
+				quote = 0;
+		} else if (strchr("\"'", line[at]) && strchr(" [,", line[at - 1])) {
+			quote = line[at];
+		} else if (line[at] == '#' && bndl__is_space(line[at - 1])) {
+			while (at && bndl__is_space(line[at - 1]))
+				at--;
+			return at;
+		}
+	}
+	return length;
+}
