@@ -370,6 +370,8 @@ static const struct {
 	  "policy:\n  products:\n    - a\n  allow_implicit_invocation: false\n" },
 	{ "# Mine.\npolicy: {allow_implicit_invocation: false}",
 	  "# Mine.\npolicy: {allow_implicit_invocation: false}" },
+	{ "# Licence.\n\n---\ninterface: {display_name: X}\n",
+	  "interface:\n  display_name: X\npolicy:\n  allow_implicit_invocation: false\n" },
 	{ "[", "policy:\n  allow_implicit_invocation: false\n" },
 };
 
