@@ -224,7 +224,7 @@ bool bndl__next_reference(bndl__reference_scan *scan, bndl__reference *found)
 		found->is_link = found->start >= 2 && skip_word(scan, found->start - 2, "](");
 		found->is_include = byte_at(scan, found->start - 1) == '@';
 		found->is_partial =
-			byte_at(scan, found->end) && strchr("$*{<[", byte_at(scan, found->end));
+			byte_at(scan, found->end) && strchr("$*?{<[%@", byte_at(scan, found->end));
 		scan->next = found->end;
 		return true;
 	}

@@ -150,7 +150,9 @@ static bool is_installed_path(bndl__arena *arena, const bndl__bundle_index *inde
 	};
 	const char *path = bndl__reference_path(arena, text, reference, "");
 
-	if (path && reference->is_partial && text[reference->end - 1] != '/')
+	/* A question mark after a whole path may only end a sentence. */
+	if (path && reference->is_partial && text[reference->end - 1] != '/' &&
+	    !bndl__map_get(&index->tree, path))
 		path = bndl__path_parent(arena, path);
 	return path && bndl__index_of(shared, path) < 0 && bndl__map_get(&index->tree, path) &&
 	       bndl__list_has_string(&index->bundle->top_folders, first_component(arena, path));

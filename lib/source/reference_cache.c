@@ -65,8 +65,7 @@ void bndl__scan_text(bndl__arena *arena, const bndl__loader *loader, bndl__refer
 		const header head = { reached.line, (uint16_t)found.kind,
 				      (found.is_link || found.is_include) && !reached.in_block &&
 					      !reached.in_span,
-				      found.end < length && text[found.end] &&
-					      strchr("$*?<{[%@", text[found.end]) };
+				      found.is_partial };
 
 		bndl__put_bytes(&packed, &head, sizeof(head));
 		bndl__put_bytes(&packed, text + found.target, found.end - found.target);

@@ -101,12 +101,14 @@ TEST(a_packages_home_folder_leads_to_its_tree)
 		 "@~/.claude/core/a.md, not ~/.claude/skills/ or ~/.claude/core/mine\n");
 	add_file("core/a.md", "\"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/core/x-$n\" [b](b)\n");
 	add_file("core/b", "$HOME/.claude/core/b\n");
+	add_file("core/c.md", "~/.claude/core/x-%d ~/.claude/core/x-?\n");
 	add_skill("saw", "Cut.");
 	ctl(0, "use ./vendor/kit");
 	assert_file(".claude/commands/go.md",
 		    "@" TREE "/core/a.md, not ~/.claude/skills/ or ~/.claude/core/mine\n");
 	assert_file(TREE "/core/a.md", "\"" TREE "/core/x-$n\" [b](b)\n");
 	assert_file(TREE "/core/b", "$HOME/.claude/core/b\n");
+	assert_file(TREE "/core/c.md", TREE "/core/x-%d " TREE "/core/x-?\n");
 }
 
 /* The files are old enough for their digests to be cached. */
