@@ -185,7 +185,7 @@ typedef struct bndl__identity {
 
 typedef struct bndl_bundle {
 	bndl__identity identity;
-	const char *folder; /* absolute and free of links */
+	const char *folder; /* absolute and free of links; NULL if none was read */
 	/* The folder that holds the artifacts: `folder`, a payload, or a marketplace's plugin. */
 	const char *content;
 	const char *plugin_name; /* what `plugin:name` references call it; NULL if they cannot */
@@ -237,7 +237,8 @@ typedef struct bndl_bundle {
 	bndl__list findings;
 	size_t first_load_finding; /* these are replaced when it is loaded deeper */
 	size_t load_finding_count;
-	bool invalid; /* then its artifacts may be incomplete, and nothing is deployed from it */
+	bool invalid;   /* then its artifacts may be incomplete, and nothing is deployed from it */
+	bool is_absent; /* it is invalid only because its folder or its commit is not here */
 } bndl_bundle;
 
 /* "agents", "extensions" and so on. */

@@ -193,8 +193,8 @@ static bndl_bundle *open_added(bndl__git_sources *sources, bndl__added_source *s
 			       is_repository || (real && bndl__recorded_pins(sources, source->id)));
 	}
 	if (!bundle && (bundle = bndl__new_bundle(arena, project, path, path)) != NULL) {
-		/* Only a bundle that is merely absent has no folder. */
-		bundle->folder = is_absent ? NULL : real ? real : project->root;
+		bundle->folder = is_absent ? NULL : real;
+		bundle->is_absent = is_absent;
 		bundle->invalid = true;
 		if (is_repository)
 			bundle->identity.display_path = source->id;

@@ -12,7 +12,7 @@
 
 /* One bundle for each of the project's added sources, loaded whole and with its choices applied.
  * If its folder is missing or not allowed, or its commit is neither in the cache nor to be fetched,
- * it is invalid and has no folder. If its id is that of one of the local bundles, it is invalid
+ * it is invalid and absent. If its id is that of one of the local bundles, it is invalid
  * too.
  */
 bndl__list bndl__load_added(bndl__git_sources *sources, const bndl__list *local);

@@ -74,7 +74,7 @@ static const bndl__identity *owner_of_id(const bndl__deployment *deployment,
  * takes the id of an upstream bundle on record must not hide that bundle without an error. */
 static bool is_absent_here(const bndl__bundle_request *request, const bndl_bundle *source)
 {
-	return request->is_added && !source->folder && request->recorded &&
+	return request->is_added && source->is_absent && request->recorded &&
 	       !bndl__is_upstream(request->recorded->identity);
 }
 
