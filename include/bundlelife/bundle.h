@@ -49,7 +49,9 @@ BNDL_API const char *bndl_bundle_path(const bndl_bundle *bundle);
 BNDL_API const char *bndl_bundle_name(const bndl_bundle *bundle);
 BNDL_API const char *bndl_bundle_version(const bndl_bundle *bundle);
 BNDL_API const char *bndl_bundle_description(const bndl_bundle *bundle);
-/** 0 if it has an error. It is then never deployed, and its artifacts may be incomplete. */
+/** 0 if it has an error. It is then never deployed, and its artifacts may be incomplete.
+ *  Also 0 for a git source whose commit is not in the cache, as nothing of it is known yet; a
+ *  listing then has the warning "not-fetched" for that bundle. */
 BNDL_API int bndl_bundle_is_valid(const bndl_bundle *bundle);
 /** Its artifacts by kind, then by name; hooks are in their policy's order. */
 BNDL_API size_t bndl_bundle_artifact_count(const bndl_bundle *bundle);

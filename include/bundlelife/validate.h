@@ -23,9 +23,9 @@ typedef struct bndl_validate_options {
 	uint64_t flags; /**< BNDL_VALIDATE_* */
 } bndl_validate_options;
 
-/** Reports all that is wrong, in one pass, and writes nothing. It does not look at upstream. Fails
- *  with BNDL_INVALID, BNDL_LIMIT, or BNDL_NOT_FOUND for a path. Free *out with
- *  bndl_report_free(). */
+/** Reports all that is wrong, in one pass, and writes nothing. It does not look at upstream, and
+ *  only notes that a source from git is passed over. Fails with BNDL_INVALID, BNDL_LIMIT, or
+ *  BNDL_NOT_FOUND for a path. Free *out with bndl_report_free(). */
 BNDL_API bndl_status bndl_validate(bndl_report **out, bndl_context *context,
 				   const bndl_validate_options *options);
 

@@ -78,8 +78,14 @@ static void check_added(bndl_report *report, const bndl__project *project, const
 	const bndl__list added = bndl__load_added(&sources, local);
 
 	BNDL__EACH (bndl_bundle, bundle, &added) {
-		if (bndl__halted(report) || lacks_pin(bundle))
+		if (bndl__halted(report))
+			return;
+		if (lacks_pin(bundle)) {
+			bndl__note(report, "not-checked", NULL,
+				   "%s comes from git, and is not checked", bundle->identity.id)
+				->hint = "bundlectl doctor checks it";
 			continue;
+		}
 		if (!bundle->invalid)
 			lint(report, project->context, bundle);
 		bndl__report_include(report, &bundle->findings, false);
