@@ -65,11 +65,16 @@ const char *bndl__join_lines(bndl__arena *arena, const bndl__lines *lines)
 	return size ? bndl__copy_bytes(arena, lines->items->start, size) : "";
 }
 
+const char *bndl__line_end_in(const char *text, size_t length)
+{
+	const char *feed = memchr(text, '\n', length);
+
+	return feed && feed > text && feed[-1] == '\r' ? "\r\n" : "\n";
+}
+
 const char *bndl__line_end_of(const char *text)
 {
-	const char *end = strchr(text, '\n');
-
-	return end && end > text && end[-1] == '\r' ? "\r\n" : "\n";
+	return bndl__line_end_in(text, strlen(text));
 }
 
 void bndl__put_with_line_ends(bndl__buffer *out, const char *text, const char *line_end)

@@ -38,6 +38,7 @@ bndl__lines bndl__trim_lines(const bndl__lines *lines, size_t first, size_t end)
 /* The lines as one string, with their line ends. */
 const char *bndl__join_lines(bndl__arena *arena, const bndl__lines *lines);
 /* "\r\n" if the first line of the text ends so, else "\n". */
+const char *bndl__line_end_in(const char *text, size_t length);
 const char *bndl__line_end_of(const char *text);
 /* Puts the text with that end on each of its lines that has one. */
 void bndl__put_with_line_ends(bndl__buffer *out, const char *text, const char *line_end);

@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "os/input.h"
 
+#include <string.h>
+
 static void refuse_size(bndl_report *report, const char *display_path, size_t limit)
 {
 	bool large = limit >= BNDL__MIB;
@@ -32,6 +34,21 @@ bool bndl__check_text(bndl_report *report, const char *display_path, const char 
 		error->hint = "save the file with the UTF-8 encoding";
 	}
 	return valid == length;
+}
+
+bool bndl__check_no_nul(bndl_report *report, const char *display_path, const char *text,
+			size_t length)
+{
+	const char *nul = memchr(text, '\0', length);
+
+	if (nul) {
+		bndl_diagnostic *error = bndl__error(report, BNDL_INVALID, "not-utf8", display_path,
+						     "not UTF-8 text (it has a NUL byte)");
+
+		error->position = bndl__position_of(text, (size_t)(nul - text));
+		error->hint = "save the file with the UTF-8 encoding";
+	}
+	return !nul;
 }
 
 bndl__reading bndl__read_text(bndl_report *report, const char *location, const char *display_path,

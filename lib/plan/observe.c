@@ -83,11 +83,8 @@ static const char *read_shared(bndl__session *session, const bndl__path_node *no
 	if (reading != BNDL__READ_OK || report->arena.failed)
 		return NULL;
 	*version = bndl__version_of(text, length);
-	if (strlen(text) != length) {
-		bndl__error(report, BNDL_INVALID, "not-utf8", node->path,
-			    "not text: it holds a NUL byte");
+	if (!bndl__check_no_nul(report, node->path, text, length))
 		return NULL;
-	}
 	if (form == BNDL__TOML_BLOCK)
 		return bndl__mend_toml_markers(&report->arena, text);
 	return text;

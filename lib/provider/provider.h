@@ -204,6 +204,8 @@ typedef struct bndl__provider {
 
 extern const bndl__provider bndl__providers[];
 extern const size_t bndl__provider_count;
+/* The keys with which any provider says when a rule applies. Ends with NULL. */
+extern const char *const bndl__scope_keys[];
 /* How the variables begin that an editor fills in, and that are not in the environment. */
 extern const char *const bndl__editor_variables[];
 #define BNDL__CLAUDE (&bndl__providers[0])

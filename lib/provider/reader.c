@@ -23,9 +23,6 @@ static const bndl__yaml neutral_limits[BNDL__LIMIT_COUNT] = {
 	[BNDL__LIMIT_MINUTES] = { BNDL__YAML_NUMBER, .key = "timeout_mins" },
 };
 
-static const char *const scope_keys[] = { "paths",       "globs",   "applyTo",
-					  "alwaysApply", "trigger", NULL };
-
 static void set_body(bndl__neutral *neutral, const char *body)
 {
 	neutral->body = body;
@@ -59,7 +56,7 @@ static void read_scope(bndl__arena *arena, const bndl__scope_syntax *syntax, bnd
 	const bndl__list globs =
 		bndl__yaml_words(arena, bndl__yaml_take(arena, map, syntax->globs_key), ",\n");
 
-	for (const char *const *key = scope_keys; *key; key++)
+	for (const char *const *key = bndl__scope_keys; *key; key++)
 		bndl__yaml_take(arena, map, *key);
 	if (is_mode(mode, syntax->always))
 		return;
@@ -332,19 +329,12 @@ bool bndl__is_neutral_form(const bndl__form *form)
 bool bndl__read_form(bndl_report *report, const bndl__form *form, const char *display_path,
 		     const char *text, size_t length, bndl__neutral *neutral)
 {
-	const char *nul = memchr(text, '\0', length);
-
 	*neutral = (bndl__neutral){ .frontmatter.type = BNDL__YAML_MAP,
 				    .body = "",
 				    .is_verbatim = bndl__is_neutral_form(form) };
-	if (!bndl__check_text(report, display_path, text, length, BNDL__MAX_MARKDOWN_SIZE))
+	if (!bndl__check_text(report, display_path, text, length, BNDL__MAX_MARKDOWN_SIZE) ||
+	    !bndl__check_no_nul(report, display_path, text, length))
 		return false;
-	if (nul) {
-		bndl__error(report, BNDL_INVALID, "not-utf8", display_path,
-			    "not UTF-8 text (it has a NUL byte)")
-			->position = bndl__position_of(text, (size_t)(nul - text));
-		return false;
-	}
 	if (form->spec->layout == BNDL__AS_TOML)
 		return read_toml(report, form, display_path, bndl__cursor_new(text, length),
 				 neutral) &&

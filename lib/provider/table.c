@@ -37,6 +37,10 @@ static const char *const usual_transports[] = { "stdio", "http", "sse", NULL };
 static const char *const copilot_skill_keys[] = { "argument-hint", "allowed-tools", NULL };
 static const char *const windsurf_skill_keys[] = { "argument-hint", "permissions", NULL };
 
+const char *const bndl__scope_keys[] = {
+	"paths", "globs", "applyTo", "alwaysApply", "trigger", NULL
+};
+
 #define FOLDER_VARIABLES                                                                           \
 	"${workspaceFolder}", "${workspaceFolderBasename}", "${userHome}", "${pathSeparator}",     \
 		"${/}"

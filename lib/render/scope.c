@@ -8,10 +8,6 @@
 /* Bounds the work on a glob whose braces only ever repeat themselves. */
 enum { MOST_EXPANDED_BYTES = 256 * 1024 };
 
-const char *const bndl__scope_keys[] = {
-	"paths", "globs", "applyTo", "alwaysApply", "trigger", NULL
-};
-
 /* The glob with "?", which matches them too, for bytes that would end it where it is written. */
 static const char *without(bndl__arena *arena, const char *glob, char separator)
 {

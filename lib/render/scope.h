@@ -6,9 +6,6 @@
 
 #define BNDL__MAX_GLOBS 256
 
-/* The keys that say so. */
-extern const char *const bndl__scope_keys[];
-
 typedef enum bndl__scope_mode {
 	BNDL__ALWAYS,
 	BNDL__BY_GLOBS,

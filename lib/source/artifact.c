@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "format/conflict.h"
+#include "format/text_file.h"
 #include "format/yaml/fixes.h"
 
 #include <string.h>
@@ -196,22 +197,6 @@ static void report_frontmatter(bndl_report *report, const bndl__frontmatter *hea
 				"write each key once, as key: value, and quote values with : or #";
 }
 
-/* UTF-16 without a byte order mark passes for UTF-8, but for its NULs. */
-static bool check_no_nul(bndl_report *report, const char *display_path, const char *text,
-			 size_t length)
-{
-	const char *nul = memchr(text, '\0', length);
-
-	if (nul) {
-		bndl_diagnostic *error = bndl__error(report, BNDL_INVALID, "not-utf8", display_path,
-						     "not UTF-8 text (it has a NUL byte)");
-
-		error->position = bndl__position_of(text, (size_t)(nul - text));
-		error->hint = "save the file with the UTF-8 encoding";
-	}
-	return !nul;
-}
-
 /* No provider finds frontmatter in a file whose lines end in CR alone. */
 static bool check_line_ends(bndl_report *report, const char *display_path, const char *text,
 			    size_t length)
@@ -244,7 +229,7 @@ bool bndl__read_artifact_head(bndl_report *report, bndl_artifact *artifact,
 	const bndl__frontmatter *head = &artifact->frontmatter;
 
 	artifact->id = artifact->description = artifact->name;
-	if (!check_no_nul(report, display_path, text, length) ||
+	if (!bndl__check_no_nul(report, display_path, text, length) ||
 	    !check_line_ends(report, display_path, text, length)) {
 		artifact->safety_critical = true;
 		return false;

@@ -38,10 +38,7 @@ typedef struct reader {
 bndl__cache_key bndl__source_key(const bndl__cache *cache, const bndl_bundle *bundle,
 				 const bndl__file *file, unsigned kind)
 {
-	/* Entries from before references were looked for have other keys. */
-	enum { FIRST_KIND = 16 };
-	bndl__cache_key key =
-		bndl__derive_key(bndl__file_key(&file->stat, cache->opened), FIRST_KIND + kind);
+	bndl__cache_key key = bndl__derive_key(bndl__file_key(&file->stat, cache->opened), kind);
 	const char *name = bundle->plugin_name;
 
 	for (size_t left = name ? strlen(name) : 0; left;) {

@@ -246,11 +246,11 @@ static const char *first_difference(const bndl__list *ours, const bndl__list *th
 				    bool (*same)(const bndl__item *, const bndl__item *))
 {
 	BNDL__EACH (const bndl__item, item, ours) {
-		const bndl__item *twin = bndl__list_at(theirs, item_index);
+		const bndl__item *other = bndl__list_at(theirs, item_index);
 
-		if (twin && strcmp(item->file.path, twin->file.path) != 0)
-			return earlier(item->file.path, twin->file.path);
-		if (!twin || (same && !same(item, twin)))
+		if (other && strcmp(item->file.path, other->file.path) != 0)
+			return earlier(item->file.path, other->file.path);
+		if (!other || (same && !same(item, other)))
 			return item->file.path;
 	}
 

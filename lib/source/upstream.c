@@ -159,17 +159,13 @@ static int newest_first(const void *left, const void *right)
 /* Packages lie at <owner>/<name>@<commit>. Of several commits, the last one fetched comes first. */
 static void scan_cache(scan *self)
 {
-	const bndl_context *context = self->project->context;
-	const char *cache = bndl__getenv(self->arena, context, "XDG_CACHE_HOME");
-	const char *home = bndl__getenv(self->arena, context, "HOME");
+	const char *cache = bndl__xdg_folder(self->arena, self->project->context, "XDG_CACHE_HOME",
+					     ".cache", "aiwg/packages");
 
-	if (!cache || *cache != '/')
-		cache = home && *home == '/' ? bndl__path_join(self->arena, home, ".cache") : NULL;
 	if (!cache)
 		return;
 
-	bndl__list owners =
-		subfolders_of(self, bndl__path_join(self->arena, cache, "aiwg/packages"));
+	bndl__list owners = subfolders_of(self, cache);
 
 	BNDL__EACH (const subfolder, owner, &owners) {
 		bndl__list packages = subfolders_of(self, owner->real);

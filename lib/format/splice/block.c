@@ -7,6 +7,7 @@
 #include "base/str.h"
 #include "format/lines.h"
 #include "format/syntax.h"
+#include "format/text_file.h"
 #include "format/toml/scan.h"
 #include "format/toml/toml.h"
 
@@ -225,17 +226,9 @@ size_t bndl__block_overhead(const char *name)
 
 static bool parse_markdown(bndl__document *document)
 {
-	const char *nul = memchr(document->text, '\0', document->length);
-
-	if (nul) {
-		bndl__cursor cursor = { document->text, document->length,
-					(size_t)(nul - document->text), "it holds a NUL byte",
-					"save the file with the UTF-8 encoding" };
-
-		bndl__report_syntax(document->report, document->display_path, "not-utf8", "text",
-				    &cursor);
+	if (!bndl__check_no_nul(document->report, document->display_path, document->text,
+				document->length))
 		return false;
-	}
 	for (size_t at = document->start; at < document->length;
 	     at = bndl__next_line(document->text, document->length, at))
 		if (!bndl__blocks_add_line(document, at))

@@ -17,13 +17,6 @@ static const bndl__syntax *syntax_of(bndl__entry_form form)
 	return form == BNDL__TOML_BLOCK ? &bndl__toml_syntax : &bndl__json_syntax;
 }
 
-static const char *line_end_of(const char *text, size_t length)
-{
-	const char *feed = memchr(text, '\n', length);
-
-	return feed && feed > text && feed[-1] == '\r' ? "\r\n" : "\n";
-}
-
 bndl__document *bndl__document_open(bndl_report *report, const char *display_path,
 				    bndl__entry_form form, const char *text, size_t length)
 {
@@ -42,7 +35,7 @@ bndl__document *bndl__document_open(bndl_report *report, const char *display_pat
 		.exists = text != NULL,
 	};
 	document->start = bndl__bom_length(document->text, document->length);
-	document->line_end = line_end_of(document->text, document->length);
+	document->line_end = bndl__line_end_in(document->text, document->length);
 	if (!bndl__check_text(report, display_path, document->text, document->length,
 			      BNDL__MAX_JSON_SIZE))
 		return NULL;
@@ -203,11 +196,9 @@ bool bndl__document_has(bndl__document *document, const char *container)
 
 static bool has_piece(const bndl__document *document, const char *separators, const char *piece)
 {
-	size_t bom = bndl__bom_length(document->text, document->length);
-	bndl__list pieces = bndl__split(
-		document->arena,
-		bndl__copy_bytes(document->arena, document->text + bom, document->length - bom),
-		separators);
+	const char *text = bndl__copy_bytes(document->arena, document->text + document->start,
+					    document->length - document->start);
+	const bndl__list pieces = bndl__split(document->arena, text, separators);
 
 	return bndl__list_has_string(&pieces, piece);
 }

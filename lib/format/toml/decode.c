@@ -5,7 +5,6 @@
 #include "format/json/decode.h"
 #include "format/json/span.h"
 #include "format/toml/scan.h"
-#include "format/toml/toml.h"
 
 #include <string.h>
 
@@ -70,13 +69,7 @@ static const char *take_key_part(bndl__arena *arena, bndl__cursor *cursor)
 	bndl__buffer key = bndl__buffer_new(arena);
 
 	skip_space(cursor);
-	if (is_at_string(cursor)) {
-		take_string(cursor, &key);
-	} else {
-		size_t length = bndl__take_any(cursor, BNDL__TOML_BARE_KEY);
-
-		bndl__put_bytes(&key, cursor->text + cursor->at - length, length);
-	}
+	bndl__toml_take_key_part(cursor, &key);
 	skip_space(cursor);
 	return bndl__buffer_keep(&key);
 }

@@ -1,7 +1,6 @@
 #include "format/toml/scan.h"
 
 #include "base/str.h"
-#include "format/toml/toml.h"
 
 #define BLANKS " \t"
 
@@ -19,18 +18,10 @@ static const char *scan_key_part(scanner *scan)
 {
 	bndl__cursor *cursor = scan->cursor;
 	bndl__buffer key = bndl__buffer_new(scan->arena);
-	bool good;
 
 	bndl__take_any(cursor, BLANKS);
-	if (bndl__peek(cursor, 0) == '"' || bndl__peek(cursor, 0) == '\'') {
-		good = bndl__toml_take_string(cursor, &key);
-	} else {
-		size_t length = bndl__take_any(cursor, BNDL__TOML_BARE_KEY);
 
-		bndl__put_bytes(&key, cursor->text + cursor->at - length, length);
-		good = length || bndl__reject(cursor, "expected a key");
-	}
-
+	bool good = bndl__toml_take_key_part(cursor, &key);
 	const char *part = bndl__buffer_keep(&key);
 
 	if (!good || scan->arena->failed)

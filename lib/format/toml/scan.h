@@ -46,6 +46,8 @@ bndl__toml *bndl__toml_scan(bndl__arena *arena, bndl__cursor *cursor);
 bool bndl__toml_take_comment(bndl__cursor *cursor); /* true if there is none */
 /* A string of any of the four kinds. With key, only a one-line string, whose value is put there. */
 bool bndl__toml_take_string(bndl__cursor *cursor, bndl__buffer *key);
+/* What stands between the dots of a key, bare or quoted. Its value is put into key. */
+bool bndl__toml_take_key_part(bndl__cursor *cursor, bndl__buffer *key);
 /* A boolean, a number, a date or a time. */
 bool bndl__toml_take_scalar(bndl__cursor *cursor);
 

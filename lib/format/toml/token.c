@@ -1,5 +1,6 @@
 #include "base/str.h"
 #include "format/toml/scan.h"
+#include "format/toml/toml.h"
 
 #include <string.h>
 
@@ -80,6 +81,17 @@ bool bndl__toml_take_string(bndl__cursor *cursor, bndl__buffer *key)
 	if (multiline && bndl__take_char(cursor, *triple))
 		bndl__take_char(cursor, *triple);
 	return true;
+}
+
+bool bndl__toml_take_key_part(bndl__cursor *cursor, bndl__buffer *key)
+{
+	if (bndl__peek(cursor, 0) == '"' || bndl__peek(cursor, 0) == '\'')
+		return bndl__toml_take_string(cursor, key);
+
+	size_t length = bndl__take_any(cursor, BNDL__TOML_BARE_KEY);
+
+	bndl__put_bytes(key, cursor->text + cursor->at - length, length);
+	return length || bndl__reject(cursor, "expected a key");
 }
 
 /* Digits, with single underscores between them. */
