@@ -29,11 +29,12 @@ TEST(what_is_chosen_from_an_added_folder_is_checked)
 	assert_contains(ctl(1, "validate").err, "put the folder there");
 }
 
-TEST(a_source_in_git_is_passed_over)
+TEST(a_source_in_git_is_passed_over_with_a_note)
 {
 	write_file(".aiwg/aiwg.config",
 		   requoted("{'bundlelife': {'sources': {'knots': {'git': 'file:///knots'}}}}"));
-	ck_assert_str_eq(ctl(0, "validate --strict").err, "");
+	assert_contains(ctl(0, "validate --strict").err,
+			"knots comes from git, and is not checked");
 }
 
 TEST(a_file_of_servers_may_have_comments_whatever_its_name)
