@@ -86,7 +86,7 @@ static bool probe_case(bndl__spellings *spellings, const bndl__path_node *folder
 	return list->ignores_case;
 }
 
-/* Folders inherit the property, so one probe_case serves each folder at the top of the workspace,
+/* Folders inherit the property, so one probe serves each folder at the top of the workspace,
  * and each mount below. */
 bool bndl__ignores_case(bndl__spellings *spellings, const bndl__path_node *node)
 {

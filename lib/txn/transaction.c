@@ -375,7 +375,7 @@ static void clean_up(commit *self, bool journalled)
 		error = bndl__staging_discard(&self->staging);
 	if (error)
 		bndl__warn_os(self->workspace->report, error, self->staging.folder,
-			      "left for the next command to clean_up");
+			      "left for the next command to clean up");
 }
 
 static int remove_journal(const commit *self)
