@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A large buffer is kept as it is: its spare room was never touched, so it costs no memory. */
-enum { FIRST_CAPACITY = 256, LEAST_MOVED = 128 * 1024 };
+enum { FIRST_CAPACITY = 256, LEAST_MOVED = 128 * 1024, LEAST_DRAINED = 48 * 1024 };
 
 bndl__buffer bndl__buffer_new(bndl__arena *arena)
 {
@@ -56,6 +56,12 @@ char *bndl__buffer_release(bndl__buffer *buffer)
 
 char *bndl__buffer_grow(bndl__buffer *buffer, size_t extra)
 {
+	if (buffer->drain && buffer->length >= LEAST_DRAINED) {
+		buffer->drain(buffer);
+		if (extra < buffer->capacity - buffer->length)
+			return buffer->data + buffer->length;
+	}
+
 	size_t needed = buffer->length + extra + 1;
 	size_t doubled = buffer->capacity ? buffer->capacity * 2 : FIRST_CAPACITY;
 	size_t capacity = needed > doubled ? needed : doubled;

@@ -12,6 +12,9 @@ typedef struct bndl__buffer {
 	char *data;         /* never NULL; a NUL follows the last byte */
 	size_t length;
 	size_t capacity;
+	/* Optional, for text that is not needed whole. It is called in place of growing past a few
+	 * pages, to deal with the bytes so far and empty the buffer. */
+	void (*drain)(struct bndl__buffer *buffer);
 } bndl__buffer;
 
 /* An empty buffer. End it with bndl__buffer_free() or bndl__buffer_keep(). */

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool grow(bndl__arena *arena, bndl__list *list)
+static bool grow(bndl__arena *arena, bndl__list *list, size_t more)
 {
-	size_t capacity = list->capacity ? list->capacity * 2 : 4;
+	size_t doubled = list->capacity ? list->capacity * 2 : 4;
+	size_t capacity = list->count + more > doubled ? list->count + more : doubled;
 	void **items = bndl__alloc_raw(arena, capacity * sizeof(*items));
 
 	if (!items)
@@ -17,14 +18,21 @@ static bool grow(bndl__arena *arena, bndl__list *list)
 	return true;
 }
 
+void bndl__list_reserve(bndl__arena *arena, bndl__list *list, size_t more)
+{
+	if (list->count + more > list->capacity)
+		grow(arena, list, more);
+}
+
 void bndl__list_add(bndl__arena *arena, bndl__list *list, const void *item)
 {
-	if (item && (list->count < list->capacity || grow(arena, list)))
+	if (item && (list->count < list->capacity || grow(arena, list, 1)))
 		list->items[list->count++] = (void *)item;
 }
 
 void bndl__list_extend(bndl__arena *arena, bndl__list *list, const bndl__list *more)
 {
+	bndl__list_reserve(arena, list, more->count);
 	BNDL__EACH (void, item, more)
 		bndl__list_add(arena, list, item);
 }

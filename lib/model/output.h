@@ -13,7 +13,9 @@ typedef struct bndl__recipe {
 	const char *text;
 	bndl__file *file;
 	size_t offset;
-	bndl__filter filter; /* only for text that is small enough to hold whole */
+	/* Only for a file that is small enough to hold whole. In a recipe that has nothing else, it
+	 * makes all the text: see bndl__generated_recipe(). */
+	bndl__filter filter;
 	const void *filter_data;
 	/* Text that changes whenever the filter would make something else of the same file. With
 	 * it, the digest of the result can be cached. May be NULL. */

@@ -1,6 +1,5 @@
 /* Applying a changeset as one transaction: backups first, then deletions and writes, and the state
  * last. */
-#include "base/limits.h"
 #include "base/path.h"
 #include "os/input.h"
 #include "plan/step.h"
@@ -41,17 +40,13 @@ static void back_up(apply_state *apply, const bndl__path_node *node, const char 
 		copy_exactly(apply, backup, node, NULL);
 }
 
-/* State or a shared file past the limit could never be read again, so it is not written. */
 static bndl__change *write_text(apply_state *apply, bndl__path_node *node, const char *text,
 				const bndl__version *before)
 {
-	if (strlen(text) <= BNDL__MAX_JSON_SIZE)
-		return bndl__transaction_write(&apply->transaction, node,
-					       bndl__text_recipe(apply->arena, text), before);
-	bndl__error(apply->session->report, BNDL_LIMIT, "file-too-large", node->path,
-		    "would grow past the limit of %zu MiB", BNDL__MAX_JSON_SIZE / BNDL__MIB)
-		->hint = "make the file smaller, or deploy fewer files";
-	return NULL;
+	if (!bndl__check_growth(apply->session->report, node->path, strlen(text)))
+		return NULL;
+	return bndl__transaction_write(&apply->transaction, node,
+				       bndl__text_recipe(apply->arena, text), before);
 }
 
 static void add_deletion(apply_state *apply, const bndl__target_file *target)
@@ -128,6 +123,9 @@ static void add_edit(apply_state *apply, const bndl__file_edit *edit)
 		back_up(apply, edit->node, bndl__backup_path(apply->session, edit->node->path));
 	if (edit->file)
 		change = write_file(apply, edit);
+	else if (edit->generated)
+		change = bndl__transaction_write(&apply->transaction, edit->node, edit->generated,
+						 edit->before);
 	else if (edit->text)
 		change = write_text(apply, edit->node, edit->text, edit->before);
 	else if (bndl__exists(&edit->node->stat))
@@ -142,9 +140,9 @@ static void add_edit(apply_state *apply, const bndl__file_edit *edit)
 static void add_ledger(apply_state *apply)
 {
 	bndl__session *session = apply->session;
-	const char *text = bndl__next_ledger(apply->changeset);
+	const bndl__recipe *ledger = bndl__next_ledger(apply->changeset);
 
-	apply->keeps_cache = text != NULL;
+	apply->keeps_cache = ledger != NULL;
 
 	bndl__path_node *cache =
 		apply->keeps_cache ? NULL :
@@ -155,7 +153,7 @@ static void add_ledger(apply_state *apply)
 		bndl__workspace_examine(&session->workspace, cache);
 	if (cache && bndl__is_file(&cache->stat))
 		bndl__transaction_delete(&apply->transaction, cache, NULL);
-	add_edit(apply, &(bndl__file_edit){ session->state.ledger.node, text });
+	add_edit(apply, &(bndl__file_edit){ session->state.ledger.node, .generated = ledger });
 }
 
 static bool gather_changes(apply_state *apply)
@@ -180,7 +178,7 @@ static bool gather_changes(apply_state *apply)
 	BNDL__FOR (edit, &apply->changeset->edits)
 		add_edit(apply, edit);
 	BNDL__FOR (edit, &apply->changeset->edits)
-		if (!edit->text)
+		if (!edit->text && !edit->generated)
 			bndl__transaction_prune(&apply->transaction, edit->node->parent);
 	if (copy && copy->deletes_source)
 		bndl__add_source_deletion(copy, &apply->transaction);

@@ -9,12 +9,18 @@
 
 enum { BYTES_PER_ROW = 256 };
 
-struct bndl__receipt_writer {
+struct bndl__receipt_hasher {
 	bndl__worker_pool pool;
-	const bndl__provider_slots *slots;
 	bndl__file_edits edits;
 	uint64_t bytes;
 };
+
+/* What a receipt or the ledger is generated from. */
+typedef struct state_file {
+	const bndl__provider_slots *slots;
+	const bndl__receipt *receipt; /* NULL for the ledger */
+	bndl__ledger ledger;
+} state_file;
 
 bndl__file_edit *bndl__changeset_edit(bndl__changeset *changeset, bndl__path_node *node,
 				      const char *text)
@@ -38,46 +44,67 @@ bndl__file_edit *bndl__changeset_write(bndl__changeset *changeset, bndl__path_no
 	return edit;
 }
 
-const char *bndl__next_ledger(bndl__changeset *changeset)
+static void put_state_file(bndl__buffer *out, const char *body, size_t length, const void *data)
 {
-	bndl__session *session = changeset->session;
+	const state_file *file = data;
+
+	(void)body, (void)length;
+	if (file->receipt)
+		bndl__put_receipt(out, file->slots, file->receipt);
+	else
+		bndl__put_ledger(out, file->slots, &file->ledger);
+}
+
+static const bndl__recipe *recipe_for(bndl__session *session, state_file file)
+{
 	bndl__arena *arena = &session->report->arena;
 
-	if (changeset->ledger_text)
-		return changeset->ledger_text;
+	file.slots = &session->state.slots;
+	return bndl__generated_recipe(arena, put_state_file,
+				      bndl__clone(arena, &file, sizeof(file)));
+}
 
+void bndl__add_receipt_edit(bndl__changeset *changeset, bndl__path_node *node,
+			    const bndl__receipt *receipt)
+{
+	bndl__file_edit *edit = bndl__changeset_edit(changeset, node, NULL);
+
+	if (!edit)
+		return;
+	edit->generated = recipe_for(changeset->session, (state_file){ .receipt = receipt });
+	BNDL__ADD(&changeset->session->report->arena, &changeset->hasher->edits, edit);
+	changeset->hasher->bytes += receipt->outputs.count * BYTES_PER_ROW;
+}
+
+const bndl__recipe *bndl__next_ledger(bndl__changeset *changeset)
+{
+	bndl__session *session = changeset->session;
 	bndl__ledger ledger = { .users_folders = bndl__users_folders(&changeset->round) };
 
 	BNDL__FOR (bundle, &changeset->round.bundles)
 		if (bundle->next_written.outputs.count)
-			bndl__list_add(arena, &ledger.entries, &bundle->next_written);
-	changeset->ledger_text = bndl__ledger_text(arena, &session->state.slots, &ledger);
-	return changeset->ledger_text;
+			bndl__list_add(&session->report->arena, &ledger.entries,
+				       &bundle->next_written);
+	return ledger.entries.count ? recipe_for(session, (state_file){ .ledger = ledger }) : NULL;
 }
 
-static void write_receipt(bndl_report *worker, size_t index, void *data)
+static void hash_receipt(bndl_report *worker, size_t index, void *data)
 {
-	const struct bndl__receipt_writer *writer = data;
-	bndl__file_edit *edit = bndl__list_at(&writer->edits.any, index);
+	const struct bndl__receipt_hasher *hasher = data;
+	bndl__file_edit *edit = hasher->edits.any.items[index];
 
-	if (!edit || !edit->receipt)
-		return;
-	edit->text = bndl__receipt_text(&worker->arena, writer->slots, edit->receipt);
-	edit->after = bndl__version_of(edit->text, strlen(edit->text));
+	if (edit->generated)
+		bndl__produce(worker, edit->generated, BNDL__NO_HANDLE, NULL, &edit->after);
 }
 
-static void start_writer(bndl__changeset *changeset)
+static void start_hasher(bndl__changeset *changeset)
 {
 	bndl__session *session = changeset->session;
-	struct bndl__receipt_writer *writer = changeset->writer;
+	struct bndl__receipt_hasher *hasher = changeset->hasher;
 
-	writer->slots = &session->state.slots;
-	writer->edits = changeset->edits;
-	BNDL__FOR (edit, &changeset->edits)
-		writer->bytes += edit->receipt ? edit->receipt->outputs.count * BYTES_PER_ROW : 0;
-	bndl__pool_start(&writer->pool, session->report, &session->workspace.context->run_options,
-			 (bndl__batch){ BNDL_PHASE_COMPARE, writer->edits.count, write_receipt,
-					writer, writer->bytes });
+	bndl__pool_start(&hasher->pool, session->report, &session->workspace.context->run_options,
+			 (bndl__batch){ BNDL_PHASE_COMPARE, hasher->edits.count, hash_receipt,
+					hasher, hasher->bytes });
 }
 
 /* After a failure in here the outputs could not be put on record, so none may be written. */
@@ -87,15 +114,17 @@ bool bndl__changeset_begin(bndl__changeset *changeset, const bndl__round *round)
 
 	changeset->round = *round;
 	changeset->first_finding = report->diagnostics.count;
-	changeset->writer = bndl__alloc(&report->arena, sizeof(*changeset->writer));
+	changeset->hasher = bndl__alloc(&report->arena, sizeof(*changeset->hasher));
+	if (!changeset->hasher)
+		return false;
 	bndl__plan_renames(&changeset->round);
 	bndl__name_backups(&changeset->round);
 	bndl__splice_shared_files(changeset->session);
 	bndl__record_outcome(changeset);
 	bndl__plan_exclude_block(changeset);
-	if (!changeset->writer || bndl__failed_since(report, changeset->first_finding))
+	if (bndl__failed_since(report, changeset->first_finding))
 		return false;
-	start_writer(changeset);
+	start_hasher(changeset);
 	return true;
 }
 
@@ -103,11 +132,7 @@ bool bndl__changeset_finish(bndl__changeset *changeset, const bndl__steps *confl
 {
 	bndl__session *session = changeset->session;
 
-	/* The ledger grows with the receipts, so it is made meanwhile if it is about to be written.
-	 */
-	if (changeset->writer->bytes && session->workspace.exclusive && session->state.ledger.node)
-		bndl__next_ledger(changeset);
-	bndl__pool_finish(&changeset->writer->pool);
+	bndl__pool_finish(&changeset->hasher->pool);
 	if (bndl__failed_since(session->report, changeset->first_finding))
 		return false;
 	bndl__explain(changeset, conflicts);
@@ -135,9 +160,9 @@ static void put_step(bndl__buffer *out, const bndl_step *step)
 static void digest_edit(bndl__hasher *hasher, bndl__file_edit *edit)
 {
 	bndl__hasher_add(hasher, edit->node->path, strlen(edit->node->path) + 1);
-	if (!edit->text || edit->derived)
+	if (!(edit->text || edit->generated) || edit->derived)
 		return;
-	if (!edit->after.size)
+	if (edit->text && !edit->after.size)
 		edit->after = bndl__version_of(edit->text, strlen(edit->text));
 	bndl__hasher_add(hasher, &edit->after.digest, sizeof(edit->after.digest));
 }

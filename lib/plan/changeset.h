@@ -22,8 +22,8 @@ typedef struct bndl__file_edit {
 	bool derived; /* it follows from the receipts, or holds a time: the digest leaves it out */
 
 	/* The planner's own. */
-	const bndl__receipt *receipt; /* what text is still to be made from, or NULL */
-	bndl__version after;          /* of text, unless it is derived */
+	const bndl__recipe *generated; /* in place of text, for a receipt or the ledger */
+	bndl__version after;           /* of the new bytes, unless it is derived */
 } bndl__file_edit;
 
 typedef BNDL__LIST_OF(bndl__file_edit) bndl__file_edits;
@@ -55,12 +55,11 @@ typedef struct bndl__changeset {
 
 	/* The planner's own. */
 	bndl_step *exclude_step; /* if our block in info/exclude changes */
-	const char *ledger_text; /* once it is made */
-	struct bndl__receipt_writer *writer;
+	struct bndl__receipt_hasher *hasher;
 	size_t first_finding;
 } bndl__changeset;
 
-/* Works out the shared files and the receipts that a round leads to. The receipts' texts are made
+/* Works out the shared files and the receipts that a round leads to. The receipts are hashed
  * on other threads until the second call, so between the two is the time to add files that follow
  * from them. False after an error; the second is then not called. */
 bool bndl__changeset_begin(bndl__changeset *changeset, const bndl__round *round);

@@ -264,11 +264,7 @@ static void add_receipt(bndl__changeset *changeset, const bndl__bundle_plan *bun
 
 	if (old != node)
 		bndl__changeset_edit(changeset, old, NULL);
-
-	bndl__file_edit *edit = bndl__changeset_edit(changeset, node, NULL);
-
-	if (edit)
-		edit->receipt = next;
+	bndl__add_receipt_edit(changeset, node, next);
 }
 
 void bndl__record_outcome(bndl__changeset *changeset)

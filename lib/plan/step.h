@@ -214,8 +214,11 @@ const char *bndl__made_container(bndl__arena *arena, const bndl_step *step);
 const char *bndl__backup_path(bndl__session *session, const char *path);
 /* What the step's output displaced, if its backup is still there; else NULL. */
 const bndl__displaced *bndl__find_displaced(bndl__session *session, const bndl_step *step);
-/* The text of the ledger once the changeset is applied; NULL if it is to go. */
-const char *bndl__next_ledger(bndl__changeset *changeset);
+/* Adds the edit that writes the receipt at the node, which may be NULL. */
+void bndl__add_receipt_edit(bndl__changeset *changeset, bndl__path_node *node,
+			    const bndl__receipt *receipt);
+/* The ledger once the changeset is applied; NULL if it is to go. */
+const bndl__recipe *bndl__next_ledger(bndl__changeset *changeset);
 /* Labels a step, and adds it to those that are listed to the user. */
 void bndl__list_step(bndl__changeset *changeset, bndl_step *step);
 /* Puts listed steps in order of path. */

@@ -19,14 +19,21 @@ typedef struct bndl__ledger {
 	bndl__path_node *node;
 } bndl__ledger;
 
+/* What the ledger is read against. */
+typedef struct bndl__ledger_context {
+	bndl_report *report;
+	const bndl__workspace *workspace;
+	bndl__provider_slots *slots;
+	/* Most rows say what a receipt does, and add only the size. Such a row is that receipt's
+	 * own record, which is given the size. */
+	const bndl__list *receipts;
+} bndl__ledger_context;
+
 /* Reads the file at ledger->node, if there is one. */
-void bndl__ledger_read(bndl__ledger *ledger, bndl__workspace *workspace,
-		       bndl__provider_slots *slots);
+void bndl__ledger_read(bndl__ledger *ledger, const bndl__ledger_context *context);
 /* The same from its text, which is split in place. */
-void bndl__ledger_parse(bndl__ledger *ledger, bndl__workspace *workspace,
-			bndl__provider_slots *slots, char *text);
-/* The text of the file, or NULL if the ledger has no entries. */
-const char *bndl__ledger_text(bndl__arena *arena, const bndl__provider_slots *slots,
-			      const bndl__ledger *ledger);
+void bndl__ledger_parse(bndl__ledger *ledger, const bndl__ledger_context *context, char *text);
+void bndl__put_ledger(bndl__buffer *out, const bndl__provider_slots *slots,
+		      const bndl__ledger *ledger);
 
 #endif

@@ -371,11 +371,10 @@ static unsigned format_of(const bndl__receipt *receipt)
 	return 1;
 }
 
-const char *bndl__receipt_text(bndl__arena *arena, const bndl__provider_slots *slots,
-			       const bndl__receipt *receipt)
+void bndl__put_receipt(bndl__buffer *out, const bndl__provider_slots *slots,
+		       const bndl__receipt *receipt)
 {
-	bndl__buffer text = bndl__buffer_new(arena);
-	bndl__json_writer json = { .out = &text };
+	bndl__json_writer json = { .out = out };
 
 	bndl__json_open_object(&json, NULL);
 	bndl__json_number(&json, "format", format_of(receipt));
@@ -401,7 +400,6 @@ const char *bndl__receipt_text(bndl__arena *arena, const bndl__provider_slots *s
 	json.is_spaced = false;
 	bndl__json_close_array(&json);
 	bndl__json_close_object(&json);
-	return bndl__buffer_keep(&text);
 }
 
 /* A receipt can have very many artifacts and outputs, so these rows are streamed from the text. The

@@ -17,7 +17,7 @@ typedef struct bndl__output_record {
 	bndl__entry_key entry;
 	const char *part;   /* "<kind>/<name>" of its artifact, or one of BNDL__PART_*; or NULL */
 	const char *source; /* or NULL */
-	bndl__version version; /* only the ledger has the size */
+	bndl__version version; /* the size counts only in the ledger */
 	bndl__provider_set providers;
 	bool executable;
 	bool adopted; /* it was there before us, so it is never deleted */
@@ -97,8 +97,8 @@ bool bndl__output_record_is_trusted(const bndl__workspace *workspace,
 				    const bndl__output_record *output_record);
 /* Puts the lists in the order of the file. */
 void bndl__receipt_sort(bndl__receipt *receipt);
-const char *bndl__receipt_text(bndl__arena *arena, const bndl__provider_slots *slots,
-			       const bndl__receipt *receipt);
+void bndl__put_receipt(bndl__buffer *out, const bndl__provider_slots *slots,
+		       const bndl__receipt *receipt);
 /* Whether two output records, or two sorted receipts, are written alike in a receipt. */
 bool bndl__output_record_equal(const bndl__output_record *a, const bndl__output_record *b);
 bool bndl__receipt_equal(const bndl__receipt *left, const bndl__receipt *right);

@@ -65,7 +65,7 @@ static void find_files(bndl__state_reader *in)
 			bndl__path_join(&workspace->report->arena, workspace->local, "ledger"));
 }
 
-static void read_receipts(bndl_report *worker, size_t index, void *data)
+static void read_state(bndl_report *worker, size_t index, void *data)
 {
 	const bndl__state_reader *in = data;
 	bndl__state *state = in->state;
@@ -75,25 +75,10 @@ static void read_receipts(bndl_report *worker, size_t index, void *data)
 		bndl__list_add(&worker->arena, &state->receipts,
 			       bndl__receipt_read(worker, in->workspace, &state->slots, file->node,
 						  file->id));
-}
-
-/* The built-in providers have the same slots in every table of slots. */
-static void renumber_ledger_providers(bndl__state *state, bndl_report *report,
-				      const bndl__provider_slots *read_with)
-{
-	if (read_with->count == bndl__provider_count)
-		return;
-	BNDL__EACH (const bndl__ledger_entry, ledger_entry, &state->ledger.entries) {
-		BNDL__EACH (bndl__output_record, output_record, &ledger_entry->outputs) {
-			bndl__provider_set set = 0;
-
-			BNDL__EACH_PROVIDER (slot, read_with, output_record->providers)
-				set |= bndl__slots_add(&state->slots, report, slot->name, NULL);
-			if (!set)
-				return;
-			output_record->providers = set;
-		}
-	}
+	if (state->ledger.node)
+		bndl__ledger_read(&state->ledger,
+				  &(bndl__ledger_context){ worker, in->workspace, &state->slots,
+							   &state->receipts });
 }
 
 void bndl__state_start_reading(bndl__state_reader *reader, bndl__state *state,
@@ -103,7 +88,7 @@ void bndl__state_start_reading(bndl__state_reader *reader, bndl__state *state,
 	uint64_t bytes = 0;
 
 	bndl__slots_init(&state->slots);
-	*reader = (bndl__state_reader){ state, workspace, .ledger_slots = state->slots };
+	*reader = (bndl__state_reader){ state, workspace };
 	if (state->sole_receipt)
 		find_receipt(reader, state->sole_receipt, NULL);
 	else
@@ -111,13 +96,10 @@ void bndl__state_start_reading(bndl__state_reader *reader, bndl__state *state,
 	BNDL__EACH (const receipt_file, file, &reader->files)
 		bytes += file->node->stat.size;
 	bndl__pool_start(&reader->pool, workspace->report, &workspace->context->run_options,
-			 (bndl__batch){ BNDL_PHASE_READ, 1, read_receipts, reader, bytes });
+			 (bndl__batch){ BNDL_PHASE_READ, 1, read_state, reader, bytes });
 	reader->failed = bndl__failed_since(workspace->report, mark);
-	if (!state->ledger.node)
-		return;
-	bndl__ledger_read(&state->ledger, workspace, &reader->ledger_slots);
-	bndl__report_divert(workspace->report, mark, &reader->ledger_findings);
-	bndl__cache_load(&state->cache, workspace);
+	if (state->ledger.node)
+		bndl__cache_load(&state->cache, workspace);
 }
 
 bool bndl__state_finish_reading(bndl__state_reader *reader)
@@ -126,9 +108,6 @@ bool bndl__state_finish_reading(bndl__state_reader *reader)
 	size_t mark = report->diagnostics.count;
 
 	bndl__pool_finish(&reader->pool);
-	bndl__report_include(report, &reader->ledger_findings, false);
-	if (!bndl__failed_since(report, mark))
-		renumber_ledger_providers(reader->state, report, &reader->ledger_slots);
 	return !reader->failed && !bndl__failed_since(report, mark) && !bndl__halted(report);
 }
 

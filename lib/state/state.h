@@ -21,8 +21,6 @@ typedef struct bndl__state_reader {
 	bndl__workspace *workspace;
 	bool failed;
 	bndl__list files;
-	bndl__provider_slots ledger_slots; /* as the ledger is read while the receipts are */
-	bndl__list ledger_findings;        /* held back, as a fault in a receipt comes first */
 	bndl__worker_pool pool;
 } bndl__state_reader;
 

@@ -1,5 +1,6 @@
 #include "txn/content.h"
 
+#include "base/limits.h"
 #include "os/sync.h"
 #include "txn/workspace.h"
 
@@ -42,6 +43,23 @@ const bndl__recipe *bndl__copy_recipe(bndl__arena *arena, bndl__file *file)
 {
 	return file ? bndl__clone(arena, &(bndl__recipe){ .file = file }, sizeof(bndl__recipe)) :
 		      NULL;
+}
+
+const bndl__recipe *bndl__generated_recipe(bndl__arena *arena, bndl__filter put, const void *data)
+{
+	const bndl__recipe recipe = { .filter = put, .filter_data = data };
+
+	return data ? bndl__clone(arena, &recipe, sizeof(recipe)) : NULL;
+}
+
+bool bndl__check_growth(bndl_report *report, const char *display_path, uint64_t size)
+{
+	if (size <= BNDL__MAX_JSON_SIZE)
+		return true;
+	bndl__error(report, BNDL_LIMIT, "file-too-large", display_path,
+		    "would grow past the limit of %zu MiB", BNDL__MAX_JSON_SIZE / BNDL__MIB)
+		->hint = "make the file smaller, or deploy fewer files";
+	return false;
 }
 
 /* Reads up to *size bytes of an open file, and sets *size to how many there were. They are hashed
@@ -180,11 +198,53 @@ static bool produce_bytes(bndl_report *report, const char *bytes, size_t length,
 	return !error;
 }
 
+/* Where generated text goes. */
+typedef struct stream {
+	bndl__buffer piece; /* first, so that drain() finds the rest */
+	int fd;
+	bndl__hasher *hasher; /* or NULL */
+	uint64_t size;
+	int error;
+} stream;
+
+static void drain(bndl__buffer *piece)
+{
+	stream *self = (stream *)piece;
+
+	if (self->hasher)
+		bndl__hasher_add(self->hasher, piece->data, piece->length);
+	if (self->fd >= 0 && !self->error)
+		self->error = bndl__write(self->fd, piece->data, piece->length);
+	self->size += piece->length;
+	bndl__buffer_resize(piece, 0);
+}
+
+static bool produce_generated(bndl_report *report, const bndl__recipe *recipe, int fd,
+			      const char *display_path, bndl__version *version)
+{
+	bndl__hasher hasher;
+	stream out = { bndl__buffer_new(&report->arena), fd, version ? &hasher : NULL };
+
+	bndl__hasher_start(&hasher, BNDL__HASH_CONTENT);
+	out.piece.drain = drain;
+	recipe->filter(&out.piece, "", 0, recipe->filter_data);
+	drain(&out.piece);
+	bndl__buffer_free(&out.piece);
+	if (version)
+		*version = (bndl__version){ bndl__hasher_finish(&hasher), out.size };
+	if (out.error)
+		bndl__fail_os(report, out.error, display_path, "cannot write");
+	return !out.error && !report->arena.failed &&
+	       (fd < 0 || bndl__check_growth(report, display_path, out.size));
+}
+
 bool bndl__produce(bndl_report *report, const bndl__recipe *recipe, int fd,
 		   const char *display_path, bndl__version *version)
 {
 	if (bndl__is_copy(recipe))
 		return produce_copy(report, recipe->file, fd, display_path, version);
+	if (recipe->filter && !recipe->file)
+		return produce_generated(report, recipe, fd, display_path, version);
 	if (recipe->text && !recipe->file && !recipe->next)
 		return produce_bytes(report, recipe->text, strlen(recipe->text), fd, display_path,
 				     version);

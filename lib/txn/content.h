@@ -21,10 +21,17 @@ uint64_t bndl__recipe_size(const bndl__recipe *recipe);
 /* A recipe for that text, or for that whole file; NULL if memory has run out. */
 const bndl__recipe *bndl__text_recipe(bndl__arena *arena, const char *text);
 const bndl__recipe *bndl__copy_recipe(bndl__arena *arena, bndl__file *file);
+/* The same for a file of state, which put makes from data and an empty body, alike each time. It is
+ * hashed and written in pieces, and so is never held whole. */
+const bndl__recipe *bndl__generated_recipe(bndl__arena *arena, bndl__filter put, const void *data);
+
+/* State or a shared file past the limit could never be read again, so it is not written. False,
+ * with an error, for such a size. */
+bool bndl__check_growth(bndl_report *report, const char *display_path, uint64_t size);
 
 /* Each returns false after an error: BNDL_STALE if a source is no longer as it was found. */
 
-/* Appends the recipe's bytes to out. */
+/* Appends the bytes of a recipe that is not generated to out. */
 bool bndl__assemble(bndl_report *report, const bndl__recipe *recipe, bndl__buffer *out);
 /* Sets version, unless that is NULL, to that of the recipe's bytes, and writes them to fd unless
  * that is negative. A copy is streamed. display_path names the output in errors. */

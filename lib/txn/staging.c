@@ -261,6 +261,7 @@ typedef struct staging_job {
 	bndl__workspace *workspace;
 	bndl__staging *staging;
 	bndl__list *changes;
+	bndl__list unread; /* the changes whose old file is still to be hashed */
 } staging_job;
 
 /* Drops the making of folders that bndl__staging_open() has made by now, and the pruning of folders
@@ -410,23 +411,27 @@ static void sync_early(bndl_report *worker, const staging_job *self, size_t done
 		bndl__fail_os(worker, error, self->staging->folder, "cannot sync");
 }
 
-static void stage_change(bndl_report *worker, size_t index, void *data)
+/* The old files are hashed last, while the disk writes the new ones. */
+static void run_job(bndl_report *worker, size_t index, void *data)
 {
 	const staging_job *self = data;
-	bndl__change *change = self->changes->items[index];
+	bndl__change *change = bndl__list_at(self->changes, index);
 
-	if (bndl__brings_something(change))
+	if (!change) {
+		hash_old_file(worker, self->workspace,
+			      self->unread.items[index - self->changes->count]);
+	} else if (bndl__brings_something(change)) {
 		stage_new_file(worker, self->workspace, change);
-	if (change->reads_before && !worker->diagnostics.count)
-		hash_old_file(worker, self->workspace, change);
-	if (bndl__brings_something(change))
 		sync_early(worker, self, index + 1);
+	}
 }
 
 static uint64_t bytes_of(const bndl__change *change)
 {
 	uint64_t bytes = change->reads_before ? change->node->stat.size : 0;
 
+	if (change->as_planned)
+		return bytes + change->after.size;
 	return change->content ? bytes + bndl__recipe_size(change->content) : bytes;
 }
 
@@ -440,10 +445,13 @@ bool bndl__stage_changes(bndl__staging *staging, bndl__list *changes)
 	drop_needless(&self);
 	if (!assign_slots(&self))
 		return false;
-	BNDL__EACH (const bndl__change, change, changes)
+	BNDL__EACH (const bndl__change, change, changes) {
 		bytes += bytes_of(change);
-	bndl__parallel(
-		report, &self.workspace->context->run_options,
-		(bndl__batch){ BNDL_PHASE_STAGE, changes->count, stage_change, &self, bytes });
+		if (change->reads_before)
+			bndl__list_add(&report->arena, &self.unread, change);
+	}
+	bndl__parallel(report, &self.workspace->context->run_options,
+		       (bndl__batch){ BNDL_PHASE_STAGE, changes->count + self.unread.count, run_job,
+				      &self, bytes });
 	return !bndl__failed_since(report, mark);
 }

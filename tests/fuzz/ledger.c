@@ -19,8 +19,9 @@ static const char *rewrite(bndl_report *report, const char *text)
 	bndl__provider_slots slots;
 
 	bndl__slots_init(&slots);
-	bndl__ledger_parse(&ledger, &workspace, &slots,
-			   (char *)bndl__format(&report->arena, "%s", text));
+	bndl__ledger_parse(
+		&ledger, &(bndl__ledger_context){ report, &workspace, &slots, &(bndl__list){ 0 } },
+		(char *)bndl__format(&report->arena, "%s", text));
 	if (bndl__failed_since(report, mark))
 		return NULL;
 	BNDL__EACH (const bndl__ledger_entry, ledger_entry, &ledger.entries)
@@ -28,7 +29,13 @@ static const char *rewrite(bndl_report *report, const char *text)
 			if (!bndl__path_is_plain(output_record->path) ||
 			    bndl__path_below(".git", output_record->path))
 				abort();
-	return bndl__ledger_text(&report->arena, &slots, &ledger);
+	if (!ledger.entries.count)
+		return NULL;
+
+	bndl__buffer out = bndl__buffer_new(&report->arena);
+
+	bndl__put_ledger(&out, &slots, &ledger);
+	return bndl__buffer_keep(&out);
 }
 
 static void check(bndl_report *report, const char *head, const char *input, const char *tail)
