@@ -55,6 +55,8 @@ int bndl__input_stat_target(bndl_report *report, const char *path, bndl__file_st
 
 static int read_overlaid(const bndl__overlaid *overlaid, size_t limit, bndl__buffer *out)
 {
+	if (overlaid->original)
+		return bndl__read_file(BNDL__NO_DIR, overlaid->original, limit, out, NULL);
 	if (!overlaid->text)
 		return EISDIR;
 	if (overlaid->stat.size > limit)
@@ -67,6 +69,11 @@ int bndl__input_read(bndl_report *report, const char *path, size_t limit, bndl__
 		     bndl__file_stat *stat)
 {
 	const bndl__overlaid *overlaid = bndl__overlay_find(report->overlay, path);
+
+	/* The original was recorded as an input when its digest was taken. */
+	if (overlaid && overlaid->original)
+		return bndl__read_file(BNDL__NO_DIR, overlaid->original, limit, out, stat);
+
 	size_t length_before = out->length;
 	bndl__file_stat found;
 	int error = overlaid ? examine(path, BNDL__INPUT_TARGET, &found) :
@@ -106,13 +113,14 @@ static const char *listing_text(bndl__arena *arena, const bndl__list *dirents)
 static int add_overlaid_names(bndl_report *report, bndl__arena *arena, const bndl__overlaid *folder,
 			      bndl__list *dirents)
 {
-	if (folder->text)
+	if (!bndl__is_folder(&folder->stat))
 		return ENOTDIR;
 	BNDL__EACH (const char, name, &folder->names) {
 		const bndl__overlaid *child = bndl__overlay_find(
 			report->overlay, bndl__path_join(arena, folder->location, name));
-		const bndl__dirent dirent = { name, child && child->text ? BNDL__REGULAR_FILE :
-									   BNDL__FOLDER };
+		const bndl__dirent dirent = { name, child && !bndl__is_folder(&child->stat) ?
+							    BNDL__REGULAR_FILE :
+							    BNDL__FOLDER };
 
 		bndl__list_add_copy(arena, dirents, &dirent, sizeof(dirent));
 	}

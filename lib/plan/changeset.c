@@ -30,18 +30,29 @@ bndl__file_edit *bndl__changeset_edit(bndl__changeset *changeset, bndl__path_nod
 		      NULL;
 }
 
+bndl__file_edit *bndl__changeset_copy(bndl__changeset *changeset, bndl__path_node *node,
+				      bndl__file *file)
+{
+	bndl__file_edit *edit = file ? bndl__changeset_edit(changeset, node, "") : NULL;
+
+	if (edit) {
+		edit->file = file;
+		edit->after = (bndl__version){ file->digest, file->stat.size };
+	}
+	return edit;
+}
+
 bndl__file_edit *bndl__changeset_write(bndl__changeset *changeset, bndl__path_node *node,
 				       const char *bytes, size_t length,
 				       const bndl__file_stat *original)
 {
-	const bndl__file file = { .text = bytes, .stat = bndl__stat_of_new_file(length, original) };
-	bndl__file_edit *edit = bndl__changeset_edit(changeset, node, length ? bytes : "");
+	const bndl__file file = { .text = bytes,
+				  .stat = bndl__stat_of_new_file(length, original),
+				  .digest = bndl__digest_of(BNDL__HASH_CONTENT, bytes, length) };
 
-	if (edit) {
-		edit->file = bndl__clone(&changeset->session->report->arena, &file, sizeof(file));
-		edit->after = bndl__version_of(bytes, length);
-	}
-	return edit;
+	return bndl__changeset_copy(
+		changeset, node,
+		bndl__clone(&changeset->session->report->arena, &file, sizeof(file)));
 }
 
 static void put_state_file(bndl__buffer *out, const char *body, size_t length, const void *data)

@@ -16,7 +16,7 @@ typedef struct bndl__file_edit {
 	bndl__path_node *node;
 	const char *text;            /* NULL deletes it */
 	const bndl__version *before; /* optional: of the text that it was made from */
-	bndl__file *file;            /* see bndl__changeset_write() */
+	bndl__file *file;            /* if set, its bytes are written, and text is "" */
 	bool has_user_data;
 	bool backed_up; /* what it holds now is saved as a backup */
 	bool derived; /* it follows from the receipts, or holds a time: the digest leaves it out */
@@ -75,6 +75,9 @@ bndl__file_edit *bndl__changeset_edit(bndl__changeset *changeset, bndl__path_nod
 bndl__file_edit *bndl__changeset_write(bndl__changeset *changeset, bndl__path_node *node,
 				       const char *bytes, size_t length,
 				       const bndl__file_stat *original);
+/* The same for a copy of a file, which must have its digest. */
+bndl__file_edit *bndl__changeset_copy(bndl__changeset *changeset, bndl__path_node *node,
+				      bndl__file *file);
 /* Computes the digest, unless the call has halted. */
 void bndl__changeset_seal(bndl__changeset *changeset);
 

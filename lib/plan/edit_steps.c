@@ -54,9 +54,9 @@ static void list_edit(bndl__changeset *changeset, const bndl__file_edit *edit)
 		.action = replaces ? BNDL_ACTION_UPDATE : BNDL_ACTION_CREATE,
 		.reason = replaces ? BNDL_REASON_CHANGED : BNDL_REASON_NEW,
 	};
-	if ((!replaces || read_before(session, edit, &step->version)) &&
-	    bndl__produce(session->report, &parts->output.content, BNDL__NO_HANDLE, NULL,
-			  &parts->claim.version))
+	parts->claim.version =
+		edit->file ? edit->after : bndl__version_of(edit->text, strlen(edit->text));
+	if (!replaces || read_before(session, edit, &step->version))
 		bndl__list_step(changeset, step);
 }
 

@@ -38,6 +38,16 @@ static bndl__disk_state classify(bndl__session *session, const bndl__path_node *
 	return bndl__is_file(&node->stat) ? BNDL__SEEN_CONTENT : BNDL__SEEN_OBSTACLE;
 }
 
+/* An imported file is the source of its own output, and was hashed as that. */
+static bool is_own_source(const bndl_step *step)
+{
+	const bndl__output *output = step->outcome.claims->output;
+
+	return output && step->outcome.claims->request->adopts && output->content.file &&
+	       output->content.file->digested &&
+	       bndl__stat_equal(&output->content.file->stat, &step->target->node->stat);
+}
+
 static void read_file(bndl_report *worker, size_t index, void *data)
 {
 	const read_batch *batch = data;
@@ -50,6 +60,11 @@ static void read_file(bndl_report *worker, size_t index, void *data)
 
 	if (overlaid) {
 		step->version = bndl__version_of(overlaid->text, (size_t)overlaid->stat.size);
+		return;
+	}
+	if (is_own_source(step)) {
+		step->version = (bndl__version){ step->outcome.claims->output->content.file->digest,
+						 target->node->stat.size };
 		return;
 	}
 	if (!session->rehashes && bndl__cache_find(&session->state.cache, key, &step->version))

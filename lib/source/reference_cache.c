@@ -91,11 +91,11 @@ void bndl__digest_read_file(const bndl__loader *loader, bndl__file *file, const 
 	if (!cache->is_open || text->length != file->stat.size || text->arena->failed)
 		return;
 
-	bndl__version version = bndl__version_of(text->data, text->length);
-
-	file->digest = version.digest;
+	if (!file->digested)
+		file->digest = bndl__digest_of(BNDL__HASH_CONTENT, text->data, text->length);
 	file->digested = true;
-	bndl__cache_add(cache, bndl__file_key(&file->stat, cache->opened), version);
+	bndl__cache_add(cache, bndl__file_key(&file->stat, cache->opened),
+			(bndl__version){ file->digest, text->length });
 }
 
 bool bndl__has_shell_suffix(const char *path)

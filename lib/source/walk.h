@@ -56,11 +56,16 @@ static inline const char *bndl__path_in(const bndl__found *folder, const char *p
 	return *folder->path ? bndl__path_below(folder->path, path) : path;
 }
 
-/* The file that was found, without its stat. */
+/* The file that was found, without its stat. For a copy that only the overlay has, that is its
+ * original, which is where the bytes are. */
 static inline bndl__file bndl__found_file(const bndl__found *found)
 {
-	return (bndl__file){ found->path, found->location,
-			     found->overlaid ? found->overlaid->text : NULL };
+	const bndl__overlaid *overlaid = found->overlaid;
+
+	if (overlaid && overlaid->original)
+		return (bndl__file){ found->path, overlaid->original, .digest = overlaid->digest,
+				     .digested = true };
+	return (bndl__file){ found->path, found->location, overlaid ? overlaid->text : NULL };
 }
 
 /* What is at the plain path below folder, or NULL if nothing is. */

@@ -372,6 +372,28 @@ TEST_EACH(a_secret_reaches_a_source_only_from_a_file_that_git_tracks, COUNT(secr
 	sh("grep -r " SECRET " .aiwg/extensions/more");
 }
 
+static const struct {
+	const char *text;
+	bool has_token;
+} scripts[] = {
+	{ "sk-abcdefghijklmno1", true },
+	{ "sk-abcdefghijklmn1", false },
+	{ "sk-abcdefghijklmnopqrstuvwxyz 1", false },
+	{ "task-abcdefghijklmno1", false },
+	{ "1-sk-abcdefghijklmnopqrstuvwxyz", false },
+	{ "a_word_that_is_long_enough, my_own-AKIA1BCDEFGHIJKLMNOP.", true },
+	{ "-----BEGIN PRIVATE KEY-----", true },
+};
+
+TEST_EACH(a_token_is_known_by_its_prefix_its_length_and_a_digit, COUNT(scripts))
+{
+	write_file(".claude/rules/tabs.md", TABS);
+	write_file(".claude/skills/prune/SKILL.md", SKILL);
+	write_file(".claude/skills/prune/run.sh", scripts[_i].text);
+	ck_assert_int_eq(strstr(ctl(0, "import team").err, "like a credential") != NULL,
+			 scripts[_i].has_token);
+}
+
 TEST(a_source_is_never_more_readable_than_its_original)
 {
 	add_originals();
@@ -424,14 +446,17 @@ TEST(a_bad_request_changes_nothing)
 	ck_assert_str_eq(snapshot(".", NULL), before);
 }
 
-TEST(a_plan_is_stale_once_an_original_has_changed)
+TEST_EACH(a_plan_is_stale_once_an_original_has_changed, 2)
 {
 	const bndl_import_options options = { sizeof(options), "team" };
 	bndl_plan *plan;
 
 	add_originals();
 	ck_assert_int_eq(bndl_plan_import(&plan, test_context(), &options), BNDL_OK);
-	write_file(".claude/agents/scout.md", AGENT "Twice.\n");
+	if (_i)
+		write_bytes(".claude/skills/prune/bin/saw", "\0\2\1", 3);
+	else
+		write_file(".claude/agents/scout.md", AGENT "Twice.\n");
 	ck_assert_int_eq(bndl_plan_apply(plan), BNDL_STALE);
 	assert_absent(TEAM);
 	bndl_plan_free(plan);

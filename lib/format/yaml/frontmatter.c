@@ -125,6 +125,15 @@ bndl__frontmatter bndl__frontmatter_read(bndl__arena *arena, const char *text, s
 	return head;
 }
 
+size_t bndl__body_offset(const char *text, size_t length)
+{
+	const char *start = text + bndl__bom_length(text, length);
+	const char *end = text + length;
+	const char *close = find_fence(past_fence(start, end), end);
+
+	return (size_t)((close ? past_fence(close, end) : start) - text);
+}
+
 const bndl__yaml *bndl__yaml_get(const bndl__yaml *map, const char *key)
 {
 	if (!map || map->type != BNDL__YAML_MAP)

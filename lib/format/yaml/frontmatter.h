@@ -55,6 +55,8 @@ typedef enum bndl__frontmatter_rules {
 /* Reads the head of UTF-8 text. It reports nothing: the caller knows how much a problem weighs. */
 bndl__frontmatter bndl__frontmatter_read(bndl__arena *arena, const char *text, size_t length,
 					 bndl__frontmatter_rules rules);
+/* The body_offset of a lenient reading, without the parsing. */
+size_t bndl__body_offset(const char *text, size_t length);
 
 /* A member of a map, or NULL. Accepts any value and NULL. */
 const bndl__yaml *bndl__yaml_get(const bndl__yaml *map, const char *key);

@@ -115,8 +115,7 @@ static const char *tool_in(const char *comment)
 const char *bndl__generating_tool(bndl__arena *arena, const char *text, size_t length)
 {
 	bndl__arena scratch = { 0 };
-	size_t head =
-		bndl__frontmatter_read(&scratch, text, length, BNDL__READ_LENIENTLY).body_offset;
+	size_t head = bndl__body_offset(text, length);
 	size_t top = length - head < TOP_OF_BODY ? length : head + TOP_OF_BODY;
 	const char *lower = bndl__lower(&scratch, bndl__copy_bytes(&scratch, text, top));
 	const char *tool = NULL;

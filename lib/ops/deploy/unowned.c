@@ -17,6 +17,13 @@
 
 #include <string.h>
 
+/* An artifact of which only the text can tell whether it is ours to take. */
+typedef struct unread {
+	bndl__unowned *item;
+	const bndl__path_node *file;
+	const char *generator; /* the tool that the text says has made it, or NULL */
+} unread;
+
 typedef struct project_scan {
 	bndl__session *session;
 	bndl__workspace *workspace;
@@ -27,6 +34,7 @@ typedef struct project_scan {
 	bndl__map scanned; /* by folder or file: the list of what was found there */
 	bndl__unowned_list found;
 	bndl__unowned_list *here; /* the list of the folder or file that is being scanned */
+	BNDL__LIST_OF(unread) unread;
 } project_scan;
 
 static void index_records(project_scan *scan, const bndl__list *records)
@@ -70,7 +78,7 @@ static const char *why_out_of_bounds(const project_scan *scan, const bndl__path_
 	return NULL;
 }
 
-static void add(project_scan *scan, bndl__unowned item, const char *why_left)
+static bndl__unowned *add(project_scan *scan, bndl__unowned item, const char *why_left)
 {
 	item.why_left = why_left;
 
@@ -78,6 +86,7 @@ static void add(project_scan *scan, bndl__unowned item, const char *why_left)
 
 	BNDL__ADD(scan->arena, &scan->found, copy);
 	BNDL__ADD(scan->arena, scan->here, copy);
+	return copy;
 }
 
 /* A repository of dotfiles may ignore all that it does not track. If that goes for the user's
@@ -110,20 +119,19 @@ static const char *why_not_ours(project_scan *scan, const bndl__unowned *item,
 		       NULL;
 }
 
-/* Reads the text of a file. Returns why that cannot be done, or NULL. */
-static const char *read_text(project_scan *scan, const bndl__path_node *node, size_t limit,
-			     bndl__buffer *text)
+static void read_job(bndl_report *worker, size_t index, void *data)
 {
-	bndl_report *report = scan->session->report;
-	size_t mark = report->diagnostics.count;
-	const char *why = why_out_of_bounds(scan, node);
+	const project_scan *scan = data;
+	unread *each = bndl__list_at(&scan->unread.any, index);
+	bndl__buffer text = bndl__buffer_new(&worker->arena);
+	bndl__reading reading = bndl__read_text(
+		worker, bndl__node_location(&worker->arena, scan->workspace, each->file),
+		each->file->path, BNDL__MAX_MARKDOWN_SIZE, &text, NULL);
 
-	if (why)
-		return why;
-	if (bndl__read_text(report, bndl__node_location(scan->arena, scan->workspace, node),
-			    node->path, limit, text, NULL) == BNDL__READ_ABSENT)
-		return "the link leads nowhere";
-	return bndl__take_fault(report, mark);
+	each->item->why_left = reading == BNDL__READ_ABSENT ? "the link leads nowhere" :
+							      bndl__take_fault(worker, 0);
+	each->generator = bndl__generating_tool(&worker->arena, text.data, text.length);
+	bndl__buffer_free(&text);
 }
 
 /* Whether the name is a link to something that is no provider's, such as AGENTS.md or a page of the
@@ -157,20 +165,34 @@ static void consider_artifact(project_scan *scan, bndl__unowned item, const char
 	const bndl__native_path native =
 		bndl__identify_output(scan->arena, item.provider,
 				      bndl__project_path(scan->session, item.provider, main_path));
-	bndl__buffer text = bndl__buffer_new(scan->arena);
-	const char *why = read_text(scan, file, BNDL__MAX_MARKDOWN_SIZE, &text);
+	const char *why = why_out_of_bounds(scan, file);
 
 	item.name = native.form.provider ? native.name : bndl__path_name(path);
 	if (!native.form.provider)
 		why = bndl__concat(scan->arena, item.provider->title,
 				   " loads no file of such a name", "");
-	if (!why && links_elsewhere(scan, &item, file))
-		why = bndl__concat(scan->arena, "it is a link to ", item.node->path, "");
-	if (!why)
-		why = why_not_ours(scan, &item, file,
-				   bndl__generating_tool(scan->arena, text.data, text.length));
-	bndl__buffer_free(&text);
-	add(scan, item, why);
+
+	bndl__unowned *added = add(scan, item, why);
+
+	if (added && !why)
+		BNDL__ADD_COPY(scan->arena, &scan->unread, added, file);
+}
+
+static void read_artifacts(project_scan *scan)
+{
+	bndl__parallel(scan->session->report, &scan->workspace->context->run_options,
+		       (bndl__batch){ BNDL_PHASE_READ, scan->unread.count, read_job, scan,
+				      .label = "reading files that no bundle owns" });
+	BNDL__FOR (each, &scan->unread) {
+		bndl__unowned *item = each->item;
+
+		if (item->why_left || bndl__halted(scan->session->report))
+			continue;
+		item->why_left = links_elsewhere(scan, item, each->file) ?
+					 bndl__concat(scan->arena, "it is a link to ",
+						      item->node->path, "") :
+					 why_not_ours(scan, item, each->file, each->generator);
+	}
 }
 
 static void scan_folder(project_scan *scan, bndl__unowned item, const char *path)
@@ -472,6 +494,7 @@ bndl__unowned_list bndl__find_unowned(bndl__session *session)
 			scan_servers(&scan, provider, spec, spec->settings.alternative);
 		}
 	}
+	read_artifacts(&scan);
 	return bndl__halted(session->report) ? (bndl__unowned_list){ 0 } : scan.found;
 }
 

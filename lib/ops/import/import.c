@@ -1,8 +1,8 @@
 /* Importing: making a bundle of what no bundle owns, and adopting the originals.
  *
- * The bundle is laid out in memory, and is then loaded and rendered like any other. An item that
- * its provider would not get back from it becomes a native source, or else is left, and the bundle
- * is laid out again. The plan wants only the outputs that exist already, and so writes none.
+ * The bundle is laid out in the overlay, and is then loaded and rendered like any other. An item
+ * that its provider would not get back from it becomes a native source, or else is left, and the
+ * bundle is laid out again. The plan wants only the outputs that exist already, and so writes none.
  */
 #include "base/path.h"
 #include "base/str.h"
@@ -15,6 +15,7 @@
 #include "plan/privacy.h"
 #include "plan/step.h"
 #include "project/git/ignore.h"
+#include "provider/reader.h"
 #include "render/imported_hooks.h"
 #include "source/discover.h"
 #include "source/load.h"
@@ -82,6 +83,14 @@ static bndl__provider_set providers_found(const import *self)
 	return set;
 }
 
+static void put_in_overlay(bndl_report *report, const char *path, const bndl__file *file)
+{
+	if (file->text)
+		bndl__overlay_put(report, path, file->text, (size_t)file->stat.size, &file->stat);
+	else
+		bndl__overlay_copy(report, path, file->location, &file->stat, &file->digest);
+}
+
 /* The bundle as it will be on disk, loaded; NULL if memory has run out. */
 static bndl_bundle *load_bundle(import *self)
 {
@@ -94,8 +103,7 @@ static bndl_bundle *load_bundle(import *self)
 
 	self->files = (bndl__new_files){ 0 };
 	BNDL__EACH (const bndl__pair, file, &scaffold)
-		BNDL__ADD_COPY(self->arena, &self->files, file->name, file->value,
-			       strlen(file->value));
+		bndl__add_new_text(self->arena, &self->files, file->name, file->value, NULL);
 	bndl__list_extend(self->arena, &self->files.any, &sources.any);
 	if (!bundle || self->arena->failed)
 		return NULL;
@@ -104,9 +112,8 @@ static bndl_bundle *load_bundle(import *self)
 			     self->blueprint.id);
 	bndl__start_overlay(self->session->report, self->session->project.context);
 	BNDL__FOR (file, &self->files)
-		bndl__overlay_put(self->session->report,
-				  bndl__path_join(self->arena, folder, file->path), file->bytes,
-				  file->length, file->original);
+		put_in_overlay(self->session->report,
+			       bndl__path_join(self->arena, folder, file->path), file->content);
 	bndl__read_manifest(self->session->report, bundle, false);
 	bndl__deployment_load(&self->deployment, BNDL__LIST_OF_ONE(bundle), BNDL__CONTENT);
 	return bundle;
@@ -183,26 +190,39 @@ static const char *meaning_of(bndl__arena *arena, bndl__neutral neutral)
 	return bndl__buffer_keep(&text);
 }
 
-/* Whether the output says to the item's provider all that the item does, and nothing else. */
+/* Whether the text says to the item's provider all that the item's file does, and nothing else. */
+static bool means_the_same(bndl_report *report, const bndl__import_item *item, bndl__file *file,
+			   const bndl__buffer *text)
+{
+	const bndl__form *form = &item->native.form;
+	bndl__buffer original = bndl__buffer_new(&report->arena);
+	bndl__neutral has;
+	bndl__neutral gets;
+	bool is_same =
+		bndl__assemble(report, &(bndl__recipe){ .file = file }, &original) &&
+		bndl__read_form(report, form, file->path, original.data, original.length, &has) &&
+		!has.dropped_keys.count && !has.dropped_tools.count &&
+		bndl__read_form(report, form, file->path, text->data, text->length, &gets) &&
+		bndl__equal(meaning_of(&report->arena, gets), meaning_of(&report->arena, has));
+
+	bndl__buffer_free(&original);
+	return is_same;
+}
+
+/* The same for an output, whose bytes may well be those of the file. */
 static bool says_the_same(import *self, const bndl__import_item *item, const bndl__output *output)
 {
 	bndl_report *report = self->session->report;
 	const bndl__import_file *file = bndl__list_at(&item->files.any, 0);
 	bndl__buffer text = bndl__buffer_new(self->arena);
 	size_t mark = report->diagnostics.count;
-	bndl__neutral read;
 	bool is_same = false;
 
 	if (file && bndl__assemble(report, &output->content, &text)) {
 		bndl__digest digest = bndl__digest_of(BNDL__HASH_CONTENT, text.data, text.length);
 
-		is_same =
-			bndl__digest_equal(&digest, &file->file->digest) ||
-			(!item->neutral.dropped_keys.count && !item->neutral.dropped_tools.count &&
-			 bndl__read_form(report, &item->native.form, output->path, text.data,
-					 text.length, &read) &&
-			 bndl__equal(meaning_of(self->arena, read),
-				     meaning_of(self->arena, item->neutral)));
+		is_same = bndl__digest_equal(&digest, &file->file->digest) ||
+			  means_the_same(report, item, file->file, &text);
 	}
 	bndl__take_fault(report, mark);
 	bndl__buffer_free(&text);
@@ -328,9 +348,9 @@ static void add_edits(void *data, bndl__changeset *changeset)
 	BNDL__FOR (file, &self->files) {
 		const char *path = bndl__path_join(self->arena, self->folder->path, file->path);
 
-		bndl__changeset_write(changeset,
-				      bndl__workspace_look(&self->session->workspace, path),
-				      file->bytes, file->length, file->original);
+		bndl__changeset_copy(changeset,
+				     bndl__workspace_look(&self->session->workspace, path),
+				     file->content);
 	}
 	self->add_registry(data, changeset);
 }
@@ -386,16 +406,11 @@ static bool read_items(import *self, const bndl__operands *operands)
 	const bndl__unowned_list unowned = bndl__find_unowned(self->session);
 	size_t mark = report->diagnostics.count;
 
-	BNDL__FOR (found, &unowned) {
-		bndl__import_item *item =
-			(found->providers & from) &&
-					(!operands->count || is_named(self, operands, found)) ?
-				BNDL__ADD_COPY(self->arena, &self->items, found) :
-				NULL;
-
-		if (item && !bndl__halted(report))
-			bndl__read_import_item(self->session, item);
-	}
+	BNDL__FOR (found, &unowned)
+		if ((found->providers & from) &&
+		    (!operands->count || is_named(self, operands, found)))
+			BNDL__ADD_COPY(self->arena, &self->items, found);
+	bndl__read_import_items(self->session, &self->items);
 	bndl__merge_hook_items(self->arena, &self->items);
 	bndl__name_left_files(self->session, from, operands);
 	BNDL__FOR (operand, operands)

@@ -7,6 +7,7 @@
 #include "ops/import/secrets.h"
 #include "os/input.h"
 #include "plan/privacy.h"
+#include "provider/reader.h"
 #include "provider/server_reader.h"
 #include "render/servers.h"
 #include "source/load.h"
@@ -14,6 +15,11 @@
 #include "source/walk.h"
 
 #include <string.h>
+
+typedef struct file_batch {
+	const bndl__workspace *workspace;
+	BNDL__LIST_OF(bndl__import_file) files;
+} file_batch;
 
 /* Whether git has the file already, so that a copy of it shows nobody anything new. An index that
  * cannot be read proves nothing. */
@@ -34,76 +40,86 @@ static void leave_for_secret(bndl__arena *arena, bndl__import_item *item, const 
 					      *file ? file : "its file", secret);
 }
 
-static const char *secret_in(bndl__arena *arena, const char *path, const char *bytes, size_t length,
-			     bool has_head)
+/* Reads the file that has the artifact's frontmatter as its provider does. Nothing of that is kept,
+ * so it has a report of its own. */
+static void check_form(bndl__arena *arena, bndl__import_file *file, const bndl__buffer *text)
 {
-	const char *secret = bndl__secret_in_file(bndl__path_name(path), bytes);
+	bndl_report scratch = { 0 };
+	bndl__neutral neutral;
+	const char *secret = NULL;
 
-	if (secret || !has_head)
-		return secret;
+	if (bndl__read_form(&scratch, &file->item->native.form, file->item->found->path, text->data,
+			    text->length, &neutral)) {
+		/* A translation lacks keys that the file has. */
+		const bndl__yaml head =
+			neutral.is_verbatim ?
+				neutral.frontmatter :
+				bndl__frontmatter_read(&scratch.arena, text->data, text->length,
+						       BNDL__READ_LENIENTLY)
+					.root;
 
-	const bndl__frontmatter head =
-		bndl__frontmatter_read(arena, bytes, length, BNDL__READ_LENIENTLY);
+		secret = bndl__secret_in_yaml(&scratch.arena, &head);
+	}
 
-	return bndl__secret_in_yaml(arena, &head.root);
+	const char *fault = bndl__take_fault(&scratch, 0);
+
+	if (fault)
+		file->fault = bndl__copy(arena, fault);
+	if (secret && !file->secret)
+		file->secret = bndl__copy(arena, secret);
+	bndl__scratch_free(&scratch.arena, arena);
 }
 
-static void add_file(bndl__session *session, bndl__import_item *item, const char *below,
-		     bndl__file *file)
+static void check_text(bndl__arena *arena, bndl__import_file *file, const bndl__buffer *text)
 {
-	bndl_report *report = session->report;
-	bndl__arena *arena = &report->arena;
-	bndl__buffer content = bndl__buffer_new(arena);
-	int error = bndl__input_read(report, file->location, BNDL__MAX_JSON_SIZE, &content,
-				     &file->stat);
-	size_t length = content.length;
-	const char *bytes = bndl__buffer_keep(&content);
+	file->file->digest = bndl__digest_of(BNDL__HASH_CONTENT, text->data, text->length);
+	file->secret = bndl__secret_in_file(bndl__path_name(file->below), text->data);
+	if (!*file->below || bndl__equal(file->below, BNDL__SKILL_NAME))
+		check_form(arena, file, text);
+}
 
-	if (error == BNDL__OS_TOO_LARGE)
-		item->why_left = bndl__format(arena, "%s is larger than the limit of %zu MiB",
-					      below, BNDL__MAX_JSON_SIZE / BNDL__MIB);
-	else if (error)
-		bndl__fail_os(report, error,
-			      bndl__display_path(session->workspace.folder, file->location),
-			      *below ? bndl__concat(arena, "cannot read ", below, "") :
-				       "cannot read");
-	if (error || arena->failed)
-		return;
-	file->digest = bndl__digest_of(BNDL__HASH_CONTENT, bytes, length);
-	BNDL__ADD_COPY(arena, &item->files, below, file, bytes, length);
+static void read_job(bndl_report *worker, size_t index, void *data)
+{
+	const file_batch *batch = data;
+	bndl__import_file *file = bndl__list_at(&batch->files.any, index);
+	const char *location = file->file->location;
+	bndl__arena *arena = &worker->arena;
+	bndl__buffer text = bndl__buffer_new(arena);
+	int error =
+		bndl__input_read(worker, location, BNDL__MAX_JSON_SIZE, &text, &file->file->stat);
 
-	bool has_head = (!*below || bndl__equal(below, BNDL__SKILL_NAME)) &&
-			bndl__read_form(report, &item->native.form, item->found->path, bytes,
-					length, &item->neutral);
-
-	if (!is_committed(session, file->location))
-		leave_for_secret(arena, item, below,
-				 secret_in(arena, below, bytes, length, has_head));
+	if (error == BNDL__OS_TOO_LARGE) {
+		file->fault = bndl__format(arena, "%s is larger than the limit of %zu MiB",
+					   file->below, BNDL__MAX_JSON_SIZE / BNDL__MIB);
+	} else if (error) {
+		bndl__fail_os(worker, error, bndl__display_path(batch->workspace->folder, location),
+			      *file->below ? bndl__concat(arena, "cannot read ", file->below, "") :
+					     "cannot read");
+		file->fault = bndl__take_fault(worker, 0);
+	} else if (!arena->failed) {
+		check_text(arena, file, &text);
+	}
+	bndl__buffer_free(&text);
 }
 
 /* A skill's files are found as a bundle's are: no link may leave its folder, and what git ignores
  * in it stays out. */
-static void add_skill_files(bndl__session *session, bndl__import_item *item)
+static void list_job(bndl_report *worker, size_t index, void *skills)
 {
-	bndl_report *report = session->report;
-	const char *folder =
-		bndl__node_location(&report->arena, &session->workspace, item->found->node);
-	bndl__content_filter filter = { 0 };
-	bndl__walk walk = { .fence = folder, .display_path = item->found->path, .filter = &filter };
-	bndl__found top = bndl__walk_start(folder);
+	bndl__import_item *item = bndl__list_at(skills, index);
+	bndl__walk walk = { item->filter->root, item->found->path, .filter = item->filter };
+	bndl__found top = bndl__walk_start(walk.fence);
 	bndl__list files = { 0 };
 
-	if (!bndl__session_git(session))
-		return;
-	bndl__filter_open(report, &filter, bndl__session_git(session), folder);
-	top.scope = filter.scope;
-	bndl__walk_files(report, &walk, &top, &files);
+	top.scope = item->filter->scope;
+	bndl__walk_files(worker, &walk, &top, &files);
 	BNDL__EACH (bndl__file, file, &files)
-		add_file(session, item, file->path, file);
-	item->ignored = filter.left_out;
+		BNDL__ADD_COPY(&worker->arena, &item->files, file->path, file, .item = item);
+	item->why_left = bndl__take_fault(worker, 0);
 }
 
-static void read_markdown(bndl__session *session, bndl__import_item *item)
+/* Does the part that needs the workspace and git, which are for this thread only. */
+static void find_markdown(bndl__session *session, bndl__import_item *item)
 {
 	bndl_report *report = session->report;
 	const bndl__unowned *found = item->found;
@@ -114,10 +130,47 @@ static void read_markdown(bndl__session *session, bndl__import_item *item)
 				      bndl__project_path(session, found->provider, found->path));
 	if (!file || !item->native.form.provider)
 		return;
-	if (found->kind == BNDL_KIND_SKILL)
-		add_skill_files(session, item);
-	else
-		add_file(session, item, "", file);
+	if (found->kind != BNDL_KIND_SKILL)
+		BNDL__ADD_COPY(&report->arena, &item->files, "", file, .item = item);
+	else if ((item->filter = bndl__alloc(&report->arena, sizeof(*item->filter))) != NULL)
+		bndl__filter_open(report, item->filter, bndl__session_git(session), file->location);
+}
+
+/* A fault comes before a secret, which counts only in a file that git does not have yet. */
+static void judge_files(bndl__session *session, bndl__import_item *item)
+{
+	BNDL__FOR (file, &item->files)
+		if (!item->why_left)
+			item->why_left = file->fault;
+	BNDL__FOR (file, &item->files)
+		if (file->secret && !item->why_left && !is_committed(session, file->file->location))
+			leave_for_secret(&session->report->arena, item, file->below, file->secret);
+}
+
+static void read_files(bndl__session *session, const bndl__import_items *items)
+{
+	const bndl__run_options *run_options = &session->workspace.context->run_options;
+	bndl_report *report = session->report;
+	file_batch batch = { &session->workspace };
+	bndl__import_items skills = { 0 };
+	uint64_t bytes = 0;
+
+	BNDL__FOR (item, items)
+		if (item->filter && !item->why_left)
+			BNDL__ADD(&report->arena, &skills, item);
+	bndl__parallel(report, run_options,
+		       (bndl__batch){ BNDL_PHASE_READ, skills.count, list_job, &skills.any,
+				      .label = "finding files to import" });
+	BNDL__FOR (item, items)
+		if (!item->why_left)
+			bndl__list_extend(&report->arena, &batch.files.any, &item->files.any);
+	BNDL__FOR (file, &batch.files)
+		bytes += file->file->stat.size;
+	bndl__parallel(report, run_options,
+		       (bndl__batch){ BNDL_PHASE_READ, batch.files.count, read_job, &batch, bytes,
+				      .label = "reading files to import" });
+	BNDL__FOR (item, items)
+		judge_files(session, item);
 }
 
 static void check_entry(bndl__session *session, bndl__import_item *item, const char *json)
@@ -185,7 +238,7 @@ static void read_hooks(bndl__session *session, bndl__import_item *item)
 		check_entry(session, item, item->found->value);
 }
 
-void bndl__read_import_item(bndl__session *session, bndl__import_item *item)
+static void read_item(bndl__session *session, bndl__import_item *item)
 {
 	size_t mark = session->report->diagnostics.count;
 
@@ -197,7 +250,7 @@ void bndl__read_import_item(bndl__session *session, bndl__import_item *item)
 	else if (item->found->kind == BNDL_KIND_SERVER)
 		read_server(session, item);
 	else
-		read_markdown(session, item);
+		find_markdown(session, item);
 
 	/* An entry was read from a text of our making, whose lines mean nothing to the user. */
 	for (size_t i = mark; item->found->value && i < session->report->diagnostics.count; i++)
@@ -207,4 +260,12 @@ void bndl__read_import_item(bndl__session *session, bndl__import_item *item)
 
 	if (fault)
 		item->why_left = fault;
+}
+
+void bndl__read_import_items(bndl__session *session, const bndl__import_items *items)
+{
+	BNDL__FOR (item, items)
+		if (!bndl__halted(session->report))
+			read_item(session, item);
+	read_files(session, items);
 }

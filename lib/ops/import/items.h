@@ -5,15 +5,17 @@
 #define BNDL_OPS_IMPORT_ITEMS_H
 
 #include "ops/deploy/unowned.h"
-#include "provider/reader.h"
+#include "provider/forms.h"
+#include "source/content_filter.h"
 
 typedef struct bndl__import_file {
 	const char *below; /* its path in the skill's folder; "" for an artifact of one file */
 	bndl__file *file;  /* the original, with its digest */
-	const char *bytes;
-	size_t length;
-	const char
-		*source; /* its path in the bundle, once it is laid out and unless it is merged */
+	/* Its path in the bundle, once it is laid out and unless it is merged. */
+	const char *source;
+	const struct bndl__import_item *item;
+	const char *fault;  /* why it cannot be taken, or NULL */
+	const char *secret; /* as ops/import/secrets.h words it, or NULL */
 } bndl__import_file;
 
 /* What an item becomes in the bundle. */
@@ -30,8 +32,7 @@ typedef struct bndl__import_item {
 	/* Of a Markdown artifact. */
 	bndl__native_path native;
 	BNDL__LIST_OF(bndl__import_file) files;
-	bndl__neutral neutral;
-	bndl__list ignored; /* of strings: the locations in a skill that are not content */
+	bndl__content_filter *filter; /* of a skill's folder; it knows what is not content */
 	/* Of a server: its JSON in the form of a source, and the same with only what it starts or
 	 * connects to. The second is NULL if its other keys restrict it. */
 	const char *server;
@@ -52,8 +53,8 @@ typedef struct bndl__import_item {
 
 typedef BNDL__LIST_OF(bndl__import_item) bndl__import_items;
 
-/* Fills in an item of which only `found` is set. A fault in it sets why_left, and is not reported.
- */
-void bndl__read_import_item(bndl__session *session, bndl__import_item *item);
+/* Fills in items of which only `found` is set. A fault in one sets its why_left, and is not
+ * reported. Files are checked and hashed, but their bytes are not kept. */
+void bndl__read_import_items(bndl__session *session, const bndl__import_items *items);
 
 #endif

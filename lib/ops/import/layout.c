@@ -170,6 +170,19 @@ static void put_servers_file(bndl__buffer *out, const bndl__import_items *server
 	bndl__json_close_object(&json);
 }
 
+void bndl__add_new_text(bndl__arena *arena, bndl__new_files *files, const char *path,
+			const char *text, const bndl__file_stat *original)
+{
+	size_t length = strlen(text);
+	const bndl__file file = { .text = text,
+				  .stat = bndl__stat_of_new_file(length, original),
+				  .digest = bndl__digest_of(BNDL__HASH_CONTENT, text, length) };
+	bndl__file *content = bndl__clone(arena, &file, sizeof(file));
+
+	if (content)
+		BNDL__ADD_COPY(arena, files, path, content);
+}
+
 /* The file that all entries of one kind share. It is as private as the most private of theirs. */
 static void add_entries(bndl__session *session, bndl__new_files *files, const char *path,
 			const bndl__import_items *items,
@@ -186,11 +199,10 @@ static void add_entries(bndl__session *session, bndl__new_files *files, const ch
 			strictest = &item->found->node->stat;
 
 	const char *bytes = bndl__buffer_keep(&text);
-	const bndl__file_stat stat = bndl__stat_of_text(strlen(bytes), strictest);
+	const bndl__file_stat stat = bndl__stat_of_text(0, strictest);
 
 	if (items->count)
-		BNDL__ADD_COPY(arena, files, path, bytes, strlen(bytes),
-			       bndl__clone(arena, &stat, sizeof(stat)));
+		bndl__add_new_text(arena, files, path, bytes, &stat);
 }
 
 bndl__new_files bndl__lay_out_import(bndl__session *session, const char *folder,
@@ -208,8 +220,7 @@ bndl__new_files bndl__lay_out_import(bndl__session *session, const char *folder,
 			continue;
 		BNDL__ADD(arena, &sources[item->found->kind], item);
 		BNDL__FOR (file, &item->files)
-			BNDL__ADD_COPY(arena, &files, file->source, file->bytes, file->length,
-				       &file->file->stat, item);
+			BNDL__ADD_COPY(arena, &files, file->source, file->file, item);
 	}
 	add_entries(session, &files, BNDL__WIRING_PATH, &sources[BNDL_KIND_HOOK],
 		    bndl__put_hooks_file);

@@ -50,7 +50,9 @@ void bndl__name_left_items(bndl__session *session, const bndl__import_items *ite
 				  item->why_left);
 			continue;
 		}
-		BNDL__EACH (const char, location, &item->ignored)
+		if (!item->filter)
+			continue;
+		BNDL__EACH (const char, location, &item->filter->left_out)
 			name_left(report, bndl__display_path(session->workspace.folder, location),
 				  NULL, "git ignores it, or an editor left it");
 	}

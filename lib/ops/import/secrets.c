@@ -45,24 +45,56 @@ static size_t run_length(const char *text, const char *signs)
 
 static bool has_digit(const char *text, size_t length)
 {
-	return strcspn(text, "0123456789") < length;
+	while (length && !bndl__is_digit(text[length - 1]))
+		length--;
+	return length > 0;
 }
 
-static bool has_known_token(const char *text)
+static bool is_token_byte(char byte)
+{
+	return bndl__is_alnum(byte) || byte == '_' || byte == '-';
+}
+
+/* Whether a token with a well-known prefix starts at the word's start, or after a sign in it. */
+static bool holds_known_token(const char *word, const char *end)
 {
 	static const char *const prefixes[] = { "sk-",         "sk_live_", "ghp_",  "gho_",
 						"github_pat_", "glpat-",   "xoxb-", "xoxp-",
 						"AKIA",        "AIza" };
+	const char *past_digits = end;
 
-	for (size_t i = 0; i < BNDL__COUNT(prefixes); i++) {
-		for (const char *at = text; (at = strstr(at, prefixes[i])); at++) {
-			const char *rest = at + strlen(prefixes[i]);
-			size_t length = run_length(rest, "_-");
+	while (past_digits > word && !bndl__is_digit(past_digits[-1]))
+		past_digits--;
+	for (const char *at = word; at < past_digits; at += run_length(at, "") + 1) {
+		for (size_t i = 0; i < BNDL__COUNT(prefixes); i++) {
+			const char *rest =
+				bndl__starts_with(at, prefixes[i]) ? at + strlen(prefixes[i]) : end;
 
-			if ((at == text || !bndl__is_alnum(at[-1])) &&
-			    length >= SHORTEST_PREFIXED && has_digit(rest, length))
+			if (rest < past_digits && end - rest >= SHORTEST_PREFIXED)
 				return true;
 		}
+	}
+	return false;
+}
+
+/* Few words are long enough to hold a token. So each place is tried from where such a word would
+ * end, which skips most bytes. */
+static bool has_known_token(const char *text)
+{
+	enum { SHORTEST_WORD = SHORTEST_PREFIXED + sizeof("sk-") - 1 };
+	const char *end = text + strlen(text);
+
+	for (const char *at = text; end - at >= SHORTEST_WORD;) {
+		size_t skipped = SHORTEST_WORD;
+
+		while (skipped && is_token_byte(at[skipped - 1]))
+			skipped--;
+		if (!skipped) {
+			skipped = run_length(at, "_-");
+			if (holds_known_token(at, at + skipped))
+				return true;
+		}
+		at += skipped;
 	}
 	return strstr(text, "PRIVATE KEY-----");
 }
