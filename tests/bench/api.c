@@ -11,7 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_SAMPLES = 1001, MANY_CALLS = 10000, WARM_UP_CALLS = 100, QUICK_MICROSECONDS = 5000 };
+enum { MOST_SAMPLES = 1001, MANY_CALLS = 10000, WARM_UP_CALLS = 100 };
+static const double quick_microseconds = 5000;
 
 typedef struct subject {
 	bndl_context *context;
@@ -164,7 +165,7 @@ int main(int argc, char **argv)
 		return EXIT_FAILURE;
 	time_call(argv[1], "bndl_validate_text", validate_manifest, &in);
 	if (time_call(argv[1], "bndl_validate, one overlay", check_with_overlay, &in) <
-	    QUICK_MICROSECONDS)
+	    quick_microseconds)
 		measure_growth(argv[1], &in);
 	time_call(argv[1], "bndl_plan_use", plan_use, &in);
 	time_call(argv[1], "bndl_doctor", doctor, &in);
