@@ -114,15 +114,20 @@ bool bndl__is_js_space(uint32_t character)
 	return false;
 }
 
-bndl__range bndl__range_at(const char *text, size_t length, bndl__position position)
+bndl__range bndl__range_from(bndl__line_cursor *cursor, const char *text, size_t length,
+			     bndl__position position)
 {
-	size_t start = bndl__bom_length(text, length);
+	if (!cursor->line || position.line < cursor->line)
+		*cursor = (bndl__line_cursor){ 1, bndl__bom_length(text, length) };
+
+	size_t start = cursor->start;
 	const char *feed = memchr(text + start, '\n', length - start);
 
-	for (size_t line = 1; line < position.line && start < length; line++) {
+	for (; cursor->line < position.line && start < length; cursor->line++) {
 		start = feed ? (size_t)(feed - text) + 1 : length;
 		feed = memchr(text + start, '\n', length - start);
 	}
+	cursor->start = start;
 
 	size_t end = feed ? (size_t)(feed - text) : length;
 
@@ -130,4 +135,9 @@ bndl__range bndl__range_at(const char *text, size_t length, bndl__position posit
 	for (size_t column = 1; column < position.column && start < end;)
 		column += ++start == end || !continues(text[start]);
 	return (bndl__range){ start, end, true };
+}
+
+bndl__range bndl__range_at(const char *text, size_t length, bndl__position position)
+{
+	return bndl__range_from(&(bndl__line_cursor){ 0 }, text, length, position);
 }

@@ -39,4 +39,14 @@ bndl__position bndl__position_of(const char *text, size_t offset);
  * end of the text. */
 bndl__range bndl__range_at(const char *text, size_t length, bndl__position position);
 
+/* The line of a text that was last asked for. Zero is before the first. */
+typedef struct bndl__line_cursor {
+	size_t line;
+	size_t start;
+} bndl__line_cursor;
+
+/* bndl__range_at() for many positions in one text. If they come in order, it is read only once. */
+bndl__range bndl__range_from(bndl__line_cursor *cursor, const char *text, size_t length,
+			     bndl__position position);
+
 #endif

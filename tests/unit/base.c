@@ -9,6 +9,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+TEST(a_cursor_finds_ranges_in_any_order)
+{
+	static const char content[] = "\xef\xbb\xbfone\r\n\xc3\xa9two\n\nlast";
+	static const struct {
+		bndl__position position;
+		size_t start;
+		size_t end;
+	} asked[] = { { { 1, 0 }, 3, 6 },   { { 2, 2 }, 10, 13 }, { { 2, 1 }, 8, 13 },
+		      { { 4, 0 }, 15, 19 }, { { 9, 0 }, 19, 19 }, { { 5, 0 }, 19, 19 },
+		      { { 4, 2 }, 16, 19 }, { { 3, 5 }, 14, 14 }, { { 1, 2 }, 4, 6 } };
+	bndl__line_cursor cursor = { 0 };
+
+	for (size_t i = 0; i < COUNT(asked); i++) {
+		bndl__range range =
+			bndl__range_from(&cursor, content, strlen(content), asked[i].position);
+
+		ck_assert_uint_eq(range.start, asked[i].start);
+		ck_assert_uint_eq(range.end, asked[i].end);
+	}
+}
+
 TEST(paths_fold_without_the_disk)
 {
 	bndl__arena arena = { 0 };
