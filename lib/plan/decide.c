@@ -244,40 +244,52 @@ static bool is_imported(const bndl__claim *claim)
 	return claim && claim->recorded && claim->recorded->imported;
 }
 
-/* Whether the bundle still has the output's artifact, and the provider merely cannot be given it.
- */
-static bool is_withheld(const bndl__claim *claim, const bndl__output_record *record)
+/* Made when it is first needed, which is only for an adopted output that is no longer wanted. */
+static const bndl__remaining *remaining_of(bndl__arena *arena, bndl__bundle_plan *bundle)
 {
-	BNDL__EACH (const bndl__artifact_record, each, &claim->bundle->outputs->artifacts) {
-		const bndl_artifact *artifact = each->artifact;
-		bndl__provider_set lacking =
-			artifact->kind == BNDL_KIND_SERVER ? each->providers : each->withheld;
+	bndl__remaining *remaining = &bundle->remaining;
 
-		if ((lacking & record->providers) && record->part &&
-		    bndl__equal(bndl__path_below(bndl_kind_name(artifact->kind), record->part),
-				artifact->name))
-			return true;
+	if (remaining->is_known)
+		return remaining;
+	remaining->is_known = true;
+	BNDL__EACH (const bndl__artifact_record, each, &bundle->outputs->artifacts) {
+		bndl__provider_set lacking =
+			each->artifact->kind == BNDL_KIND_SERVER ? each->providers : each->withheld;
+
+		if (lacking)
+			bndl__add_part(arena, &remaining->withheld,
+				       bndl__part_of(arena, each->artifact), lacking);
 	}
-	return false;
+	BNDL__FOR (each, &bundle->outputs->wanted) {
+		const bndl__output *output = each->output;
+
+		if (output->artifact && output->artifact->server && output->entry.name)
+			bndl__add_part(arena, &remaining->servers, output->entry.name,
+				       each->providers);
+	}
+	return remaining;
 }
 
-/* Whether the claim's output is one that its bundle, which stays deployed, no longer has. A server
- * that is wanted in another file of the same provider is still had. */
-static bool has_left_its_bundle(const bndl__claim *claim)
+/* Whether the claim's output is one that its bundle, which stays deployed, no longer has. It still
+ * has an artifact that the provider merely cannot be given, and a server that is wanted in another
+ * file of the same provider. */
+static bool has_left_its_bundle(bndl__arena *arena, const bndl__claim *claim)
 {
 	const bndl__output_record *record = !claim          ? NULL :
 					    claim->recorded ? claim->recorded :
 							      claim->written;
 
-	if (!record || !(bndl__refreshed(claim->request) & record->providers) ||
-	    (!record->imported && is_withheld(claim, record)))
+	if (!record || !(bndl__refreshed(claim->request) & record->providers))
 		return false;
-	BNDL__FOR (each, &claim->bundle->outputs->wanted)
-		if ((each->providers & record->providers) && each->output->artifact &&
-		    each->output->artifact->server &&
-		    bndl__equal(each->output->entry.name, record->entry.name))
-			return false;
-	return true;
+
+	const bndl__remaining *remaining = remaining_of(arena, claim->bundle);
+	bndl__provider_set still_had = 0;
+
+	if (record->part && !record->imported)
+		still_had |= bndl__part_providers(&remaining->withheld, record->part);
+	if (record->entry.name)
+		still_had |= bndl__part_providers(&remaining->servers, record->entry.name);
+	return !(still_had & record->providers);
 }
 
 static void decide_removal(bndl_step *step, const history *past, const bndl__path_node **writable)
@@ -331,7 +343,8 @@ static void decide_unwanted(bndl_step *step, const bndl__path_node **writable)
 		decide_kept(step, &past);
 	else if (past.keeper)
 		conclude(step, BNDL_ACTION_NONE, BNDL_REASON_OTHER_OWNER);
-	else if ((bndl__is_adopted(step) && !has_left_its_bundle(past.leaver)) ||
+	else if ((bndl__is_adopted(step) &&
+		  !has_left_its_bundle(&step->session->report->arena, past.leaver)) ||
 		 is_replaced(step) || step->outcome.is_tracked || is_unproven(step, &past))
 		conclude(step, leaves_receipt ? BNDL_ACTION_RELEASE : BNDL_ACTION_NONE,
 			 BNDL_REASON_FOREIGN);

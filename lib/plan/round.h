@@ -9,10 +9,18 @@
 
 #include <bundlelife/plan.h>
 
+/* What a bundle still has although an output of it is no longer wanted, as sets of providers. */
+typedef struct bndl__remaining {
+	bool is_known;
+	bndl__map withheld; /* by part */
+	bndl__map servers;  /* the wanted ones, by the name of their entry */
+} bndl__remaining;
+
 /* One bundle's part in a round. */
 typedef struct bndl__bundle_plan {
 	bndl__bundle_request *request;
 	const bndl__bundle_outputs *outputs;
+	bndl__remaining remaining;
 
 	/* Filled in when the round becomes a changeset. */
 	bndl__receipt next; /* it has no identity if the receipt is to go */
