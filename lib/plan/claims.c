@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* One reference to an output: a bundle wants it, or has it in its receipt or in the ledger. */
+/* One reference to an output: a bundle wants it, or has it in its receipt, the ledger or both. */
 typedef struct output_ref {
 	bndl__bundle_plan *bundle;
 	const char *path;
@@ -14,6 +14,7 @@ typedef struct output_ref {
 	const bndl__wanted_output *wanted;
 	const bndl__output_record *recorded;
 	const bndl__output_record *written;
+	bndl__look *look; /* for the recorded one, or NULL */
 } output_ref;
 
 typedef struct claim_collector {
@@ -96,23 +97,54 @@ bool bndl__is_adopted(const bndl_step *step)
 	return false;
 }
 
-static void each_output_ref(claim_collector *collector,
-			    void (*visit)(claim_collector *, const output_ref *))
+typedef void (*ref_visitor)(claim_collector *, const output_ref *);
+
+/* Which of the two comes first in a receipt. NULL, the end of a list, comes last. */
+static int compare_records(const bndl__output_record *left, const bndl__output_record *right)
+{
+	if (!left || !right)
+		return !left - !right;
+
+	int order = strcmp(left->path, right->path);
+
+	return order ? order : bndl__compare_entries(&left->entry, &right->entry);
+}
+
+/* The receipt and the ledger list nearly the same outputs in the same order. Going through them
+ * side by side makes one reference of two, and so saves looking each path up twice. */
+static void each_record(claim_collector *collector, bndl__bundle_plan *bundle, ref_visitor visit)
 {
 	static const bndl__list none;
+	const bndl__bundle_request *request = bundle->request;
+	const bndl__list *receipt = request->recorded ? &request->recorded->outputs : &none;
+	const bndl__list *ledger = request->written ? &request->written->outputs : &none;
+	bndl__look *looks = bndl__looks_for(collector->round->session, request);
 
+	for (size_t in_receipt = 0, in_ledger = 0;;) {
+		const bndl__output_record *recorded = bndl__list_at(receipt, in_receipt);
+		const bndl__output_record *written = bndl__list_at(ledger, in_ledger);
+		int order = compare_records(recorded, written);
+		const bndl__output_record *first = order <= 0 ? recorded : written;
+
+		if (!first)
+			return;
+		visit(collector,
+		      &(output_ref){ bundle, first->path, &first->entry,
+				     .recorded = order <= 0 ? recorded : NULL,
+				     .written = order >= 0 ? written : NULL,
+				     .look = looks && order <= 0 ? &looks[in_receipt] : NULL });
+		in_receipt += order <= 0;
+		in_ledger += order >= 0;
+	}
+}
+
+static void each_output_ref(claim_collector *collector, ref_visitor visit)
+{
 	BNDL__FOR (bundle, &collector->round->bundles) {
 		BNDL__FOR (each, &bundle->outputs->wanted)
 			visit(collector, &(output_ref){ bundle, each->output->path,
 							&each->output->entry, .wanted = each });
-		BNDL__EACH (const bndl__output_record, each,
-			    bundle->request->recorded ? &bundle->request->recorded->outputs : &none)
-			visit(collector,
-			      &(output_ref){ bundle, each->path, &each->entry, .recorded = each });
-		BNDL__EACH (const bndl__output_record, each,
-			    bundle->request->written ? &bundle->request->written->outputs : &none)
-			visit(collector,
-			      &(output_ref){ bundle, each->path, &each->entry, .written = each });
+		each_record(collector, bundle, visit);
 	}
 }
 
@@ -124,6 +156,8 @@ static void find_node(claim_collector *collector, const output_ref *each)
 
 	if (node && workspace->all.count > known)
 		BNDL__ADD(&collector->scratch, &collector->unexamined, node);
+	if (each->look)
+		each->look->node = node;
 	BNDL__ADD(&collector->scratch, &collector->nodes, node);
 }
 

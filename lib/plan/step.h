@@ -140,6 +140,16 @@ static inline bool bndl__step_writes(const bndl_step *step)
 	       step->outcome.action <= BNDL_ACTION_RESTORE;
 }
 
+/* The look that other threads take ahead at one output on record. */
+typedef struct bndl__look {
+	const char *path;      /* NULL for an entry */
+	bndl__path_node *node; /* set it, and bndl__finish_lookahead() hands it the stat */
+	bndl__file_stat stat;
+} bndl__look;
+
+/* lookahead.c: one look for each output in the bundle's receipt; NULL if none are being taken. */
+bndl__look *bndl__looks_for(const bndl__session *session, const bndl__bundle_request *bundle);
+
 /* The stages of a round, in order. */
 
 /* claims.c: ties the wanted, recorded and written outputs to steps. */

@@ -79,12 +79,10 @@ void bndl__workspace_examine(const bndl__workspace *workspace, bndl__path_node *
 		node->error = 0;
 }
 
-void bndl__workspace_learn(bndl__workspace *workspace, const char *path,
+void bndl__workspace_learn(const bndl__workspace *workspace, bndl__path_node *node,
 			   const bndl__file_stat *stat)
 {
-	bndl__path_node *node = stat->mode ? bndl__map_get(&workspace->nodes, path) : NULL;
-
-	if (node && !node->examined && !workspace->overlay &&
+	if (stat->mode && !node->examined && !workspace->overlay &&
 	    bndl__is_folder(&node->parent->stat)) {
 		node->examined = true;
 		node->stat = *stat;

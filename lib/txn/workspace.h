@@ -82,9 +82,9 @@ bndl__path_node *bndl__workspace_find(bndl__workspace *workspace, const char *pa
 bndl__path_node *bndl__workspace_name(bndl__workspace *workspace, const char *path);
 void bndl__workspace_examine(const bndl__workspace *workspace, bndl__path_node *node);
 bndl__path_node *bndl__workspace_follow(bndl__workspace *workspace, bndl__path_node *node);
-/* Spares the second step with a stat that was taken since the workspace was opened. It is ignored
- * if it is zero, or path is not the name of a node, as when there is a link on its way. */
-void bndl__workspace_learn(bndl__workspace *workspace, const char *path,
+/* Spares the second step with a stat of the node's own path that was taken since the workspace was
+ * opened. It is ignored if it is zero. */
+void bndl__workspace_learn(const bndl__workspace *workspace, bndl__path_node *node,
 			   const bndl__file_stat *stat);
 /* The first two steps, so a link is not followed. NULL after an error. */
 bndl__path_node *bndl__workspace_look(bndl__workspace *workspace, const char *path);
