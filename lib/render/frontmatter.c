@@ -131,6 +131,9 @@ bndl__recipe bndl__as_written(bndl__writer *writer, const bndl_artifact *artifac
 /* The words of the text between single spaces, with a long dash for each run of three hyphens. */
 static const char *on_one_line(bndl__arena *arena, const char *text)
 {
+	if (!bndl__has_control(text) && !strstr(text, "  ") && !strstr(text, "---"))
+		return bndl__trim(arena, text);
+
 	const bndl__list words = bndl__split(arena, text, " \t\r\n");
 	bndl__buffer line = bndl__buffer_new(arena);
 	const char *rest = bndl__join(arena, &words, " ");
@@ -141,6 +144,15 @@ static const char *on_one_line(bndl__arena *arena, const char *text)
 	}
 	bndl__put(&line, rest);
 	return bndl__buffer_keep(&line);
+}
+
+/* A sentence, or a name such as code-reviewer: YAML takes neither for anything but a string. */
+static bool is_plainly_text(const char *line)
+{
+	bool starts_as_number = *line >= '0' && *line <= '9';
+
+	return bndl__is_alnum(*line) && strpbrk(line, starts_as_number ? " " : " -") &&
+	       bndl__is_made_of(line, " ,.;'()/-");
 }
 
 /* Whether our own reader takes the line for that string too, so that an edit can be saved. */
@@ -169,15 +181,15 @@ void bndl__put_text_member(bndl__writer *writer, const bndl_artifact *artifact, 
 	}
 
 	const char *line = on_one_line(scratch, text);
-	const char *member = bndl__format(scratch, "%s: %s\n", key, line);
-	bool is_sentence =
-		bndl__is_alnum(*line) && strchr(line, ' ') && bndl__is_made_of(line, " ,.;'()/-");
+	const char *member =
+		bndl__concat(scratch, key, ": ", bndl__concat(scratch, line, "\n", ""));
 
 	if (!bndl__equal(line, text))
 		bndl__lose(writer, artifact,
 			   bndl__concat(writer->arena, "the ", key,
 					" is put on one line, without ---"));
-	if (is_sentence || (!bndl__has_control(line) && reads_back(scratch, member, key, line))) {
+	if (is_plainly_text(line) ||
+	    (!bndl__has_control(line) && reads_back(scratch, member, key, line))) {
 		bndl__put(&writer->head, member);
 		return;
 	}

@@ -122,9 +122,11 @@ static void put_denials(bndl__writer *writer, const bndl__list *names)
 
 	if (names->count)
 		bndl__put_format(&writer->head, "%s:\n", writer->provider->tools.permission_key);
+	bndl__map_reserve(writer->scratch, &seen, names->count);
 	BNDL__EACH (const char, name, names)
 		if (!bndl__map_claim(writer->scratch, &seen, name, name))
-			bndl__put_format(&writer->head, "  \"%s\": deny\n", name);
+			bndl__put(&writer->head,
+				  bndl__concat(writer->scratch, "  \"", name, "\": deny\n"));
 }
 
 /* Whether denying "<server>_*" could deny the tools that the word names. opencode turns other signs
@@ -328,10 +330,27 @@ static void put_read_only(bndl__writer *writer, const bndl_artifact *agent,
 				 "is widened: the denial of tools is dropped");
 }
 
+/* Most agents have one source for all providers, which is then read once. */
+static bndl__tool_access access_of(bndl__writer *writer, const bndl_artifact *agent)
+{
+	bndl__deployed_name *deployed = bndl__deployed_name_of(writer, agent);
+
+	if (deployed && deployed->access && deployed->access_source == agent)
+		return *deployed->access;
+
+	const bndl__tool_access access = bndl__tool_access_of(writer->scratch, agent);
+
+	if (deployed) {
+		deployed->access = bndl__clone(writer->scratch, &access, sizeof(access));
+		deployed->access_source = agent;
+	}
+	return access;
+}
+
 void bndl__put_tools(bndl__writer *writer, const bndl_artifact *agent)
 {
 	const bndl__tool_syntax *syntax = &writer->provider->tools;
-	bndl__tool_access access = bndl__tool_access_of(writer->scratch, agent);
+	bndl__tool_access access = access_of(writer, agent);
 
 	if (!access.granted.key && !access.denied.key && !access.read_only) {
 		put_servers(writer, agent, NULL);
@@ -391,7 +410,7 @@ static void deny_for_claude(bndl__writer *writer, const bndl_artifact *agent, bn
 void bndl__set_claude_tools(bndl__writer *writer, const bndl_artifact *agent, bndl_artifact *copy)
 {
 	bndl__arena *scratch = writer->scratch;
-	bndl__tool_access access = bndl__tool_access_of(scratch, agent);
+	bndl__tool_access access = access_of(writer, agent);
 	const bndl__yaml *tools = bndl__yaml_get(&agent->frontmatter.root, "tools");
 
 	if (access.read_only && !bndl__equal(access.read_only, "permissionMode"))

@@ -15,6 +15,9 @@
 typedef struct bndl__deployed_name {
 	const char *name; /* what its frontmatter calls it; unique in its bundle */
 	const char *slug; /* the same for providers that take only [a-z0-9_-] */
+	/* For an agent: the tools last read, and from which of its sources. */
+	const bndl__tool_access *access;
+	const bndl_artifact *access_source;
 	/* For a skill, or what becomes one: the outputs last made, and their folder of skills.
 	 */
 	const char *folder;

@@ -49,6 +49,8 @@ static const struct {
 	  "name: kit-plan\n", "a built-in agent" },
 	{ "cursor", "agents/a.md", "---\nname: \"Code Reviewer\"\n---\nText.\n",
 	  ".cursor/agents/a.md", "name: Code Reviewer\n" },
+	{ "cursor", "agents/a.md", "---\nname: code-2\ndescription: ' a  b '\n---\nText.\n",
+	  ".cursor/agents/a.md", "name: code-2\ndescription: a b\n", "on one line" },
 	{ "cursor", "agents/a.md", "---\ndescription: 'Use for: \"C\" in a\\b'\n---\nText.\n",
 	  ".cursor/agents/a.md", "description: Use for: \"C\" in a\\b\n" },
 	{ "cursor", "agents/a.md", "---\ndescription: \"a\\nreadonly: false\"\n---\nText.\n",
