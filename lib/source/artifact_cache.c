@@ -52,10 +52,16 @@ bndl__cache_key bndl__source_key(const bndl__cache *cache, const bndl_bundle *bu
 	return key;
 }
 
-static bndl__cache_key key_of(const bndl__cache *cache, const bndl_artifact *artifact,
-			      const bndl__file *file)
+/* What a whole file gave also serves a load of its head. */
+static const char *find_entry(const bndl__cache *cache, const bndl_bundle *bundle,
+			      const bndl__file *file, size_t *length)
 {
-	return bndl__source_key(cache, artifact->bundle, file, artifact->bundle->depth);
+	const char *entry = bndl__cache_get(
+		cache, bndl__source_key(cache, bundle, file, BNDL__CONTENT), length);
+
+	if (entry || bundle->depth == BNDL__CONTENT)
+		return entry;
+	return bndl__cache_get(cache, bndl__source_key(cache, bundle, file, bundle->depth), length);
 }
 
 static void put_string(bndl__buffer *out, const char *string)
@@ -95,8 +101,10 @@ void bndl__cache_artifact(bndl__arena *arena, bndl__cache *cache, const bndl_art
 	bndl__put_bytes(&cache_entry, &known, sizeof(known));
 	put_string(&cache_entry, is_from_body ? artifact->description : "");
 	if (put_value(&cache_entry, &head->root, 0) && !arena->failed)
-		bndl__cache_put(cache, key_of(cache, artifact, file), cache_entry.data,
-				cache_entry.length, file->stat.size);
+		bndl__cache_put(
+			cache,
+			bndl__source_key(cache, artifact->bundle, file, artifact->bundle->depth),
+			cache_entry.data, cache_entry.length, file->stat.size);
 	bndl__buffer_free(&cache_entry);
 }
 
@@ -150,7 +158,7 @@ bool bndl__load_cached_artifact(bndl_report *report, const bndl__cache *cache,
 	bndl__yaml root;
 
 	if (cache->capacity && bndl__input_stat(report, file->location, &file->stat) == 0)
-		in.at = bndl__cache_get(cache, key_of(cache, artifact, file), &in.left);
+		in.at = find_entry(cache, artifact->bundle, file, &in.left);
 	if (!in.at)
 		return false;
 	take_into(&in, &known, sizeof(known));
@@ -162,8 +170,10 @@ bool bndl__load_cached_artifact(bndl_report *report, const bndl__cache *cache,
 		return false;
 	artifact->frontmatter = (bndl__frontmatter){ (bndl__frontmatter_state)known.state, root,
 						     known.body_offset, known.has_bom };
-	artifact->body_length = known.body_length;
-	artifact->body_traits = known.body_traits;
+	if (artifact->bundle->depth == BNDL__CONTENT) {
+		artifact->body_length = known.body_length;
+		artifact->body_traits = known.body_traits;
+	}
 	if (!bndl__read_artifact_keys(artifact))
 		artifact->description = *paragraph ? paragraph : artifact->name;
 	return true;

@@ -70,7 +70,7 @@ static const char *const heads[] = {
 	"",
 };
 
-TEST(a_plan_is_the_same_with_and_without_the_cache)
+TEST(a_plan_and_a_search_are_the_same_with_and_without_the_cache)
 {
 	static const char *const plan =
 		"use --dry-run --json --provider cursor,codex,gemini,copilot";
@@ -86,8 +86,11 @@ TEST(a_plan_is_the_same_with_and_without_the_cache)
 	sh("grep -qa 'Said: so' " CACHE);
 
 	const char *recalled = ctl(0, "%s", plan).out;
+	const char *found = ctl(0, "search --json said first more body").out;
 
 	sh("rm " CACHE);
+	ck_assert_str_eq(found, ctl(0, "search --json said first more body").out);
+	assert_contains(found, "Said: so");
 	ck_assert_str_eq(recalled, ctl(0, "%s", plan).out);
 	assert_contains(recalled, "frontmatter-repaired");
 }
