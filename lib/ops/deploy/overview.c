@@ -152,8 +152,10 @@ static void read_round(bndl_overview *overview, const bndl__round *round,
 			continue;
 
 		const bndl_output output = describe_step(arena, step);
-		bndl_state *worst =
-			bndl__map_obtain(arena, &worst_by_bundle, output.bundle, sizeof(*worst));
+		bndl_state *worst = output.state == BNDL_STATE_CURRENT ?
+					    NULL :
+					    bndl__map_obtain(arena, &worst_by_bundle, output.bundle,
+							     sizeof(*worst));
 
 		if (worst && output.state > *worst)
 			*worst = output.state;

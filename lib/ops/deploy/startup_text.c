@@ -18,7 +18,8 @@ typedef struct tally {
 	bndl__arena *arena;
 	const bndl__provider *provider;
 	bndl__startup_text text;
-	bndl__map seen; /* the artifacts that were counted, by kind and name */
+	bndl__map counted[BNDL__KIND_COUNT]; /* the names of artifacts */
+	bndl__map instructions; /* the paths of the instruction files that were counted */
 } tally;
 
 static bool lies_in(const tally *self, const char *place, const char *path)
@@ -35,17 +36,16 @@ static bool is_also_read(const tally *self, const char *path)
 	return false;
 }
 
-static void count(tally *self, const char *key, uint64_t bytes)
+static void count(tally *self, const bndl_artifact *artifact, uint64_t bytes)
 {
 	self->text.bytes += bytes;
-	if (bndl__map_claim(self->arena, &self->seen, key, key))
+	if (bndl__map_claim(self->arena, &self->counted[artifact->kind], artifact->name, self))
 		self->text.repeated += bytes;
 }
 
 /* A rule that a provider gets as a skill is loaded as a skill is. */
 static void count_artifact(tally *self, const bndl_artifact *artifact, const char *path)
 {
-	const char *key = bndl__part_of(self->arena, artifact);
 	bool is_skill = bndl__equal(bndl__path_name(path), BNDL__SKILL_NAME);
 	bool is_offered = artifact->kind == BNDL_KIND_AGENT || artifact->kind == BNDL_KIND_SKILL;
 
@@ -54,13 +54,13 @@ static void count_artifact(tally *self, const bndl_artifact *artifact, const cha
 		bool is_plain_text = self->provider->kinds[BNDL_KIND_RULE].layout == BNDL__AS_TEXT;
 
 		if (!is_skill && (mode == BNDL__ALWAYS || is_plain_text)) {
-			count(self, key, artifact->body_length);
+			count(self, artifact, artifact->body_length);
 			return;
 		}
 		is_offered = mode == BNDL__ON_REQUEST;
 	}
 	if (is_offered && !bndl__limits_of(artifact).keys[BNDL__LIMIT_MANUAL])
-		count(self, key, strlen(artifact->name) + strlen(artifact->description));
+		count(self, artifact, strlen(artifact->name) + strlen(artifact->description));
 }
 
 /* The rules in a block are loaded whatever their scope. */
@@ -75,7 +75,7 @@ static void count_block(tally *self, const bndl__claim *claim)
 				uint64_t bytes =
 					rule->body_length < rest ? rule->body_length : rest;
 
-				count(self, bndl__part_of(self->arena, rule), bytes);
+				count(self, rule, bytes);
 				rest -= bytes;
 			}
 	self->text.bytes += rest;
@@ -148,7 +148,7 @@ static void count_instructions(tally *self, const bndl__round *round, const char
 	bndl__version version;
 
 	if (!node || !bndl__is_file(&node->stat) || bndl__zone_of(node) != BNDL__ZONE_OPEN ||
-	    bndl__map_claim(self->arena, &self->seen, node->path, node))
+	    bndl__map_claim(self->arena, &self->instructions, node->path, node))
 		return;
 	BNDL__FOR (bundle, &round->bundles)
 		bndl__list_add(self->arena, &ids, bundle->request->id);
@@ -168,7 +168,7 @@ static void count_unowned(tally *self, const bndl__unowned *item)
 
 	if (!own || item->entry.form ||
 	    !(lies_in(self, own, item->path) || is_also_read(self, item->path)) ||
-	    bndl__map_get(&self->seen, item->node->path))
+	    bndl__map_get(&self->instructions, item->node->path))
 		return;
 	count_file(self, item->kind, item->name,
 		   item->kind == BNDL_KIND_SKILL ?

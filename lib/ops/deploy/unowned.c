@@ -29,7 +29,9 @@ typedef struct project_scan {
 	bndl__workspace *workspace;
 	bndl__arena *arena;
 	bndl__other_tools tools;
-	bndl__map records;                  /* by path: the list of its bndl__output_record */
+	bndl__map paths; /* of the outputs on record */
+	bool has_ledger_paths;
+	bndl__map entries; /* by path: the list of the bndl__output_record of its entries */
 	bndl__map owners[BNDL__KIND_COUNT]; /* by an artifact's name: the id of its bundle */
 	bndl__map scanned; /* by folder or file: the list of what was found there */
 	bndl__unowned_list found;
@@ -37,11 +39,21 @@ typedef struct project_scan {
 	BNDL__LIST_OF(unread) unread;
 } project_scan;
 
-static void index_records(project_scan *scan, const bndl__list *records)
+static void index_paths(project_scan *scan, const bndl__list *records)
+{
+	bndl__map_reserve(scan->arena, &scan->paths, records->count);
+	BNDL__EACH (const bndl__output_record, record, records)
+		bndl__map_put(scan->arena, &scan->paths, record->path, record);
+}
+
+static void index_entries(project_scan *scan, const bndl__list *records)
 {
 	BNDL__EACH (const bndl__output_record, record, records) {
+		if (record->entry.form == BNDL__WHOLE_FILE)
+			continue;
+
 		bndl__list *list =
-			bndl__map_obtain(scan->arena, &scan->records, record->path, sizeof(*list));
+			bndl__map_obtain(scan->arena, &scan->entries, record->path, sizeof(*list));
 
 		if (list)
 			bndl__list_add(scan->arena, list, record);
@@ -51,13 +63,27 @@ static void index_records(project_scan *scan, const bndl__list *records)
 static void index_state(project_scan *scan)
 {
 	BNDL__EACH (const bndl__receipt, receipt, &scan->session->state.receipts) {
-		index_records(scan, &receipt->outputs);
+		index_paths(scan, &receipt->outputs);
+		index_entries(scan, &receipt->outputs);
 		BNDL__EACH (const bndl__artifact_record, record, &receipt->artifacts)
 			bndl__map_put(scan->arena, &scan->owners[record->artifact->kind],
 				      record->artifact->name, receipt->identity->id);
 	}
 	BNDL__EACH (const bndl__ledger_entry, entry, &scan->session->state.ledger.entries)
-		index_records(scan, &entry->outputs);
+		index_entries(scan, &entry->outputs);
+}
+
+/* The ledger mostly repeats the receipts, so it is indexed only for a path that they lack. */
+static bool is_on_record(project_scan *scan, const char *path)
+{
+	if (bndl__map_get(&scan->paths, path))
+		return true;
+	if (scan->has_ledger_paths)
+		return false;
+	scan->has_ledger_paths = true;
+	BNDL__EACH (const bndl__ledger_entry, entry, &scan->session->state.ledger.entries)
+		index_paths(scan, &entry->outputs);
+	return bndl__map_get(&scan->paths, path) != NULL;
 }
 
 /* Why nothing at or below the node may be read, or NULL. Even a folder that this user has allowed
@@ -152,13 +178,13 @@ static void consider_artifact(project_scan *scan, bndl__unowned item, const char
 	const char *main_path = item.kind == BNDL_KIND_SKILL ?
 					bndl__path_join(scan->arena, path, BNDL__SKILL_NAME) :
 					path;
-	const bndl__path_node *file = bndl__map_get(&scan->records, main_path) ?
+	const bndl__path_node *file = is_on_record(scan, main_path) ?
 					      NULL :
 					      bndl__workspace_find(scan->workspace, main_path);
 
 	item.path = path;
 	item.node = file ? bndl__workspace_find(scan->workspace, path) : NULL;
-	if (!file || !item.node || bndl__map_get(&scan->records, file->path) ||
+	if (!file || !item.node || is_on_record(scan, file->path) ||
 	    (item.kind == BNDL_KIND_SKILL && !file->error && !bndl__exists(&file->stat)))
 		return;
 
@@ -304,7 +330,7 @@ static bndl__list records_in(project_scan *scan, const bndl__unowned *item, cons
 	bndl__list records = { 0 };
 
 	for (size_t i = 0; i < BNDL__COUNT(paths); i++) {
-		const bndl__list *all = bndl__map_get(&scan->records, paths[i]);
+		const bndl__list *all = bndl__map_get(&scan->entries, paths[i]);
 
 		if (all)
 			BNDL__EACH (const bndl__output_record, record, all)
