@@ -107,14 +107,21 @@ bool bndl__digest_equal(const bndl__digest *left, const bndl__digest *right)
 	return memcmp(left->bytes, right->bytes, sizeof(left->bytes)) == 0;
 }
 
-/* The libraries' conversions take several times as long, and state holds a digest in every row. */
+static char digit_of(unsigned char value)
+{
+	return (char)(value + (value < 10 ? '0' : 'a' - 10));
+}
+
+/* The libraries' conversions take several times as long, and state holds a digest in every row. The
+ * loops below have no table, no early end and a local that nothing overlaps, which lets the
+ * compiler take many digits at once. */
 const char *bndl__digest_hex(const bndl__digest *digest, char hex[BNDL__HEX_SIZE])
 {
-	static const char digits[] = "0123456789abcdef";
+	const bndl__digest copy = *digest;
 
-	for (size_t i = 0; i < sizeof(digest->bytes); i++) {
-		hex[2 * i] = digits[digest->bytes[i] >> 4];
-		hex[2 * i + 1] = digits[digest->bytes[i] & 0xf];
+	for (size_t i = 0; i < sizeof(copy.bytes); i++) {
+		hex[2 * i] = digit_of(copy.bytes[i] >> 4);
+		hex[2 * i + 1] = digit_of(copy.bytes[i] & 0xf);
 	}
 	hex[BNDL__HEX_SIZE - 1] = '\0';
 	return hex;
@@ -127,13 +134,15 @@ static int digit_value(char digit)
 
 bool bndl__digest_parse(bndl__digest *digest, const char *hex)
 {
-	if (!hex || strspn(hex, "0123456789abcdef") != BNDL__HEX_SIZE - 1 ||
-	    hex[BNDL__HEX_SIZE - 1])
-		return false;
-
-	/* A local cannot overlap the text, which lets the compiler take many digits at once. */
+	unsigned char strays = 0;
 	bndl__digest parsed;
 
+	if (!hex || strnlen(hex, BNDL__HEX_SIZE) != BNDL__HEX_SIZE - 1)
+		return false;
+	for (size_t i = 0; i < BNDL__HEX_SIZE - 1; i++)
+		strays |= (unsigned char)(hex[i] - '0') > 9 && (unsigned char)(hex[i] - 'a') > 5;
+	if (strays)
+		return false;
 	for (size_t i = 0; i < sizeof(parsed.bytes); i++)
 		parsed.bytes[i] =
 			(unsigned char)(digit_value(hex[2 * i]) << 4 | digit_value(hex[2 * i + 1]));

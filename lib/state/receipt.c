@@ -250,14 +250,29 @@ static void write_flag(bndl__json_writer *json, const char *key, bool value)
 		bndl__json_bool(json, key, true);
 }
 
-static void write_set(bndl__json_writer *json, const char *key, const bndl__provider_slots *slots,
-		      bndl__provider_set set)
-{
-	void *storage[BNDL__MOST_PROVIDERS];
-	bndl__list names = bndl__provider_names(slots, set, storage);
+typedef struct row_writer {
+	bndl__json_writer *json;
+	const bndl__provider_slots *slots;
+	/* The last set of providers and its text, as neighbouring rows mostly have the same. */
+	bndl__provider_set set;
+	bndl__buffer names;
+} row_writer;
 
-	if (set)
-		bndl__json_strings(json, key, &names);
+static void write_set(row_writer *out, const char *key, bndl__provider_set set)
+{
+	if (!set)
+		return;
+	if (set != out->set) {
+		void *storage[BNDL__MOST_PROVIDERS];
+		bndl__list names = bndl__provider_names(out->slots, set, storage);
+
+		out->set = set;
+		bndl__buffer_resize(&out->names, 0);
+		bndl__json_strings(&(bndl__json_writer){ &out->names, .depth = 1, .row_depth = 1 },
+				   NULL, &names);
+	}
+	bndl__json_begin_value(out->json, key);
+	bndl__put_bytes(out->json->out, out->names.data, out->names.length);
 }
 
 static void write_providers(bndl__json_writer *json, const bndl__provider_slots *slots,
@@ -282,9 +297,9 @@ static void write_providers(bndl__json_writer *json, const bndl__provider_slots 
 	bndl__json_close_object(json);
 }
 
-static void write_artifact_record(bndl__json_writer *json, const bndl__provider_slots *slots,
-				  const bndl__artifact_record *artifact_record)
+static void write_artifact_record(row_writer *out, const bndl__artifact_record *artifact_record)
 {
+	bndl__json_writer *json = out->json;
 	const bndl_artifact *artifact = artifact_record->artifact;
 
 	bndl__json_open_row(json, NULL);
@@ -298,9 +313,9 @@ static void write_artifact_record(bndl__json_writer *json, const bndl__provider_
 			  has_digest(artifact_record) ? &artifact->file->digest :
 							&(bndl__digest){ 0 });
 	write_flag(json, "safetyCritical", artifact->safety_critical);
-	write_set(json, "providers", slots, artifact_record->providers);
-	write_set(json, "yielded", slots, artifact_record->yielded);
-	write_set(json, "withheld", slots, artifact_record->withheld);
+	write_set(out, "providers", artifact_record->providers);
+	write_set(out, "yielded", artifact_record->yielded);
+	write_set(out, "withheld", artifact_record->withheld);
 	bndl__json_close_object(json);
 }
 
@@ -317,9 +332,10 @@ static void write_sections(bndl__json_writer *json, const bndl__list *sections)
 	json->row_depth = row_depth;
 }
 
-static void write_output_record(bndl__json_writer *json, const bndl__provider_slots *slots,
-				const bndl__output_record *output_record)
+static void write_output_record(row_writer *out, const bndl__output_record *output_record)
 {
+	bndl__json_writer *json = out->json;
+
 	bndl__json_open_row(json, NULL);
 	bndl__json_string(json, "path", output_record->path);
 	if (output_record->entry.form != BNDL__WHOLE_FILE) {
@@ -337,7 +353,7 @@ static void write_output_record(bndl__json_writer *json, const bndl__provider_sl
 	write_flag(json, "adopted", output_record->adopted);
 	write_flag(json, "imported", output_record->imported);
 	bndl__json_digest(json, "standsFor", output_record->stands_for);
-	write_set(json, "providers", slots, output_record->providers);
+	write_set(out, "providers", output_record->providers);
 	if (output_record->sections)
 		write_sections(json, output_record->sections);
 	bndl__json_close_object(json);
@@ -375,6 +391,7 @@ void bndl__put_receipt(bndl__buffer *out, const bndl__provider_slots *slots,
 		       const bndl__receipt *receipt)
 {
 	bndl__json_writer json = { .out = out };
+	row_writer rows = { &json, slots, .names = bndl__buffer_new(out->arena) };
 
 	bndl__json_open_object(&json, NULL);
 	bndl__json_number(&json, "format", format_of(receipt));
@@ -390,16 +407,17 @@ void bndl__put_receipt(bndl__buffer *out, const bndl__provider_slots *slots,
 	bndl__json_open_array(&json, "artifacts");
 	json.is_spaced = true;
 	BNDL__EACH (const bndl__artifact_record, artifact_record, &receipt->artifacts)
-		write_artifact_record(&json, slots, artifact_record);
+		write_artifact_record(&rows, artifact_record);
 	json.is_spaced = false;
 	bndl__json_close_array(&json);
 	bndl__json_open_array(&json, "outputs");
 	json.is_spaced = true;
 	BNDL__EACH (const bndl__output_record, output_record, &receipt->outputs)
-		write_output_record(&json, slots, output_record);
+		write_output_record(&rows, output_record);
 	json.is_spaced = false;
 	bndl__json_close_array(&json);
 	bndl__json_close_object(&json);
+	bndl__buffer_free(&rows.names);
 }
 
 /* A receipt can have very many artifacts and outputs, so these rows are streamed from the text. The
@@ -445,6 +463,7 @@ typedef struct row_reader {
 	bndl__json_slice members[KEY_COUNT];
 	bool failed;
 	bndl__provider_memo memo;
+	const char *last_part;
 } row_reader;
 
 static void refuse(row_reader *in, size_t key, const char *what)
@@ -478,6 +497,23 @@ static const char *required_string(row_reader *in, size_t key)
 	if (!string)
 		refuse(in, key, "a string");
 	return string ? string : "";
+}
+
+/* The same for a string that is often the end of another, which it then shares. */
+static const char *optional_tail(row_reader *in, size_t key, const char *other)
+{
+	const bndl__json_slice *literal = &in->members[key];
+	size_t length = length_of(literal) - 2;
+	size_t other_length = other ? strlen(other) : 0;
+
+	if (other && bndl__slice_opener(literal) == '"' && length <= other_length) {
+		const char *tail = other + other_length - length;
+
+		if (memcmp(tail, literal->text + literal->start + 1, length) == 0 &&
+		    !memchr(tail, '\\', length))
+			return tail;
+	}
+	return optional_string(in, key);
 }
 
 static bool read_flag(row_reader *in, size_t key)
@@ -616,8 +652,8 @@ static void read_output_record(row_reader *in)
 	output_record->path = required_string(in, PATH);
 	if (in->members[FORM].text)
 		read_entry(in, output_record);
-	output_record->part = optional_string(in, PART);
-	output_record->source = optional_string(in, SOURCE);
+	output_record->part = in->last_part = optional_tail(in, PART, in->last_part);
+	output_record->source = optional_tail(in, SOURCE, output_record->path);
 	output_record->version.digest = read_digest(in, SHA256);
 	if (in->members[SECTIONS].text && output_record->entry.form == BNDL__MARKDOWN_BLOCK)
 		read_sections(in, output_record);

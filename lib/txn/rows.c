@@ -43,10 +43,8 @@ void bndl__put_version_fields(bndl__buffer *out, const bndl__version *version)
 
 static const char *unescape(char *field)
 {
-	char *to = strchr(field, '\\');
+	char *to = field;
 
-	if (!to)
-		return field;
 	if (strcmp(field, "\\0") == 0)
 		return NULL;
 	for (const char *from = to; *from; from++) {
@@ -64,13 +62,14 @@ bool bndl__next_row(char **text, bndl__row *row)
 	*row = (bndl__row){ .line = row->line + 1 };
 	for (char separator = **text ? '\t' : '\0'; separator == '\t'; row->count++) {
 		char *field = *text;
-		size_t length = strcspn(field, "\t\n");
+		size_t plain = strcspn(field, "\t\n\\");
+		size_t length = field[plain] == '\\' ? strcspn(field, "\t\n") : plain;
 
 		separator = field[length];
 		field[length] = '\0';
 		*text += length + (separator != '\0');
 		if (row->count < BNDL__MOST_FIELDS)
-			row->fields[row->count] = unescape(field);
+			row->fields[row->count] = plain < length ? unescape(field) : field;
 	}
 	return row->count > 0;
 }

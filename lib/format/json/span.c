@@ -62,8 +62,8 @@ static inline int skip_spaces(bndl__cursor *cursor)
 {
 	int byte;
 
-	while ((byte = bndl__peek(cursor, 0)) == ' ' || byte == '\n' || byte == '\t' ||
-	       byte == '\r')
+	while ((byte = bndl__peek(cursor, 0)) <= ' ' &&
+	       (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r'))
 		cursor->at++;
 	return byte;
 }
@@ -191,7 +191,7 @@ static bool scan_child(const scanner *scan, size_t depth, char closer, bndl__jso
 	if (closer == '}' && !scan_key(scan, &child->key_end))
 		return false;
 	child->start = cursor->at;
-	if (!scan_value(scan, depth + 1))
+	if (!(bndl__peek(cursor, 0) == '"' ? scan_string(cursor) : scan_value(scan, depth + 1)))
 		return false;
 	child->end = cursor->at;
 	if (!skip_blanks(scan))
@@ -407,14 +407,6 @@ bool bndl__slice_next_visiting(const bndl__json_slice *container, bndl__json_sli
 	cursor.at = (child->text ? child->comma : container->start) + 1;
 	return skip_blanks(&scan) && bndl__peek(&cursor, 0) != closer &&
 	       scan_child(&scan, 0, closer, child);
-}
-
-bool bndl__slice_has_key(const bndl__json_slice *slice, const char *key)
-{
-	size_t length = slice->key_end - slice->lead - 2;
-
-	return slice->key_end && slice->text[slice->lead + 1] == *key &&
-	       strncmp(key, slice->text + slice->lead + 1, length) == 0 && !key[length];
 }
 
 const char *bndl__slice_key(bndl__arena *arena, const bndl__json_slice *slice)

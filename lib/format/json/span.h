@@ -91,7 +91,17 @@ static inline bool bndl__slice_next(const bndl__json_slice *container, bndl__jso
 }
 
 /* Whether the key is written just so, with no escape. */
-bool bndl__slice_has_key(const bndl__json_slice *slice, const char *key);
+static inline bool bndl__slice_has_key(const bndl__json_slice *slice, const char *key)
+{
+	const char *at = slice->text + slice->lead + 1;
+
+	if (!slice->key_end)
+		return false;
+	while (*key && *key == *at)
+		key++, at++;
+	return !*key && at + 1 == slice->text + slice->key_end;
+}
+
 const char *bndl__slice_key(bndl__arena *arena, const bndl__json_slice *slice);
 /* Decoded as by bndl__span_string(); NULL unless it is a string. */
 const char *bndl__slice_string(bndl__arena *arena, const bndl__json_slice *slice);

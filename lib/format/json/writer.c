@@ -32,9 +32,14 @@ static void put_escaped(bndl__buffer *out, const char *text, size_t length)
 /* For text that needs no escape. */
 static inline void put_literal(bndl__buffer *out, const char *text, size_t length)
 {
-	bndl__put_char(out, '"');
-	bndl__put_bytes(out, text, length);
-	bndl__put_char(out, '"');
+	char *room = bndl__buffer_reserve(out, length + 2);
+
+	if (!room)
+		return;
+	room[0] = '"';
+	memcpy(room + 1, text, length);
+	memcpy(room + 1 + length, "\"", 2);
+	out->length += length + 2;
 }
 
 /* By words. The odd bytes come first, in a word that is filled up with a harmless one. */
@@ -82,15 +87,22 @@ const char *bndl__json_quote(bndl__arena *arena, const char *string)
 
 static void break_line(bndl__json_writer *json)
 {
-	bndl__put_char(json->out, '\n');
-	for (size_t i = 0; i < json->depth; i++)
-		bndl__put_bytes(json->out, "  ", 2);
+	size_t length = 1 + 2 * json->depth;
+	char *room = bndl__buffer_reserve(json->out, length);
+
+	if (!room)
+		return;
+	memset(room, ' ', length);
+	*room = '\n';
+	bndl__buffer_resize(json->out, json->out->length + length);
 }
 
 void bndl__json_begin_value(bndl__json_writer *json, const char *key)
 {
-	if (json->has_members)
-		bndl__put(json->out, json->row_depth ? ", " : json->is_spaced ? ",\n" : ",");
+	if (json->has_members && (json->row_depth || json->is_spaced))
+		bndl__put_bytes(json->out, json->row_depth ? ", " : ",\n", 2);
+	else if (json->has_members)
+		bndl__put_char(json->out, ',');
 	if (json->depth && !json->row_depth)
 		break_line(json);
 	if (key) {

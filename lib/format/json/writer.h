@@ -10,6 +10,9 @@
 
 #include <stdint.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* Start it as { .out = &buffer }. Closing the outermost container ends the line. */
 typedef struct bndl__json_writer {
@@ -54,6 +57,18 @@ static inline size_t bndl__json_plain_length(const char *text, size_t length)
 {
 	size_t at = 0;
 
+#ifdef __SSE2__
+	for (; length - at >= sizeof(__m128i); at += sizeof(__m128i)) {
+		__m128i bytes = _mm_loadu_si128((const void *)(text + at));
+		__m128i controls =
+			_mm_cmpeq_epi8(_mm_min_epu8(bytes, _mm_set1_epi8(' ' - 1)), bytes);
+		int stops = _mm_movemask_epi8(controls | _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) |
+					      _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+
+		if (stops)
+			return at + (size_t)__builtin_ctz((unsigned)stops);
+	}
+#endif
 	for (uint64_t word; length - at >= sizeof(word); at += sizeof(word)) {
 		memcpy(&word, text + at, sizeof(word));
 
