@@ -258,7 +258,7 @@ static void edit(merger *self, const char *container, const char *name,
 	bndl__document *document = bndl__registry_document(self->registry);
 
 	if (document && value)
-		bndl__document_set(document, &key, text_of(self->arena, value));
+		bndl__document_set(document, &key, text_of(&self->registry->values, value));
 	else if (document)
 		bndl__document_remove(document, &key);
 }
@@ -429,19 +429,57 @@ static const char *string_of(merger *self, bndl__json_span *object, const char *
 	return bndl__slice_string(&self->scratch, &slice);
 }
 
+/* The wanted entry as it is written, less the start that the old one has too. */
+typedef struct comparison {
+	bndl__buffer rest; /* first, so that drop_if_same() finds the others */
+	const char *old;
+	size_t old_length;
+	size_t same;
+} comparison;
+
+static void drop_if_same(bndl__buffer *rest)
+{
+	comparison *self = (comparison *)rest;
+
+	if (rest->length > self->old_length - self->same ||
+	    memcmp(rest->data, self->old + self->same, rest->length) != 0) {
+		rest->drain = NULL;
+		return;
+	}
+	self->same += rest->length;
+	bndl__buffer_resize(rest, 0);
+}
+
+/* False if the two are the same. Otherwise the buffer gets back the start that it dropped. */
+static bool differs(comparison *self)
+{
+	bndl__buffer *rest = &self->rest;
+
+	if (rest->drain)
+		drop_if_same(rest);
+	rest->drain = NULL;
+	if ((!rest->length && self->same == self->old_length) ||
+	    !bndl__buffer_reserve(rest, self->same))
+		return false;
+	memmove(rest->data + self->same, rest->data, rest->length);
+	memcpy(rest->data, self->old, self->same);
+	bndl__buffer_resize(rest, self->same + rest->length);
+	return true;
+}
+
 static void set_entry(merger *self, const char *id, bndl__json_span *old,
 		      const bndl__receipt *receipt, bool with_hashes)
 {
-	bndl__buffer text = bndl__buffer_new(&self->scratch);
+	comparison entry = { bndl__buffer_new(&self->scratch), old ? old->text + old->start : "",
+			     old ? old->end - old->start : 0 };
 
-	put_entry(&text, self->registry->slots, receipt, string_of(self, old, "version"),
+	entry.rest.drain = drop_if_same;
+	put_entry(&entry.rest, self->registry->slots, receipt, string_of(self, old, "version"),
 		  string_of(self, old, "installedAt"), with_hashes);
-
-	bndl__json_span wanted = { text.data, .end = text.length };
-
-	if (!self->scratch.failed)
-		merge(self, "/installed", id, old, &wanted, ENTRY);
-	bndl__buffer_free(&text);
+	if (differs(&entry) && !self->scratch.failed)
+		merge(self, "/installed", id, old,
+		      &(bndl__json_span){ entry.rest.data, .end = entry.rest.length }, ENTRY);
+	bndl__buffer_free(&entry.rest);
 }
 
 void bndl__registry_update(bndl__registry *registry, const char *id, const bndl__receipt *receipt)
@@ -484,11 +522,17 @@ void bndl__registry_drop_providers(bndl__registry *registry, const char *key,
 
 const char *bndl__registry_text(bndl__registry *registry)
 {
-	bndl__buffer text = bndl__buffer_new(&registry->report->arena);
+	bndl__arena *arena = &registry->report->arena;
+	bndl__buffer text = bndl__buffer_new(arena);
 
 	if (!registry->document)
 		return registry->failed ? NULL : registry->text;
-	if (bndl__document_render(registry->document, &text) == BNDL__RENDERED_TEXT)
+	arena->failed |= registry->values.failed;
+
+	bool is_rendered = bndl__document_render(registry->document, &text) == BNDL__RENDERED_TEXT;
+
+	bndl__arena_free(&registry->values);
+	if (is_rendered)
 		return bndl__buffer_keep(&text);
 	bndl__buffer_free(&text);
 	return NULL;

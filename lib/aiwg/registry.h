@@ -15,13 +15,14 @@
 #define BNDL__COUNTS_KEY "deployedTo"
 #define BNDL__DEPLOYED_HASHES_KEY "deployedArtifactHashes"
 
-/* Start it as { report, slots, config }. */
+/* Start it as { report, slots, config }, and end it with bndl__registry_text(). */
 typedef struct bndl__registry {
 	bndl_report *report;
 	const bndl__provider_slots *slots;
 	bndl__json_file *config;  /* its root is NULL if there is no file */
 	char *text;               /* a copy of the config's, once there is a change */
 	bndl__document *document; /* of that copy, once there is an edit */
+	bndl__arena values;       /* what the edits of entries set */
 	bool failed;
 } bndl__registry;
 
@@ -38,7 +39,7 @@ void bndl__registry_drop_providers(bndl__registry *registry, const char *key,
 				   bndl__provider_set set);
 /* The config, or a new one, for further edits; NULL after an error. */
 bndl__document *bndl__registry_document(bndl__registry *registry);
-/* The new text; NULL if nothing changes, or after an error. */
+/* Ends it, and gives the new text; NULL if nothing changes, or after an error. */
 const char *bndl__registry_text(bndl__registry *registry);
 
 #endif

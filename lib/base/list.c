@@ -3,10 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONG_LIST = 256 };
+
+/* An array that is outgrown stays in the arena, while pages that are never used cost nothing. So a
+ * long list grows in large steps. */
 static bool grow(bndl__arena *arena, bndl__list *list, size_t more)
 {
-	size_t doubled = list->capacity ? list->capacity * 2 : 4;
-	size_t capacity = list->count + more > doubled ? list->count + more : doubled;
+	size_t usual = list->capacity ? list->capacity * (list->capacity < LONG_LIST ? 2 : 8) : 4;
+	size_t capacity = list->count + more > usual ? list->count + more : usual;
 	void **items = bndl__alloc_raw(arena, capacity * sizeof(*items));
 
 	if (!items)

@@ -56,6 +56,12 @@ static const char *part_for(bndl__arena *arena, const bndl__claim *claim)
 	if (!output || !output->artifact)
 		return output ? output->part : known;
 
+	const bndl__list *rows = &claim->bundle->next.outputs;
+	const bndl__output_record *last = bndl__list_at(rows, rows->count - 1);
+
+	/* The string is shared with the old row, or with the row of the skill's file before. */
+	known = known || !last ? known : last->part;
+
 	const char *name =
 		known ? bndl__path_below(bndl_kind_name(output->artifact->kind), known) : NULL;
 

@@ -54,11 +54,11 @@ struct bndl_step {
 
 	/* What is on disk, once observed. */
 	bool observed;
+	bool is_disputed; /* the two sides of a conflict have different text for the entry */
 	bndl__disk_state seen;
+	unsigned ordinal; /* of the item that is taken for ours, among those of its name */
 	bndl__version version;
 	const char *value;
-	unsigned ordinal; /* of the item that is taken for ours, among those of its name */
-	bool is_disputed; /* the two sides of a conflict have different text for the entry */
 
 	/* Made anew in each round. */
 	struct bndl__outcome {
@@ -71,9 +71,9 @@ struct bndl_step {
 		bool is_tracked;      /* a personal file that git has now, so it is never deleted */
 		bool overwrites;      /* bytes of the user's, which go to a backup first */
 		bool succeeds_import; /* it takes the place of an imported entry, so it stays too */
-		bndl__merge_state merge;
-		bndl_action action;
-		bndl_reason reason;
+		bndl__merge_state merge : 8;
+		bndl_action action : 8;
+		bndl_reason reason : 8;
 		const bndl__digest *stands_for;  /* for its record, if an imported original stays */
 		const bndl__displaced *restored; /* for BNDL_ACTION_RESTORE */
 		const struct bndl__step_label *label; /* for a listed step */

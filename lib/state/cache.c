@@ -105,12 +105,15 @@ static entry_header header_before(const bndl__cache *cache, size_t end)
 /* The slot of key, else a free one; NULL if there is neither. */
 static slot *probe(const bndl__cache *cache, bndl__cache_key key)
 {
+	size_t at = (size_t)((key.words[0] >> 32) * cache->capacity >> 32);
+
 	for (size_t tried = 0; tried < cache->capacity && tried < LONGEST_PROBE; tried++) {
-		slot *each = &cache->slots[(key.words[0] + tried) & (cache->capacity - 1)];
+		slot *each = &cache->slots[at];
 
 		if (!each->end || memcmp(cache->stored + each->end - sizeof(entry_header), &key,
 					 sizeof(key)) == 0)
 			return each;
+		at = at + 1 < cache->capacity ? at + 1 : 0;
 	}
 	return NULL;
 }
@@ -193,12 +196,12 @@ static bool next_entry(const bndl__cache *cache, size_t *end)
 static void index_entries(bndl__cache *cache, bndl__arena *arena)
 {
 	size_t count = 0;
-	size_t capacity = 1;
 
 	for (size_t end = 0; next_entry(cache, &end);)
 		count++;
-	while (capacity < count + count / 2)
-		capacity *= 2;
+
+	size_t capacity = count + count * 3 / 4 + 1;
+
 	cache->slots = bndl__alloc_array(arena, capacity, sizeof(*cache->slots));
 	cache->capacity = cache->slots ? capacity : 0;
 	for (size_t end = 0; next_entry(cache, &end);) {

@@ -15,14 +15,17 @@ typedef enum bndl__change_kind {
 } bndl__change_kind;
 
 typedef struct bndl__change {
-	bndl__change_kind kind;
 	const char *path;
-	const char *slot;     /* in a staging folder on path's file system */
-	bndl__version before; /* for BNDL__SWAP and BNDL__TAKE */
-	bndl__version after;  /* for BNDL__PUT and BNDL__SWAP, once staged */
-	bool has_user_data;   /* the old file holds bytes of the user's */
+	const char *slot; /* in a staging folder on path's file system */
+	union {
+		bndl__version before;   /* for BNDL__SWAP and BNDL__TAKE */
+		bndl__file_stat staged; /* for BNDL__PUT, once staged; not in the journal */
+	};
+	bndl__version after; /* for BNDL__PUT and BNDL__SWAP, once staged */
+	bndl__change_kind kind;
+	uint32_t mode;      /* of a pruned folder; with keeps_mode, of the new file */
+	bool has_user_data; /* the old file holds bytes of the user's */
 	bool executable;
-	uint32_t mode; /* of a pruned folder; with keeps_mode, of the new file */
 
 	/* Not in the journal. */
 	bool carried;         /* it arrives inside a new folder, by that folder's rename */
@@ -33,7 +36,6 @@ typedef struct bndl__change {
 	const char *new_path; /* for BNDL__RENAME */
 	bndl__path_node *node;
 	const bndl__recipe *content;
-	bndl__file_stat staged;
 } bndl__change;
 
 /* Whether its slot is filled before the change is made. */

@@ -374,9 +374,13 @@ static void stage_new_file(bndl_report *worker, const bndl__workspace *workspace
 	if (error == ENOENT && (error = bndl__make_parents(dir, change->slot)) == 0)
 		error = create_slot(dir, change, &fd);
 	if (!error && fd >= 0) {
+		bndl__file_stat stat = { 0 };
+
 		if (fill_slot(worker, workspace, change, fd))
-			error = bndl__stat_open(fd, &change->staged);
-		if (change->staged.size >= LEAST_WRITTEN_EARLY)
+			error = bndl__stat_open(fd, &stat);
+		if (change->kind == BNDL__PUT)
+			change->staged = stat;
+		if (stat.size >= LEAST_WRITTEN_EARLY)
 			bndl__start_writeback(fd);
 		error = bndl__close_written(fd, error);
 	}

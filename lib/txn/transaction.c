@@ -357,7 +357,7 @@ static void delete_old_files(commit *self)
 	uint64_t bytes = 0;
 
 	BNDL__EACH (const bndl__change, change, self->changes)
-		bytes += change->before.size;
+		bytes += change->kind == BNDL__PUT ? 0 : change->before.size;
 	if (bytes)
 		bndl__parallel(&unused, &run_options,
 			       (bndl__batch){ BNDL_PHASE_COMMIT, self->changes->count,

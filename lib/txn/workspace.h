@@ -30,13 +30,13 @@ typedef struct bndl__path_node {
 	const char *path; /* free of links; relative to the workspace if it lies inside */
 	bndl__file_stat stat;
 	int error; /* why it could not be examined, or 0 */
-	bndl__zone zone;
+	bndl__zone zone : 8;
 	bool examined;
+	bool needed;                    /* the transaction puts something below it */
 	struct bndl__path_node *target; /* of a link, once it is followed */
 	struct bndl__path_node *real;   /* the node in the letter case on disk, if that differs */
 	struct bndl__target_file *target_file; /* the planner's */
 	struct bndl__change *change;           /* the transaction's */
-	bool needed;                           /* the transaction puts something below it */
 } bndl__path_node;
 
 typedef struct bndl__workspace {

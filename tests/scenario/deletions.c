@@ -87,7 +87,7 @@ static const char *const interruptions[][2] = {
 TEST_EACH(undoing_a_rename_loses_nothing_and_may_be_repeated, COUNT(interruptions))
 {
 	bndl_report *report = bndl__result_new(NULL);
-	bndl__change rename = { BNDL__RENAME, "web", "staging/0" };
+	bndl__change rename = { .kind = BNDL__RENAME, .path = "web", .slot = "staging/0" };
 	bndl__workspace workspace;
 
 	sh("mkdir staging && %s", interruptions[_i][0]);
