@@ -84,6 +84,20 @@ static bndl__provider_set providers_of(const bndl_step *step)
 	return providers;
 }
 
+/* A copy of the names, or else those of the step before, which are mostly the same. */
+static bndl__list keep_names(const bndl__changeset *changeset, const bndl__list *names)
+{
+	const bndl_step *last = bndl__list_at(&changeset->steps.any, changeset->steps.count - 1);
+	const bndl__list *known = last ? &last->outcome.label->providers : NULL;
+	bndl__list copy = { 0 };
+
+	if (known && known->count && known->count == names->count &&
+	    memcmp(known->items, names->items, names->count * sizeof(void *)) == 0)
+		return *known;
+	bndl__list_extend(&changeset->session->report->arena, &copy, names);
+	return copy;
+}
+
 void bndl__list_step(bndl__changeset *changeset, bndl_step *step)
 {
 	bndl__arena *arena = &step->session->report->arena;
@@ -107,7 +121,7 @@ void bndl__list_step(bndl__changeset *changeset, bndl_step *step)
 	label->bundle = step->outcome.primary->request->id;
 	label->backup = step->outcome.overwrites ? step->target->backup : NULL;
 	label->command = step->outcome.winner ? step->outcome.winner->output->command_line : NULL;
-	bndl__list_extend(arena, &label->providers, &names);
+	label->providers = keep_names(changeset, &names);
 	step->outcome.label = label;
 	BNDL__ADD(arena, &changeset->steps, step);
 }

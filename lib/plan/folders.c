@@ -82,9 +82,12 @@ bndl__list bndl__users_folders(bndl__round *round)
 	bndl__map used_before = { 0 };
 	bndl__map used_after = { 0 };
 	bndl__list users = { 0 };
+	bool creates = false;
 
+	BNDL__FOR (step, &round->steps)
+		creates |= step->outcome.action == BNDL_ACTION_CREATE;
 	BNDL__FOR (step, &round->steps) {
-		if (was_ours(step))
+		if (creates && was_ours(step))
 			add_folders(arena, &used_before, NULL, step->target->node);
 		if (round->session->state.ledger.users_folders.count && !is_vacated(step))
 			add_folders(arena, &used_after, NULL, step->target->node);
@@ -93,10 +96,12 @@ bndl__list bndl__users_folders(bndl__round *round)
 		if (bndl__map_get(&used_after, path))
 			bndl__list_add(arena, &users, path);
 	BNDL__FOR (step, &round->steps) {
+		if (step->outcome.action != BNDL_ACTION_CREATE)
+			continue;
+
 		const bndl__path_node *folder = first_existing(step->target->node);
 
-		if (step->outcome.action == BNDL_ACTION_CREATE && bndl__is_folder(&folder->stat) &&
-		    is_below_root(folder) &&
+		if (bndl__is_folder(&folder->stat) && is_below_root(folder) &&
 		    !bndl__map_claim(arena, &used_before, folder->path, folder))
 			bndl__list_add(arena, &users, folder->path);
 	}

@@ -33,7 +33,9 @@ typedef struct comparison {
 	bndl_report *report;
 	bndl__arena *arena;
 	const bndl__user_scope *user;
-	bndl__map documents; /* of user_file, by location */
+	bndl__map documents;      /* of user_file, by location */
+	const bndl__place *place; /* the last that was looked at */
+	bool place_exists;
 } comparison;
 
 typedef struct user_file {
@@ -89,6 +91,19 @@ static bool has_entry(comparison *self, const char *location, const bndl__entry_
 	       bndl__document_find(file->document, entry, NULL) != BNDL__ENTRY_ABSENT;
 }
 
+/* Asked first, as each path that is looked up below a place costs memory. */
+static bool is_in_use(comparison *self, const bndl__place *place)
+{
+	if (place != self->place) {
+		const bndl__path_node *node =
+			bndl__workspace_find(&self->session->workspace, place->for_user);
+
+		self->place = place;
+		self->place_exists = node && bndl__exists(&node->stat);
+	}
+	return self->place_exists;
+}
+
 /* Where the user scope has the output's namesake, or NULL. A file of the user's that cannot be read
  * is no fault of the project's. */
 static const char *find_namesake(comparison *self, const bndl_step *step,
@@ -96,9 +111,12 @@ static const char *find_namesake(comparison *self, const bndl_step *step,
 {
 	const bndl__output *output = step->outcome.winner->output;
 	const bndl__place *place = bndl__place_of(self->user, provider, output->path);
-	const char *path = bndl__path_in_scope(self->arena, self->user, provider, output->path);
+	const char *path =
+		place && is_in_use(self, place) ?
+			bndl__path_in_scope(self->arena, self->user, provider, output->path) :
+			NULL;
 
-	if (!place || !path || self->arena->failed)
+	if (!path || self->arena->failed)
 		return NULL;
 
 	const char *location = bndl__without_tilde(self->arena, self->user->home, path);
