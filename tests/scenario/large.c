@@ -44,6 +44,24 @@ TEST(the_cache_hides_no_edit_that_keeps_size_and_time)
 			 "update/changed");
 }
 
+/* The entry is compared in pieces, and these sources are in its first, a middle and its last. */
+TEST(the_registry_follows_a_change_anywhere_in_a_long_entry)
+{
+	static const char *const rules[] = { "r0", "r500", "short", "zz" };
+
+	deploy_and_cache();
+	for (size_t i = 0; i < COUNT(rules); i++) {
+		add_to_bundle("tidy", text("rules/%s.md", rules[i]), "other\n");
+		ctl(0, "use");
+		sh("grep -v installedAt .aiwg/aiwg.config >~/updated && "
+		   "mv .aiwg/aiwg.config ~/config");
+		ctl(0, "use");
+		sh("grep -v installedAt .aiwg/aiwg.config | cmp - ~/updated && "
+		   "mv ~/config .aiwg/aiwg.config");
+		ctl(0, "use --check");
+	}
+}
+
 TEST(an_edit_in_the_same_tick_as_a_run_is_seen)
 {
 	deploy_and_cache();

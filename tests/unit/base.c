@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "format/json/writer.h"
 #include "support/harness.h"
 
 #include <stdlib.h>
@@ -95,6 +96,63 @@ TEST(recycled_memory_outlives_the_arena_that_is_adopted)
 		intact += strtoul(copy, NULL, 10) == copy_index;
 	ck_assert_uint_eq(intact, 100000);
 	bndl__arena_free(&arena);
+}
+
+TEST(a_large_arena_is_rewound_to_its_checkpoint)
+{
+	enum { COUNT = 400000 };
+	bndl__arena arena = { 0 };
+	bndl__checkpoint checkpoint;
+	bndl__list numbers = { 0 };
+	size_t intact = 0;
+
+	for (size_t i = 0; i < COUNT; i++)
+		bndl__list_add_copy(&arena, &numbers, (size_t[]){ i, i }, 2 * sizeof(i));
+	ck_assert(bndl__arena_checkpoint(&arena, &checkpoint));
+	BNDL__EACH (size_t, pair, &numbers)
+		pair[0] = pair[1] = COUNT;
+	bndl__arena_rewind(&arena, &checkpoint);
+	BNDL__EACH (const size_t, pair, &numbers)
+		intact += pair[0] == pair_index && pair[1] == pair_index;
+	ck_assert_uint_eq(intact, COUNT);
+	bndl__arena_drop_checkpoint(&arena, &checkpoint);
+	bndl__arena_free(&arena);
+}
+
+TEST(a_digest_is_parsed_only_from_lower_case_hex)
+{
+	for (int byte = 0; byte < 256; byte++) {
+		char hex[BNDL__HEX_SIZE] = "";
+		char again[BNDL__HEX_SIZE];
+		bndl__digest digest;
+
+		memset(hex, '0', sizeof(hex) - 1);
+		hex[byte % 64] = (char)byte;
+		if (byte && strchr("0123456789abcdef", byte)) {
+			ck_assert(bndl__digest_parse(&digest, hex));
+			ck_assert_str_eq(bndl__digest_hex(&digest, again), hex);
+		} else {
+			ck_assert(!bndl__digest_parse(&digest, hex));
+		}
+	}
+}
+
+TEST(a_json_string_is_plain_up_to_its_first_byte_that_needs_an_escape)
+{
+	char line[45];
+	size_t wrong = 0;
+
+	for (int byte = 0; byte < 256; byte++) {
+		bool is_plain = byte >= ' ' && byte != '"' && byte != '\\';
+
+		for (size_t at = 0; at < sizeof(line); at++) {
+			memset(line, 'a', sizeof(line));
+			line[at] = (char)byte;
+			wrong += bndl__json_plain_length(line, sizeof(line)) !=
+				 (is_plain ? sizeof(line) : at);
+		}
+	}
+	ck_assert_uint_eq(wrong, 0);
 }
 
 TEST(utf8_rejects_overlong_forms_and_surrogates)
