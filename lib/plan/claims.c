@@ -102,7 +102,7 @@ typedef void (*ref_visitor)(claim_collector *, const output_ref *);
 /* Which of the two comes first in a receipt. NULL, the end of a list, comes last. */
 static int compare_records(const bndl__output_record *left, const bndl__output_record *right)
 {
-	if (!left || !right)
+	if (left == right || !left || !right)
 		return !left - !right;
 
 	int order = strcmp(left->path, right->path);

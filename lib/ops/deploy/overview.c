@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+/* About how much memory the description of one step takes. */
+enum { BYTES_PER_STEP = 256 };
+
+typedef struct described_steps {
+	const bndl__round *round;
+	BNDL__LIST_OF(bndl_output) outputs; /* in order of path */
+	bndl__map worst_by_bundle;          /* of bndl_state, unless that is "current" */
+} described_steps;
+
 static bndl_state state_of_step(const bndl_step *step)
 {
 	const struct bndl__outcome *outcome = &step->outcome;
@@ -41,27 +50,28 @@ static bndl_output describe_step(bndl__arena *arena, const bndl_step *step)
 	return output;
 }
 
-static bndl_output describe_unowned(bndl__arena *arena, const bndl__unowned *item)
+static bndl_output *describe_unowned(bndl__arena *arena, const bndl__unowned *item)
 {
-	return (bndl_output){
+	const bndl_output output = {
 		.path = item->path,
 		.entry = item->entry.form ? item->name : NULL,
 		.state = BNDL_STATE_UNOWNED,
 		.artifact = bndl__concat(arena, bndl_kind_name(item->kind), "/", item->name),
 	};
+
+	return bndl__clone(arena, &output, sizeof(output));
 }
 
-static void add_output(bndl_overview *overview, const bndl__operands *operands, bndl_output output)
+static void add_output(bndl_overview *overview, const bndl__operands *operands, bndl_output *output)
 {
-	bndl__arena *arena = &overview->report.arena;
 	bndl__session *session = &overview->session;
-	bool is_listed = !operands->count || bndl__match_operands(session, operands, output.path);
+	bool is_listed = !operands->count || bndl__match_operands(session, operands, output->path);
 
-	BNDL__EACH (const char, source, &output.sources)
+	BNDL__EACH (const char, source, &output->sources)
 		if (operands->count && bndl__match_operands(session, operands, source))
 			is_listed = true;
 	if (is_listed)
-		BNDL__ADD(arena, &overview->outputs, bndl__clone(arena, &output, sizeof(output)));
+		BNDL__ADD(&overview->report.arena, &overview->outputs, output);
 }
 
 static int compare_outputs(const void *left, const void *right)
@@ -71,6 +81,31 @@ static int compare_outputs(const void *left, const void *right)
 	int order = strcmp(a->path, b->path);
 
 	return order ? order : strcmp(a->entry ? a->entry : "", b->entry ? b->entry : "");
+}
+
+static void describe_steps(bndl_report *worker, size_t index, void *data)
+{
+	described_steps *described = data;
+	bndl__arena *arena = &worker->arena;
+
+	(void)index;
+	BNDL__FOR (step, &described->round->steps) {
+		if (!step->outcome.primary)
+			continue;
+
+		const bndl_output output = describe_step(arena, step);
+
+		BNDL__ADD(arena, &described->outputs, bndl__clone(arena, &output, sizeof(output)));
+		if (output.state == BNDL_STATE_CURRENT)
+			continue;
+
+		bndl_state *worst = bndl__map_obtain(arena, &described->worst_by_bundle,
+						     output.bundle, sizeof(*worst));
+
+		if (worst && output.state > *worst)
+			*worst = output.state;
+	}
+	bndl__list_sort(&described->outputs.any, compare_outputs);
 }
 
 /* A path that matched nothing is a file that nobody owns, a folder without outputs, or a mistake.
@@ -112,19 +147,26 @@ static bndl_state state_of_bundle(const bndl__bundle_plan *bundle, bndl_state wo
 	return bundle->changes ? BNDL_STATE_OUTDATED : BNDL_STATE_CURRENT;
 }
 
-/* Returns the providers that the bundle is deployed to, or is about to be. */
-static bndl__provider_set add_bundle(bndl_overview *overview, const bndl__bundle_plan *bundle,
-				     const bndl_state *worst)
+/* NULL for a bundle that status does not list. */
+static const bndl__identity *listed_identity(const bndl__bundle_request *request)
+{
+	const bndl__identity *identity = request->source   ? &request->source->identity :
+					 request->recorded ? request->recorded->identity :
+							     NULL;
+
+	return identity && identity->origin != BNDL_ORIGIN_GENERATED ? identity : NULL;
+}
+
+static void add_bundle(bndl_overview *overview, const bndl__bundle_plan *bundle,
+		       const bndl_state *worst)
 {
 	bndl__arena *arena = &overview->report.arena;
 	const bndl__bundle_request *request = bundle->request;
 	const bndl__receipt *recorded = request->recorded;
-	const bndl__identity *identity = request->source ? &request->source->identity :
-					 recorded        ? recorded->identity :
-							   NULL;
+	const bndl__identity *identity = listed_identity(request);
 
-	if (!identity || identity->origin == BNDL_ORIGIN_GENERATED)
-		return 0;
+	if (!identity)
+		return;
 
 	void *storage[BNDL__MOST_PROVIDERS];
 	bndl__provider_set deployed = recorded ? recorded->providers : 0;
@@ -136,44 +178,59 @@ static bndl__provider_set add_bundle(bndl_overview *overview, const bndl__bundle
 
 	if (row)
 		bndl__list_extend(arena, &row->providers, &names);
-	return deployed | request->refresh;
 }
 
-static void read_round(bndl_overview *overview, const bndl__round *round,
-		       const bndl__operands *operands)
+/* Measures the text for each provider that a bundle is deployed to, or is about to be. */
+static void add_providers(bndl_overview *overview, const bndl__round *round,
+			  const bndl__unowned_list *unowned)
 {
 	bndl__arena *arena = &overview->report.arena;
-	const bndl__unowned_list unowned = bndl__find_unowned(&overview->session);
 	bndl__provider_set providers = 0;
-	bndl__map worst_by_bundle = { 0 };
 
-	BNDL__FOR (step, &round->steps) {
-		if (!step->outcome.primary)
-			continue;
+	BNDL__FOR (bundle, &round->bundles) {
+		const bndl__bundle_request *request = bundle->request;
 
-		const bndl_output output = describe_step(arena, step);
-		bndl_state *worst = output.state == BNDL_STATE_CURRENT ?
-					    NULL :
-					    bndl__map_obtain(arena, &worst_by_bundle, output.bundle,
-							     sizeof(*worst));
-
-		if (worst && output.state > *worst)
-			*worst = output.state;
-		add_output(overview, operands, output);
+		if (listed_identity(request))
+			providers |= request->refresh |
+				     (request->recorded ? request->recorded->providers : 0);
 	}
-	BNDL__FOR (item, &unowned)
-		add_output(overview, operands, describe_unowned(arena, item));
-	BNDL__FOR (bundle, &round->bundles)
-		providers |= add_bundle(overview, bundle,
-					bndl__map_get(&worst_by_bundle, bundle->request->id));
 	BNDL__EACH_PROVIDER (slot, &overview->session.state.slots, providers) {
 		if (!slot->provider)
 			continue;
 
-		const bndl__startup_text text = bndl__measure_startup_text(round, slot, &unowned);
+		const bndl__startup_text text = bndl__measure_startup_text(round, slot, unowned);
 
 		BNDL__ADD(arena, &overview->providers, bndl__clone(arena, &text, sizeof(text)));
 	}
+}
+
+/* The steps are described on another thread, while this one does what needs the workspace. */
+static void read_round(bndl_overview *overview, const bndl__round *round,
+		       const bndl__operands *operands)
+{
+	bndl__session *session = &overview->session;
+	described_steps described = { round };
+	bndl__worker_pool pool;
+
+	bndl__pool_start(&pool, &overview->report, &session->workspace.context->run_options,
+			 (bndl__batch){ BNDL_PHASE_COMPARE, 1, describe_steps, &described,
+					round->steps.count * BYTES_PER_STEP });
+
+	const bndl__unowned_list unowned = bndl__find_unowned(session);
+
+	add_providers(overview, round, &unowned);
+	bndl__pool_finish(&pool);
+	BNDL__FOR (output, &described.outputs)
+		add_output(overview, operands, output);
+	BNDL__FOR (item, &unowned) {
+		bndl_output *output = describe_unowned(&overview->report.arena, item);
+
+		if (output)
+			add_output(overview, operands, output);
+	}
+	BNDL__FOR (bundle, &round->bundles)
+		add_bundle(overview, bundle,
+			   bndl__map_get(&described.worst_by_bundle, bundle->request->id));
 }
 
 static void inspect(bndl_overview *overview, bndl__deployment *deployment,
