@@ -209,6 +209,8 @@ typedef struct bndl_bundle {
 	const struct bndl__components *components;
 	/* Its faults are errors even if its origin withholds them. Set it before loading. */
 	bool is_strict;
+	/* If set, no Markdown artifact is loaded whose name it lacks. Set it before loading. */
+	const bndl__map *only_names;
 	bool wants_tree; /* even if nothing refers to a file of it; likewise set before loading */
 	bool safety_critical;
 	const bndl__custom_provider *provider;

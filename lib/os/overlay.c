@@ -3,9 +3,7 @@
 #include "base/path.h"
 #include "base/str.h"
 
-#include <stdio.h>
-
-enum { KEY_SIZE = 40 };
+enum { BITS_PER_LETTER = 4, KEY_SIZE = 64 / BITS_PER_LETTER + 1 };
 
 /* Whether the absolute path is, or lies below, one that the overlay has and the disk lacks. There
  * is then no link on its way, and no need to ask the disk about it. */
@@ -38,13 +36,18 @@ static int locate(bndl__arena *arena, const char *path, const char **location)
 	return arena->failed ? ENOMEM : error;
 }
 
-/* What all paths to one file share: its device and inode or, if nothing is there, its name. */
+/* What all paths to one file share: its inode or, if nothing is there, its name. Other files may
+ * have the same key. */
 static const char *file_key(char key[KEY_SIZE], const char *path, const bndl__file_stat *on_disk)
 {
 	if (!bndl__exists(on_disk))
 		return bndl__path_name(path);
-	(void)snprintf(key, KEY_SIZE, "%jx/%jx", (uintmax_t)on_disk->device,
-		       (uintmax_t)on_disk->inode);
+
+	char *end = key;
+
+	for (uint64_t rest = on_disk->inode; rest; rest >>= BITS_PER_LETTER)
+		*end++ = (char)('a' + rest % (1U << BITS_PER_LETTER));
+	*end = '\0';
 	return key;
 }
 

@@ -54,9 +54,12 @@ static void conclude(bndl_step *step, bndl_action action, bndl_reason reason)
 	step->outcome.reason = reason;
 }
 
-static bndl_decision decision_on(bndl_step *step)
+static bndl_decision decision_on(bndl_step *step, bndl_reason reason)
 {
 	step->outcome.decidable = true;
+	if (step->decision == BNDL_DECISION_NONE && reason == BNDL_REASON_EDITED &&
+	    step->session->keeps_edits)
+		step->decision = BNDL_DECISION_KEEP;
 	if (step->decision == BNDL_DECISION_NONE && step->session->forces)
 		return BNDL_DECISION_OVERWRITE;
 	return step->decision;
@@ -142,7 +145,7 @@ static void decide_users_bytes(bndl_step *step, const history *past)
 {
 	bndl_reason reason =
 		past->recorded || past->written ? BNDL_REASON_EDITED : BNDL_REASON_FOREIGN;
-	bndl_decision decision = decision_on(step);
+	bndl_decision decision = decision_on(step, reason);
 
 	step->outcome.overwrites = decision == BNDL_DECISION_OVERWRITE;
 	if (step->outcome.overwrites)
@@ -298,7 +301,7 @@ static void decide_removal(bndl_step *step, const history *past, const bndl__pat
 	bool is_edited = !is_gone && !past->as_recorded;
 	bndl_reason reason = is_edited ? BNDL_REASON_EDITED : BNDL_REASON_UNWANTED;
 
-	if (is_edited && decision_on(step) != BNDL_DECISION_OVERWRITE)
+	if (is_edited && decision_on(step, reason) != BNDL_DECISION_OVERWRITE)
 		conclude(step, BNDL_ACTION_KEEP, reason);
 	else if (!may_remove(step, writable))
 		conclude(step, BNDL_ACTION_KEEP, BNDL_REASON_PERMISSION);

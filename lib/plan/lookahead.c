@@ -50,7 +50,7 @@ void bndl__start_lookahead(bndl__session *session, const bndl__request *request)
 	struct bndl__lookahead *ahead = NULL;
 	size_t count = 0;
 
-	if (!session->lookahead && !session->targets.count && !bndl__halted(session->report))
+	if (!session->has_looked_ahead && !bndl__halted(session->report))
 		ahead = bndl__alloc(&session->report->arena, sizeof(*ahead));
 	if (!ahead)
 		return;
@@ -65,6 +65,7 @@ void bndl__start_lookahead(bndl__session *session, const bndl__request *request)
 			 (bndl__batch){ BNDL_PHASE_COMPARE, ahead->count, examine, ahead,
 					.label = "examining deployed files" });
 	session->lookahead = ahead;
+	session->has_looked_ahead = true;
 }
 
 bndl__look *bndl__looks_for(const bndl__session *session, const bndl__bundle_request *bundle)

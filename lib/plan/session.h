@@ -19,7 +19,8 @@ typedef struct bndl__session {
 	/* Set before it is opened. */
 	bndl_report *report;
 	bndl__locking locking;
-	bool forces; /* the user's bytes may be replaced, after a backup */
+	bool forces;      /* the user's bytes may be replaced, after a backup */
+	bool keeps_edits; /* an edited output stays and blocks nothing, unless it has a decision */
 	/* An inspection is blocked by nothing, and raises no findings about its steps. */
 	bool is_inspection;
 	bool rehashes;   /* it hashes every output on disk, whatever the cache says */
@@ -32,6 +33,7 @@ typedef struct bndl__session {
 
 	/* The planner's own. */
 	struct bndl__lookahead *lookahead; /* while it runs */
+	bool has_looked_ahead;
 	BNDL__LIST_OF(struct bndl__target_file) targets;
 	const char *backups;           /* the folder for this plan's, once one is needed */
 	struct bndl__git *git;         /* once it is needed */

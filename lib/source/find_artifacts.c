@@ -99,7 +99,9 @@ static bool is_taken(bndl_report *report, bndl__loader *loader, const bndl__foun
 static bndl_artifact *add_candidate(bndl_report *report, bndl__loader *loader,
 				    const bndl__found *found, bndl_kind kind, const char *name)
 {
-	if (is_taken(report, loader, found, kind, name))
+	const bndl__map *only = loader->bundle->only_names;
+
+	if ((only && !bndl__map_get(only, name)) || is_taken(report, loader, found, kind, name))
 		return NULL;
 
 	bndl__found_artifact *candidate =

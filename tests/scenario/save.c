@@ -97,6 +97,48 @@ TEST(an_edit_that_breaks_the_bundle_is_refused)
 	assert_refused(RULE, "the frontmatter cannot be read");
 }
 
+TEST(an_edit_is_refused_while_another_artifact_breaks_the_bundle)
+{
+	add_tidy("Be brief.\n");
+	ctl(0, "use");
+	write_file(RULE, "Be kind.\n");
+	write_file(TIDY "agents/scout.md", "---\nname: [\n");
+	assert_refused(RULE, "agents/scout.md");
+}
+
+TEST(an_edit_is_refused_if_another_artifact_has_taken_its_place)
+{
+	add_tidy("Be brief.\n");
+	write_file(TIDY "commands/saw.md", "---\ndescription: Saws\n---\nSaw.\n");
+	ctl(0, "use --provider codex");
+	sh("echo Twice. >>.agents/skills/saw/SKILL.md");
+	write_file(TIDY "skills/saw/SKILL.md", SKILL);
+	assert_refused(".agents/skills/saw/SKILL.md", "not saved");
+}
+
+TEST(an_edit_of_a_text_that_links_to_another_artifact_is_saved)
+{
+	add_tidy("Be brief.\n");
+	write_file(TIDY "skills/saw/SKILL.md", SKILL);
+	write_file(TIDY "commands/fell.md", "See [it](../skills/saw/SKILL.md).\n\nFell.\n");
+	ctl(0, "use --provider cursor");
+	assert_contains(read_file(".cursor/commands/fell.md"), "(../../.agents/");
+	sh("echo Twice. >>.cursor/commands/fell.md");
+	ctl(0, "save .cursor/commands/fell.md");
+	assert_file(TIDY "commands/fell.md",
+		    "See [it](../skills/saw/SKILL.md).\n\nFell.\nTwice.\n");
+	ctl(0, "use --check");
+}
+
+TEST(an_output_that_has_become_a_link_into_a_source_is_not_saved)
+{
+	add_tidy("Be brief.\n");
+	write_file(TIDY "rules/long.md", "Be long.\n");
+	ctl(0, "use");
+	sh("ln -sf ../../" TIDY "rules/long.md " RULE);
+	assert_refused(RULE, RULE);
+}
+
 TEST(placeholders_and_references_get_the_sources_spelling)
 {
 	add_bundle("tidy", NULL);

@@ -103,7 +103,7 @@ bndl__frontmatter bndl__frontmatter_read(bndl__arena *arena, const char *text, s
 	const char *dashes = block ? find_dashes(block, end) : NULL;
 	const char *close = lenient ? find_fence(block, end) : dashes;
 
-	if (!close) {
+	if (!block || !close) {
 		if (block && lenient && opens_with_key(block, end))
 			set_state(&head, BNDL__FRONTMATTER_BROKEN, "no line of \"---\" closes it",
 				  top);

@@ -51,7 +51,7 @@ typedef struct bndl__deployment {
 	bndl__provider_set configured;
 	bool knows_configured;
 	bool concerns_all_local;
-	struct bndl__quickref_state *quickref;
+	struct bndl__quickref_state *quickref; /* NULL leaves the quickref out */
 } bndl__deployment;
 
 /* deployment.c */
@@ -122,6 +122,9 @@ void bndl__deployment_disable(bndl__deployment *deployment, const bndl_artifact 
 /* Loads and judges the requested bundles, and reports their findings. False if the call has halted.
  */
 bool bndl__deployment_judge(bndl__deployment *deployment);
+/* Its step that forbids outputs in the state and in the sources: the local, added and upstream
+ * bundles, and the further ones. */
+void bndl__deployment_guard(bndl__deployment *deployment, const bndl__list *further);
 
 /* protected_files.c: finds the files in the providers' folders that no bundle owns and that declare
  * themselves safety-critical, so that they are protected even when there is no upstream. */

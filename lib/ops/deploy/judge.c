@@ -172,7 +172,7 @@ static void guard_folders(bndl__workspace *workspace, const bndl__list *bundles)
 			bndl__workspace_guard(workspace, bundle->folder);
 }
 
-static void guard_sources(bndl__deployment *deployment, const bndl__list *further)
+void bndl__deployment_guard(bndl__deployment *deployment, const bndl__list *further)
 {
 	bndl__workspace *workspace = &deployment->session->workspace;
 
@@ -198,7 +198,7 @@ bool bndl__deployment_judge(bndl__deployment *deployment)
 	bndl__list further = { 0 };
 	bool needs_verdicts = load_sources(deployment, &further);
 
-	guard_sources(deployment, &further);
+	bndl__deployment_guard(deployment, &further);
 	if (deployment->judges_upstream)
 		add_unrequested(deployment, &further);
 	if ((needs_verdicts || deployment->judges_upstream) && !bndl__halted(deployment->report))

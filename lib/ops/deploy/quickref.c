@@ -226,8 +226,10 @@ static void fill_request(bndl__deployment *deployment, bndl__bundle_request *req
 void bndl__quickref_update_request(bndl__deployment *deployment)
 {
 	quickref_state *state = deployment->quickref;
-	bndl__bundle_request *request = state->request;
+	bndl__bundle_request *request = state ? state->request : NULL;
 
+	if (!request)
+		return;
 	if (!state->knows_requested) {
 		state->knows_requested = true;
 		state->requested_scope = request->scope;

@@ -78,16 +78,17 @@ static bndl__edit describe_edit(bndl_step *step)
 			     claim->request, slot ? slot->provider : NULL, claim->output };
 }
 
-/* Whether the output that was edited is the one that its source gives now. A receipt that has been
- * pulled is ahead of an output that git did not bring along, so for that the ledger counts. */
-static bool is_from_present_source(bndl__session *session, const bndl_step *step)
+/* A receipt that has been pulled is ahead of an output that git did not bring along, so for that
+ * the ledger counts. Git's index is read only if the two differ. */
+bool bndl__is_from_present_source(bndl__session *session, const bndl_step *step)
 {
 	const bndl__claim *claim = step->outcome.winner;
-	const bndl__output_record *record =
-		claim->recorded && bndl__is_tracked(session, step->target->node) ?
-			claim->recorded :
-			bndl__local_record(claim);
+	const bndl__output_record *record = bndl__local_record(claim);
 
+	if (claim->recorded &&
+	    !bndl__digest_equal(&claim->recorded->version.digest, &record->version.digest) &&
+	    bndl__is_tracked(session, step->target->node))
+		record = claim->recorded;
 	if (!record)
 		return false;
 
@@ -150,13 +151,10 @@ static void save_step(bndl__saver *saver, bndl_step *step, bndl__steps *conflict
 		bndl__save_new_files(saver, &edit, claim->wanted);
 	if (is_named && step->seen >= BNDL__SEEN_DENIED && step->outcome.label)
 		bndl__explain_step(saver->session, step, &(const bndl__target_file *){ NULL });
-	if (step->outcome.reason != BNDL_REASON_EDITED)
+	if (step->outcome.reason != BNDL_REASON_EDITED || !is_named ||
+	    !bndl__may_save(saver, &edit))
 		return;
-	/* An edit that the user has not named stays as it is, and holds nothing up. */
-	step->decision = BNDL_DECISION_KEEP;
-	if (!is_named || !bndl__may_save(saver, &edit))
-		return;
-	if (!is_from_present_source(saver->session, step)) {
+	if (!bndl__is_from_present_source(saver->session, step)) {
 		refuse_conflict(saver, &edit, conflicts);
 		return;
 	}
@@ -167,26 +165,58 @@ static void save_step(bndl__saver *saver, bndl_step *step, bndl__steps *conflict
 		save_edit(saver, kept);
 }
 
-/* The first pass. Its findings are left out, since the second raises those that still hold. */
-static bool find_edits(bndl__saver *saver, bndl__steps *conflicts)
+/* A round of the whole bundles that have deployed something where the operands are. Its findings
+ * are left out, since the second pass raises those that still hold. */
+static bool plan_owners(bndl__saver *saver, bndl__round *round)
 {
 	bndl__deployment *deployment = &saver->deployment;
-	bndl_report *report = saver->report;
-	size_t mark = report->diagnostics.count;
+	bndl__provider_set providers = request_owners(saver);
 	bndl__changeset changeset;
 
-	saver->session->is_inspection = true;
+	if (saver->into)
+		request_override(saver, providers);
+
+	size_t mark = saver->report->diagnostics.count;
+
 	if (!bndl__deployment_judge(deployment) || !bndl__drive(&deployment->driver, &changeset))
 		return false;
-	saver->session->is_inspection = false;
 	deployment->driver.has_run = false;
-	bndl__report_divert(report, mark, NULL);
+	bndl__report_divert(saver->report, mark, NULL);
+	*round = changeset.round;
+	return true;
+}
+
+/* The first pass. It leaves the outputs' owners requested, for the second. */
+static bool plan_as_deployed(bndl__saver *saver, bndl__round *round)
+{
+	bndl__deployment *deployment = &saver->deployment;
+
+	if (saver->into || !bndl__plan_named_files(saver, round))
+		return !bndl__halted(saver->report) && plan_owners(saver, round);
+	BNDL__FOR (part, &round->request->bundles)
+		bndl__deployment_refresh(deployment,
+					 bndl__find_bundle(deployment->request, part->id));
+	return true;
+}
+
+static bool find_edits(bndl__saver *saver, bndl__steps *conflicts)
+{
+	bndl_report *report = saver->report;
+	bndl__round round;
+
+	saver->session->is_inspection = true;
+	if (!plan_as_deployed(saver, &round))
+		return false;
+	saver->session->is_inspection = false;
+
+	size_t mark = report->diagnostics.count;
+
 	/* The outputs of a blocked bundle were not read, so it must not pass for one without edits.
 	 */
-	BNDL__FOR (request, &deployment->request->bundles)
+	BNDL__FOR (request, &round.request->bundles)
 		if (request->scope)
 			bndl__report_include(report, &request->reasons, false);
-	BNDL__FOR (step, &changeset.round.steps)
+	BNDL__FOR (step, &round.steps)
 		if (step->outcome.primary)
 			save_step(saver, step, conflicts);
 	BNDL__FOR (operand, &saver->operands)
@@ -195,6 +225,16 @@ static bool find_edits(bndl__saver *saver, bndl__steps *conflicts)
 				    "no bundle has deployed this")
 				->hint = "bundlectl status shows the edits that can be saved";
 	return !bndl__failed_since(report, mark);
+}
+
+/* Whether what is wanted in the edit's place is made from the source that has taken the edit. */
+static bool has_saved_source(const bndl__saver *saver, const bndl__edit *edit,
+			     const bndl__claim *winner)
+{
+	if (saver->into)
+		return winner->request->source == saver->into;
+	return !edit->step || bndl__is_entry(edit->step) ||
+	       bndl__equal(winner->output->source, edit->output->source);
 }
 
 /* Refuses the edit unless the second pass has brought it back to its place. */
@@ -212,7 +252,7 @@ static void check_edit(bndl__saver *saver, const bndl__edit *edit)
 	if (step && (step->entry.form == BNDL__MARKDOWN_BLOCK ||
 		     (step->entry.form == BNDL__JSON_ITEM && !winner)))
 		return;
-	if (!winner || (saver->into && winner->request->source != saver->into)) {
+	if (!winner || !has_saved_source(saver, edit, winner)) {
 		bndl__refuse_edit(saver, edit,
 				  "once saved, it would not be deployed here any more");
 		return;
@@ -307,8 +347,9 @@ static void plan_save(bndl_plan *plan)
 		if (source->bundle->depth == BNDL__CONTENT)
 			source->bundle->depth = BNDL__HEADS;
 	}
-	if (bndl__deployment_judge(&saver->deployment))
-		plan_changes(plan);
+	bndl__start_lookahead(saver->session, saver->deployment.request);
+	bndl__deployment_judge(&saver->deployment);
+	plan_changes(plan);
 }
 
 static void make(bndl_plan *plan, const bndl_context *context, const void *given)
@@ -320,6 +361,7 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 	saver->report = report;
 	saver->session = &plan->session;
 	saver->session->forces = false;
+	saver->session->keeps_edits = true; /* those that the user has not named */
 	if (!bndl__require(report, options->path_count ? options->paths : NULL, "a path to save") ||
 	    !bndl__deployment_open(&saver->deployment, saver->session, context))
 		return;
@@ -332,11 +374,6 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 	    (options->into &&
 	     !bndl__open_override_bundle(saver, bndl__copy(&report->arena, options->into))))
 		return;
-
-	bndl__provider_set providers = request_owners(saver);
-
-	if (saver->into)
-		request_override(saver, providers);
 	plan_save(plan);
 }
 

@@ -1,9 +1,9 @@
 /* Saving: carrying edits of outputs back to their sources. Each part below names its file.
  *
- * A first pass of the pipeline gives each edited output as it was written. The difference between
- * the two is made in the source's text, so that all else in the source stays. A second pass deploys
- * the bundles with those texts in place of their files, and the plan goes ahead only if each edit
- * comes out of it again.
+ * A first pass of the pipeline, over just the artifacts concerned if it can, gives each edited
+ * output as it was written. The difference between the two is made in the source's text, so that
+ * all else in the source stays. A second pass deploys the bundles with those texts in place of
+ * their files, and the plan goes ahead only if each edit comes out of it again.
  */
 #ifndef BNDL_OPS_SAVE_SAVE_H
 #define BNDL_OPS_SAVE_SAVE_H
@@ -51,6 +51,13 @@ typedef struct bndl__saver {
 	BNDL__LIST_OF(bndl__source_file) sources; /* those that are to be written */
 	bndl__map by_path;                        /* every source file that was opened */
 } bndl__saver;
+
+/* save.c: whether the step's output was deployed as its source gives it now. */
+bool bndl__is_from_present_source(bndl__session *session, const bndl_step *step);
+
+/* named_files.c: a round with only the operands' steps, for which the rest of their bundles is not
+ * read. False if that tells too little, and the first pass must take the bundles whole. */
+bool bndl__plan_named_files(bndl__saver *saver, bndl__round *round);
 
 /* sources.c: the files that are written. Each returns NULL or false after an error. */
 
