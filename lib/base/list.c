@@ -85,3 +85,9 @@ bool bndl__list_has_string(const bndl__list *list, const char *string)
 			return true;
 	return false;
 }
+
+void bndl__list_add_unique(bndl__arena *arena, bndl__list *list, const char *string)
+{
+	if (!bndl__list_has_string(list, string))
+		bndl__list_add(arena, list, string);
+}

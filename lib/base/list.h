@@ -66,5 +66,7 @@ void bndl__list_sort(bndl__list *list, int (*compare)(const void *, const void *
 /* For lists of strings. The search is linear: use a map for anything long. */
 void bndl__list_sort_strings(bndl__list *list);
 bool bndl__list_has_string(const bndl__list *list, const char *string);
+/* Adds the string unless the list has it already. */
+void bndl__list_add_unique(bndl__arena *arena, bndl__list *list, const char *string);
 
 #endif

@@ -35,9 +35,8 @@ bndl__list bndl__grants_with(bndl_report *report, const bndl__trust *trust, cons
 		const char *real = bndl__destination_of(report, trust, path);
 
 		if (real && !bndl__path_below(trust->grants.project, real) &&
-		    !(home && bndl__path_below(home, real)) &&
-		    !bndl__list_has_string(&folders, real))
-			bndl__list_add(&report->arena, &folders, real);
+		    !(home && bndl__path_below(home, real)))
+			bndl__list_add_unique(&report->arena, &folders, real);
 	}
 	bndl__list_sort_strings(&folders);
 	return folders;

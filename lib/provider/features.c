@@ -64,8 +64,8 @@ bndl__list bndl__manifest_providers(bndl__arena *arena, bool extendable_only)
 	bndl__list names = bndl__provider_ids(arena, extendable_only);
 
 	for (const struct row *row = rows; row < rows + BNDL__COUNT(rows); row++)
-		if (!(extendable_only && row->is_final) && !bndl__list_has_string(&names, row->id))
-			bndl__list_add(arena, &names, row->id);
+		if (!(extendable_only && row->is_final))
+			bndl__list_add_unique(arena, &names, row->id);
 	return names;
 }
 

@@ -31,8 +31,8 @@ static void add_text(run_summary *self, bndl__list *texts, const char *text)
 {
 	const char *trimmed = text ? bndl__trim(self->arena, bndl__copy(self->arena, text)) : "";
 
-	if (*trimmed && !bndl__list_has_string(texts, trimmed))
-		bndl__list_add(self->arena, texts, trimmed);
+	if (*trimmed)
+		bndl__list_add_unique(self->arena, texts, trimmed);
 }
 
 /* Codex and Gemini take no notice of a decision that has no reason. */

@@ -170,12 +170,6 @@ static const char *expression_of(bndl__arena *arena, const char *glob)
 	return bndl__buffer_keep(&out);
 }
 
-static void add_once(bndl__arena *arena, bndl__list *names, const char *name)
-{
-	if (!bndl__list_has_string(names, name))
-		bndl__list_add(arena, names, name);
-}
-
 /* The glob for an MCP server's tools in the dialect, given what follows "mcp__" in Claude Code's.
  * NULL if it names a server and the client does not tell. */
 static const char *mcp_glob_for(bndl__arena *arena, const bndl__hook_dialect *dialect,
@@ -204,12 +198,12 @@ static bool add_names(bndl__arena *arena, const bndl__hook_dialect *dialect, con
 
 	for (const bndl__hook_tool *tool = dialect->tools; tool->name; tool++) {
 		if (!tool->is_unmatched && glob_matches(glob, tool->claude)) {
-			add_once(arena, names, tool->name);
+			bndl__list_add_unique(arena, names, tool->name);
 			has_tool = true;
 		}
 	}
 	if (other)
-		add_once(arena, names, expression_of(arena, other));
+		bndl__list_add_unique(arena, names, expression_of(arena, other));
 	return has_tool || other;
 }
 
@@ -223,7 +217,7 @@ bndl__tool_matcher bndl__matcher_for(bndl__arena *arena, const bndl__hook_dialec
 	BNDL__EACH (const char, glob, &matcher->globs)
 		if (!add_names(arena, dialect, glob, &names) &&
 		    !(bndl__ends_with(glob, "Edit") && bndl__matcher_matches(matcher, "Edit")))
-			add_once(arena, &made.lacking, expression_of(arena, glob));
+			bndl__list_add_unique(arena, &made.lacking, expression_of(arena, glob));
 	if (names.count)
 		made.expression = bndl__concat(arena, "^(", bndl__join(arena, &names, "|"), ")$");
 	return made;
@@ -262,13 +256,13 @@ const char *bndl__matcher_from(bndl__arena *arena, const bndl__hook_dialect *dia
 		for (const bndl__hook_word *tool = dialect->own_tools; own_tools && tool->name;
 		     tool++)
 			if (bndl__glob_matches(glob, tool->name, false))
-				add_once(arena, &names, tool->claude);
+				bndl__list_add_unique(arena, &names, tool->claude);
 		for (const bndl__hook_tool *tool = dialect->tools; !own_tools && tool->name; tool++)
 			if (bndl__glob_matches(glob, tool->name, false) ||
 			    bndl__equal(glob, tool->claude))
-				add_once(arena, &names, tool->claude);
+				bndl__list_add_unique(arena, &names, tool->claude);
 		if (mcp_glob)
-			add_once(arena, &names, expression_of(arena, mcp_glob));
+			bndl__list_add_unique(arena, &names, expression_of(arena, mcp_glob));
 	}
 	return names.count ? bndl__join(arena, &names, "|") : NULL;
 }

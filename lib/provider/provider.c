@@ -68,8 +68,8 @@ void bndl__unknown_provider(bndl_report *report, const bndl__list *bundles, cons
 		return;
 	}
 	BNDL__EACH (const bndl_bundle, bundle, bundles)
-		if (is_usable_provider(bundle) && !bndl__list_has_string(&ids, bundle->identity.id))
-			bndl__list_add(arena, &ids, bundle->identity.id);
+		if (is_usable_provider(bundle))
+			bndl__list_add_unique(arena, &ids, bundle->identity.id);
 	bndl__error(report, BNDL_NOT_FOUND, "unknown-provider", NULL, "no provider is named \"%s\"",
 		    name)
 		->hint = bndl__choice_hint(arena, &ids, name);

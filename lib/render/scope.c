@@ -119,8 +119,8 @@ const char *bndl__joined_globs(bndl__arena *arena, const bndl__scope *scope)
 
 		if (!expand_once(arena, glob, &pending, &spent)) {
 			glob = without(arena, glob, ',');
-			if (*glob && !bndl__list_has_string(&done, glob))
-				bndl__list_add(arena, &done, glob);
+			if (*glob)
+				bndl__list_add_unique(arena, &done, glob);
 		}
 		if (done.count > BNDL__MAX_GLOBS || spent > MOST_EXPANDED_BYTES)
 			return NULL;

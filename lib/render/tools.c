@@ -77,8 +77,8 @@ static tool_names builtin_names(bndl__arena *arena, const bndl__tool_syntax *syn
 			continue;
 		if (!syntax->names[i])
 			found.has_others = true;
-		else if (!bndl__list_has_string(&found.names, syntax->names[i]))
-			bndl__list_add(arena, &found.names, syntax->names[i]);
+		else
+			bndl__list_add_unique(arena, &found.names, syntax->names[i]);
 	}
 	return found;
 }
@@ -392,8 +392,7 @@ static void deny_for_claude(bndl__writer *writer, const bndl_artifact *agent, bn
 	bool is_widened = false;
 
 	BNDL__EACH (const char, name, &names)
-		if (!bndl__list_has_string(&words, name))
-			bndl__list_add(scratch, &words, name);
+		bndl__list_add_unique(scratch, &words, name);
 	if (denied->tools & BIT(BNDL__TOOL_EDIT))
 		bndl__list_add(scratch, &words, "NotebookEdit");
 	BNDL__EACH (const char, word, &denied->others) {

@@ -31,10 +31,7 @@ static const char *hook_key(bndl__arena *arena, const bndl_artifact *hook)
 
 static void add_alias(bndl__arena *arena, bndl__list *aliases, const char *name)
 {
-	const char *slug = bndl__safe_slug(arena, name);
-
-	if (!bndl__list_has_string(aliases, slug))
-		bndl__list_add(arena, aliases, slug);
+	bndl__list_add_unique(arena, aliases, bndl__safe_slug(arena, name));
 }
 
 /* The slug of each name. One that is not ASCII depends on the spelling, so the slugs of the name

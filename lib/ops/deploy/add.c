@@ -21,12 +21,8 @@ static bndl__list without_repeats(bndl__arena *arena, bndl__list strings)
 {
 	bndl__list unique = { 0 };
 
-	BNDL__EACH (const char, string, &strings) {
-		const char *trimmed = bndl__trim(arena, string);
-
-		if (!bndl__list_has_string(&unique, trimmed))
-			bndl__list_add(arena, &unique, trimmed);
-	}
+	BNDL__EACH (const char, string, &strings)
+		bndl__list_add_unique(arena, &unique, bndl__trim(arena, string));
 	return unique;
 }
 

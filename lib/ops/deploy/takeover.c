@@ -127,23 +127,17 @@ static bool came_with_install(const bndl__deployment *deployment,
 	       !bndl__span_member(&deployment->report->arena, entries, request->id);
 }
 
-static void add_name(bndl__deployment *deployment, bndl__list *ids, const char *id)
-{
-	if (!bndl__list_has_string(ids, id))
-		bndl__list_add(&deployment->report->arena, ids, id);
-}
-
 static void expand_all(bndl__deployment *deployment, bndl__list *ids, bool for_removal)
 {
 	BNDL__FOR (request, &deployment->request->bundles)
 		if (is_shipped(request->recorded) && (for_removal || request->recorded->providers))
-			add_name(deployment, ids, request->id);
+			bndl__list_add_unique(&deployment->report->arena, ids, request->id);
 	if (for_removal)
 		return;
 	bndl__deployment_load(deployment, &deployment->sources.upstream.bundles, BNDL__HEADS);
 	BNDL__EACH (const bndl_bundle, bundle, &deployment->sources.upstream.bundles)
 		if (bundle->artifacts.count && bndl__is_in_all(deployment->report, bundle))
-			add_name(deployment, ids, bundle->identity.id);
+			bndl__list_add_unique(&deployment->report->arena, ids, bundle->identity.id);
 }
 
 /* Adds nothing if the name is none of AIWG's words. */
@@ -165,12 +159,12 @@ static void expand_name(bndl__deployment *deployment, bndl__list *ids, const cha
 	const char *id = bndl__aiwg_bundle_id(deployment->report, upstream, name);
 
 	if (has_receipt(deployment, id) || (!for_removal && bndl__bundle_find(upstream, id)))
-		add_name(deployment, ids, id);
+		bndl__list_add_unique(&deployment->report->arena, ids, id);
 	/* The only install has brought all the other bundles too. */
 	if (is_key && deployment->installs.entries.count == 1)
 		BNDL__FOR (request, &deployment->request->bundles)
 			if (came_with_install(deployment, request))
-				add_name(deployment, ids, request->id);
+				bndl__list_add_unique(&deployment->report->arena, ids, request->id);
 }
 
 bndl__list bndl__expand_aiwg_names(bndl__deployment *deployment, const bndl__list *names,

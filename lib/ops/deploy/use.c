@@ -9,8 +9,8 @@
 
 static void add_id(bndl__arena *arena, bndl__list *ids, const char *id, const char *prefix)
 {
-	if (bndl__starts_with(id, prefix) && !bndl__list_has_string(ids, id))
-		bndl__list_add(arena, ids, id);
+	if (bndl__starts_with(id, prefix))
+		bndl__list_add_unique(arena, ids, id);
 }
 
 static void add_ids(bndl__arena *arena, bndl__list *ids, const bndl__list *bundles,

@@ -101,9 +101,8 @@ static const bndl__yaml *merge_set(bndl__arena *arena, const bndl__yaml *source,
 	    first_missing(&before, &after))
 		return edited;
 	BNDL__EACH (const char, word, &after)
-		if (!bndl__list_has_string(&before, word) && !bndl__list_has_string(&own, word) &&
-		    !bndl__list_has_string(&added, word))
-			bndl__list_add(arena, &added, word);
+		if (!bndl__list_has_string(&before, word) && !bndl__list_has_string(&own, word))
+			bndl__list_add_unique(arena, &added, word);
 	BNDL__EACH (const char, word, &own) {
 		const char *name = bndl__copy_bytes(arena, word, strcspn(word, "("));
 		const char *seen = bndl__list_has_string(&before, word) ? word : name;

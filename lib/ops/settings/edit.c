@@ -61,8 +61,7 @@ static bndl__list items_in(setting_editor *editor, const char *value, bool by_co
 	bndl__list items = { 0 };
 
 	BNDL__EACH (const char, piece, &pieces)
-		if (!bndl__list_has_string(&items, piece))
-			bndl__list_add(editor->arena, &items, piece);
+		bndl__list_add_unique(editor->arena, &items, piece);
 	if (!items.count)
 		bndl__list_add(editor->arena, &items, value);
 	return items;
