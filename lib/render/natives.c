@@ -14,8 +14,7 @@ static const bndl__provider *reader_of(const bndl__writer *writer)
 	return writer->in_plugin ? BNDL__CLAUDE : writer->provider;
 }
 
-/* Withholds the artifact if the source's frontmatter keeps it to other providers. */
-static bool is_wanted(bndl__writer *writer, const bndl_artifact *source)
+bool bndl__is_for_provider(const bndl__writer *writer, const bndl_artifact *source)
 {
 	const bndl__yaml *ours = bndl__yaml_get(&source->frontmatter.root, BNDL__OUR_KEY);
 	const bndl__list names =
@@ -24,10 +23,17 @@ static bool is_wanted(bndl__writer *writer, const bndl_artifact *source)
 	BNDL__EACH (const char, name, &names)
 		if (bndl__provider_find(name) == reader_of(writer))
 			return true;
-	if (ours)
-		bndl__withhold(writer, source,
-			       "not deployed, as " BNDL__OUR_KEY ".only names other providers");
 	return !ours;
+}
+
+/* Withholds the artifact if it is not for this provider. */
+static bool is_wanted(bndl__writer *writer, const bndl_artifact *source)
+{
+	if (bndl__is_for_provider(writer, source))
+		return true;
+	bndl__withhold(writer, source,
+		       "not deployed, as " BNDL__OUR_KEY ".only names other providers");
+	return false;
 }
 
 /* A folder of skills that several providers share can hold only one copy for all of them. */

@@ -42,7 +42,7 @@ static bndl__list of_kind(const bndl__writer *writer, bndl_kind kind)
 {
 	bndl__list found = { 0 };
 
-	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->bundle->artifacts)
+	BNDL__EACH (const bndl_artifact, artifact, &writer->rendering->artifacts)
 		if (artifact->kind == kind)
 			bndl__list_add(writer->scratch, &found, artifact);
 	return found;
@@ -73,7 +73,7 @@ static bool defines_plugin(const char *path)
 	if (bndl__path_below("commands", path) || bndl__path_below("agents", path))
 		return bndl__ends_with(path, ".md");
 	return bndl__index_of(files, path) >= 0 ||
-	       bndl__path_below(BNDL__PLUGIN_FOLDER "/.local", path);
+	       bndl__path_below(BNDL__PLUGIN_LOCAL_FOLDER, path);
 }
 
 /* A file of the tree may be in the plugin already, such as a skill's script. */
@@ -82,8 +82,7 @@ static void copy_tree(bndl__writer *writer)
 	bndl__map present = paths_of(writer);
 
 	BNDL__EACH (bndl__file, file, &writer->rendering->bundle->tree) {
-		if (bndl__equal(file->path, "CLAUDE.md") ||
-		    bndl__equal(file->path, "CLAUDE.local.md"))
+		if (bndl__is_context_file(file->path))
 			bndl__note(
 				writer->report, "plugin-context-file",
 				bndl__path_join(writer->scratch,
@@ -154,6 +153,13 @@ static bool matches_own_server(const bndl__writer *writer, const bndl__map *serv
 	return false;
 }
 
+static void report_inert_keys(bndl__writer *writer, const bndl_artifact *agent)
+{
+	for (const char *const *key = bndl__inert_agent_keys; *key; key++)
+		if (bndl__yaml_get(&agent->frontmatter.root, *key))
+			bndl__weaken_key(writer, agent, *key, "has no effect in a plugin");
+}
+
 static void report_losses(bndl__writer *writer)
 {
 	bndl__map servers = { 0 };
@@ -172,12 +178,11 @@ static void report_losses(bndl__writer *writer)
 		if (artifact->kind == BNDL_KIND_RULE)
 			(artifact->safety_critical ? bndl__weaken : bndl__lose)(
 				writer, artifact, "left out, as a plugin cannot carry rules");
-		for (const char *const *key = bndl__inert_agent_keys; *key; key++)
-			if (artifact->kind == BNDL_KIND_AGENT &&
-			    bndl__yaml_get(&artifact->frontmatter.root, *key))
-				bndl__weaken(writer, artifact,
-					     bndl__concat(writer->arena, *key,
-							  " has no effect in a plugin", ""));
+		else if (!bndl__is_for_provider(writer, artifact))
+			bndl__weaken_key(writer, artifact, BNDL__OUR_KEY ".only",
+					 "has no effect in a plugin that is built in place");
+		if (artifact->kind == BNDL_KIND_AGENT)
+			report_inert_keys(writer, artifact);
 	}
 }
 

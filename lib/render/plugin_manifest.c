@@ -89,12 +89,12 @@ static void write_person(bndl__json_writer *json, const char *key, const bndl__p
 
 /* "./commands/P/" if every command is below that one folder, so that P is no part of what users
  * type; else NULL, for the client's own discovery. */
-static const char *commands_path(bndl__arena *arena, const bndl_bundle *bundle)
+static const char *commands_path(bndl__arena *arena, const bndl__list *artifacts)
 {
 	const char *first = NULL;
 	size_t length = 0;
 
-	BNDL__EACH (const bndl_artifact, command, &bundle->artifacts) {
+	BNDL__EACH (const bndl_artifact, command, artifacts) {
 		if (command->kind != BNDL_KIND_COMMAND)
 			continue;
 		if (!first) {
@@ -161,7 +161,7 @@ void bndl__put_plugin_manifest(bndl__writer *writer, bool has_skills, json_t *or
 		bndl__json_strings(json, "keywords", &bundle->identity.keywords);
 		bndl__list_add(arena, &manifest.keys, "keywords");
 	}
-	write_key(&manifest, "commands", commands_path(arena, bundle));
+	write_key(&manifest, "commands", commands_path(arena, &writer->rendering->artifacts));
 	write_key(&manifest, "skills", has_skills ? "./skills/" : NULL);
 	write_kept_keys(json, original, &manifest.keys);
 	bndl__json_close_object(json);

@@ -150,7 +150,7 @@ static bool may_be_generated(const bndl_artifact *artifact, const char *name)
 
 bool bndl__render_command_skills(bndl__writer *writer, bool in_place)
 {
-	const bndl__list *artifacts = &writer->rendering->bundle->artifacts;
+	const bndl__list *artifacts = &writer->rendering->artifacts;
 	bndl__map *references = bndl__alloc(writer->arena, sizeof(*references));
 	bndl__map taken = { 0 };
 

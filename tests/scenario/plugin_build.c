@@ -742,6 +742,46 @@ TEST(both_routes_wire_and_run_the_same_hooks)
 		"from the runtime\na $b\n");
 }
 
+TEST(what_is_kept_to_other_providers_leaves_no_trace_in_a_plugin)
+{
+	write_package(IDENTITY ", \"version\": \"1.0.0\"");
+	write_file("p/commands/tide/show.md",
+		   "---\ndescription: d\nbundlelife: {only: [cursor]}\n---\nShow.\n");
+	write_file("p/skills/row/SKILL.md",
+		   "---\nname: row\ndescription: d\nbundlelife: {only: [cursor]}\n---\nRow.\n");
+	ctl(0, "plugin build p --out dist");
+	assert_absent("dist/skills");
+	ctl(0, "plugin validate --strict dist");
+	assert_contains(ctl(0, "plugin build p").err, "bundlelife.only has no effect");
+}
+
+TEST(a_build_names_the_components_that_it_drops)
+{
+	write_file("p/" MANIFEST, "{\"name\": \"p\", \"mcpServers\": \"./s.mcpb\","
+				  " \"commands\": {\"hi\": {\"content\": \"Hi.\"}}}");
+	write_file("p/" HOOKS, "{\"modules\": [\"./m.js\"]}");
+	write_file("p/hooks/m.js", "\n");
+	write_file("p/claude.md", "Notes.\n");
+
+	const char *said = ctl(0, "plugin build p --out dist --verbose").err;
+
+	assert_contains(said, "lacks the text and settings of commands");
+	assert_contains(said, "lacks MCP servers in archives");
+	assert_contains(said, "lacks hook modules");
+	assert_contains(said, "p/claude.md: note: left out");
+}
+
+TEST(a_package_brings_the_files_that_its_manifest_names)
+{
+	write_package(IDENTITY ", \"version\": \"1.0.0\", \"files\": [\"commands\", \"styles\"]");
+	write_file("p/" MANIFEST, "{\"name\": \"tide-tools\", \"outputStyles\": \"./styles\"}");
+	write_file("p/commands/log.md", "---\ndescription: d\n---\nLog.\n");
+	write_file("p/styles/terse.md", "Be terse.\n");
+	ctl(0, "plugin build p --out dist");
+	assert_file("dist/styles/terse.md", "Be terse.\n");
+	ctl(0, "plugin validate --strict dist");
+}
+
 TEST(a_host_inspects_and_applies_the_plan)
 {
 	bndl_plugin_build_options options = { sizeof(options), .flags = 1 << 30 };

@@ -14,8 +14,6 @@
 #include "source/plugin/identity.h"
 #include "source/plugin/validate.h"
 
-#define LOCAL_FOLDER BNDL__PLUGIN_FOLDER "/.local"
-
 typedef struct plugin_build {
 	bndl__session *session;
 	bndl__generated folder;
@@ -144,7 +142,7 @@ static bool open_folder(plugin_build *build, const char *out)
 
 	build->in_place = package && bndl__equal(real, package->folder);
 
-	const bndl__state_layout layout = { LOCAL_FOLDER,
+	const bndl__state_layout layout = { BNDL__PLUGIN_LOCAL_FOLDER,
 					    build->in_place ? trusts_generated : trusts_any_file,
 					    BNDL__PLUGIN_RECEIPT };
 
@@ -297,6 +295,18 @@ static void add_marketplace(plugin_build *build, bool is_asked_for)
 	bndl__json_close(&file);
 }
 
+/* A built plugin has the components that a project cannot carry, in its tree and in the keys that
+ * it keeps. These are the exceptions: they stand in the files that are generated anew. */
+static void warn_of_dropped_components(bndl_report *report, const bndl_bundle *bundle)
+{
+	static const char *const generated[] = { "commands", "mcpServers", "modules", NULL };
+
+	BNDL__EACH (const bndl__pair, feature, &bundle->unsupported)
+		if (bndl__index_of(generated, feature->name) >= 0)
+			bndl__warn(report, "plugin-incomplete", bundle->identity.display_path,
+				   "the built plugin lacks %s", feature->value);
+}
+
 static void add_plugin(plugin_build *build, bndl__plugin *plugin)
 {
 	bndl__session *session = build->session;
@@ -309,6 +319,7 @@ static void add_plugin(plugin_build *build, bndl__plugin *plugin)
 		bndl__record_source_files(&build->folder, plugin);
 	} else {
 		bndl__protect_source(session, plugin->bundle);
+		warn_of_dropped_components(session->report, plugin->bundle);
 	}
 	add_outputs(build, plugin);
 }
@@ -327,7 +338,8 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 	build->only = build->plugins.count == 1 ? bndl__list_at(&build->plugins.any, 0) : NULL;
 	if (bndl__failed_since(report, 0) || !open_folder(build, options->out) ||
 	    !name_marketplace(build, options->marketplace_name) ||
-	    !bndl__load_plugins(build->session, &build->plugins) || !set_receipt_identity(build))
+	    !bndl__load_plugins(build->session, &build->plugins, build->in_place) ||
+	    !set_receipt_identity(build))
 		return;
 	BNDL__FOR (plugin, &build->plugins)
 		add_plugin(build, plugin);

@@ -144,20 +144,23 @@ bndl__plugins bndl__find_plugins(bndl_report *report, const bndl__project *proje
 	return plugins;
 }
 
-bool bndl__load_plugins(bndl__session *session, const bndl__plugins *plugins)
+bool bndl__load_plugins(bndl__session *session, const bndl__plugins *plugins, bool in_place)
 {
 	bndl_report *report = session->report;
 	bndl__list bundles = { 0 };
 
 	BNDL__FOR (plugin, plugins) {
-		/* Half a plugin must not be shipped, so a fault is an error whoever wrote the
-		 * source. A plugin's tree has what no text refers to and the client still loads,
-		 * such as bin/. */
-		plugin->bundle->is_strict = true;
-		plugin->bundle->wants_tree = plugin->bundle->identity.origin == BNDL_ORIGIN_PLUGIN;
-		if (!plugin->bundle->invalid)
-			bndl__check_plugin_identity(report, plugin->bundle, plugin->source_file);
-		bndl__list_add(&report->arena, &bundles, plugin->bundle);
+		bndl_bundle *bundle = plugin->bundle;
+
+		/* Half a plugin must not be shipped, so a fault is an error whoever wrote it. */
+		bundle->is_strict = true;
+		/* The client also loads files that no text refers to: a plugin's bin/, or the
+		 * output styles that a package's plugin.json names. */
+		bundle->wants_tree = bundle->identity.origin == BNDL_ORIGIN_PLUGIN ||
+				     (!in_place && bundle->unsupported.count);
+		if (!bundle->invalid)
+			bndl__check_plugin_identity(report, bundle, plugin->source_file);
+		bndl__list_add(&report->arena, &bundles, bundle);
 	}
 	bndl__load_bundles(report, session->project.context, &bundles, BNDL__CONTENT);
 	BNDL__FOR (plugin, plugins)
@@ -225,9 +228,6 @@ json_t *bndl__original_manifest(bndl_report *report, const bndl__project *projec
 	bndl__json_close(&file);
 	report->arena.failed |= !keys;
 	add_entry_keys(keys, report, project, bundle);
-	if (bndl__pair_find(&bundle->unsupported, "mcpServers"))
-		bndl__warn(report, "plugin-incomplete", bundle->identity.display_path,
-			   "its MCP servers in archives are not wired in the built plugin");
 	return keys;
 }
 

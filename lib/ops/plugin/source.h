@@ -13,8 +13,7 @@
 typedef struct bndl__plugin {
 	bndl_bundle *bundle;
 	const char *source_file; /* the file that its identity comes from, as users see it */
-	const char *
-		folder; /* in the build's folder: "" if it is the only one, else "plugins/<name>" */
+	const char *folder; /* "plugins/<name>" in the build's folder, or "" for the only one */
 	bndl__rendering rendering; /* its outputs' paths are relative to its own folder */
 	bool keeps_version;        /* the plugin.json on disk already has its name and version */
 } bndl__plugin;
@@ -25,7 +24,7 @@ typedef BNDL__LIST_OF(bndl__plugin) bndl__plugins;
 bndl__plugins bndl__find_plugins(bndl_report *report, const bndl__project *project,
 				 const bndl_plugin_build_options *options);
 /* Loads the bundles, and checks that each can be a plugin. False after an error. */
-bool bndl__load_plugins(bndl__session *session, const bndl__plugins *plugins);
+bool bndl__load_plugins(bndl__session *session, const bndl__plugins *plugins, bool in_place);
 /* The keys of the plugin.json that a package or a plugin has of its own, for the caller to release;
  * NULL for any other bundle. */
 json_t *bndl__original_manifest(bndl_report *report, const bndl__project *project,

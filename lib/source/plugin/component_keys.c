@@ -163,8 +163,7 @@ static void check_path(const cursor *here, json_t *value, const component_key *r
 		return;
 
 	const char *path = json_string_value(value);
-	bool is_archive = rules->visit == visit_servers &&
-			  (bndl__ends_with(path, ".mcpb") || bndl__ends_with(path, ".dxt"));
+	bool is_archive = rules->visit == visit_servers && bndl__is_server_archive(path);
 	bool is_root = rules->visit == visit_skills && bndl__equal(path, ".");
 
 	if ((is_archive && bndl__is_url(path)) ||

@@ -7,6 +7,16 @@
 
 const char *const bndl__inert_agent_keys[] = { "hooks", "mcpServers", "permissionMode", NULL };
 
+bool bndl__is_context_file(const char *path)
+{
+	return bndl__equal_nocase(path, "CLAUDE.md") || bndl__equal_nocase(path, "CLAUDE.local.md");
+}
+
+bool bndl__is_server_archive(const char *path)
+{
+	return bndl__ends_with(path, ".mcpb") || bndl__ends_with(path, ".dxt");
+}
+
 /* The words of name with a hyphen on each side, so that whole words are plain to search for. */
 static const char *fenced_words(bndl__arena *arena, const char *name)
 {

@@ -1,5 +1,5 @@
-/* What a Claude Code plugin may be called, and npm's spellings of who made it and where it lives.
- */
+/* The names that a Claude Code plugin and its files have or may have, and npm's spellings of who
+ * made it and where it lives. */
 #ifndef BNDL_SOURCE_PLUGIN_IDENTITY_H
 #define BNDL_SOURCE_PLUGIN_IDENTITY_H
 
@@ -9,6 +9,7 @@
 #define BNDL__PLUGIN_MANIFEST BNDL__PLUGIN_FOLDER "/plugin.json"
 #define BNDL__PLUGIN_MARKETPLACE BNDL__PLUGIN_FOLDER "/marketplace.json"
 #define BNDL__PLUGIN_RECEIPT BNDL__PLUGIN_FOLDER "/bundlelife.json"
+#define BNDL__PLUGIN_LOCAL_FOLDER BNDL__PLUGIN_FOLDER "/.local"
 
 typedef enum bndl__name_standing {
 	BNDL__NAME_FREE,
@@ -22,6 +23,10 @@ bool bndl__marketplace_name_is_reserved(bndl__arena *arena, const char *name);
 
 /* The keys that work in a project's agents and that a plugin's agents ignore. Ends with NULL. */
 extern const char *const bndl__inert_agent_keys[];
+/* Whether a plugin's file has the name of a project's instructions, which it is not loaded as. */
+bool bndl__is_context_file(const char *path);
+/* Whether an item of "mcpServers" names a packed server, and not a file that declares servers. */
+bool bndl__is_server_archive(const char *path);
 
 typedef struct bndl__person {
 	const char *name;

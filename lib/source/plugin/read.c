@@ -132,8 +132,7 @@ static void add_path(reader *self, const bndl__component_item *item, bndl_kind k
 	const char *path = bndl__component_path(self->arena, written);
 	const bndl__found *found = path ? peek(self, path) : NULL;
 
-	if (kind == BNDL_KIND_SERVER &&
-	    (bndl__ends_with(written, ".mcpb") || bndl__ends_with(written, ".dxt"))) {
+	if (kind == BNDL_KIND_SERVER && bndl__is_server_archive(written)) {
 		add_unsupported(self, "mcpServers", "MCP servers in archives");
 		return;
 	}

@@ -18,8 +18,7 @@ static void warn_of_context_files(const bndl__inspection *plugin)
 		bndl__fail_os(plugin->report, error, bndl__inspected_display_path(plugin, "."),
 			      "cannot list");
 	BNDL__EACH (const bndl__dirent, dirent, &dirents)
-		if (bndl__equal_nocase(dirent->name, "CLAUDE.md") ||
-		    bndl__equal_nocase(dirent->name, "CLAUDE.local.md"))
+		if (bndl__is_context_file(dirent->name))
 			bndl__warn(plugin->report, "plugin-context-file",
 				   bndl__inspected_display_path(plugin, dirent->name),
 				   "is never loaded from a plugin")
