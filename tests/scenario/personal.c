@@ -146,6 +146,19 @@ TEST(a_guard_that_is_kept_out_of_the_teams_file_is_a_lost_restriction)
 	assert_absent(".cursor/hooks.json");
 }
 
+TEST(a_promotion_that_keeps_the_source_leaves_it_personal)
+{
+	add_mine();
+	sh("mkdir ../team");
+	ctl(0, "config add bundlelife.corpora ../team");
+	commit_all();
+	ctl(0, "use");
+	ctl(0, "promote mine --to corpus ../team");
+	assert_exists("../team/mine/rules/short.md");
+	ck_assert_str_eq(sh(STATUS), "");
+	ctl(0, "use --check");
+}
+
 TEST(outside_a_repository_all_is_deployed)
 {
 	add_mine_with_every_kind();

@@ -101,6 +101,14 @@ static const bndl__receipt *reassigned(bndl__arena *arena, const bndl__receipt *
 	return bndl__clone(arena, &copy, sizeof(copy));
 }
 
+/* A personal bundle that stays is still the one in use, and must stay out of what git would commit.
+ */
+static bool stays_personal(const bndl_promotion *promotion)
+{
+	return bndl__origin_of(&promotion->bundle->identity)->is_private &&
+	       !promotion->copy.deletes_source;
+}
+
 /* The receipt goes on describing what was deployed; only where that comes from changes. Once the
  * local bundle is gone, its artifacts also rank as upstream ones do. */
 static void move_receipt(bndl_promotion *promotion)
@@ -165,11 +173,13 @@ static void plan_promotion(bndl_plan *plan, const bndl_promote_options *options)
 	if (bndl__failed_since(&plan->report, mark))
 		return;
 	if (!promotion->copy.deletes_source)
-		bndl__note(
-			&plan->report, "source-stays", promotion->bundle->identity.display_path,
-			"stays, and still comes before the copy: the next `use` records it as local again")
+		bndl__note(&plan->report, "source-stays", promotion->bundle->identity.display_path,
+			   "stays, and still comes before the copy%s",
+			   stays_personal(promotion) ? "" :
+						       ": the next `use` records it as local again")
 			->hint = "delete it when you want the copy to be used; --cleanup does that";
-	move_receipt(promotion);
+	if (!stays_personal(promotion))
+		move_receipt(promotion);
 	promotion->copy.session = &plan->session;
 	promotion->copy.bundle = promotion->bundle;
 	promotion->deployment.copy = &promotion->copy;
@@ -205,11 +215,11 @@ static void applied(bndl_plan *plan, bool succeeded)
 	    bndl__input_stat(&plan->report, bundle->folder, &stat) == 0)
 		bndl__warn_os(&plan->report, BNDL__OS_NOT_EMPTY, bundle->identity.display_path,
 			      "kept for what was not copied, such as .git or a new file");
-	if (succeeded)
+	if (succeeded && !stays_personal(promotion))
 		bndl__log_add(&log, BNDL__EVENT_PROMOTE, bundle->identity.id, bundle->identity.type,
 			      "%s%s", promotion->location,
 			      promotion->copy.deletes_source ? " (source cleaned up)" : "");
-	else if (bndl__origin_of(&bundle->identity)->is_shared)
+	else if (!succeeded && bndl__origin_of(&bundle->identity)->is_shared)
 		log_failure(&log, promotion);
 	bndl__log_write(&log, &plan->session.workspace,
 			promotion->deployment.logs ? plan->session.project.root : NULL);
