@@ -111,10 +111,8 @@ static int run_hook(const invocation *call)
 					     payload.data,
 					     payload.length };
 	bndl_status status = bndl_translate_event(&event, &options);
-	int code = status == BNDL_MISUSE ?
-			   fail_usage(call, NULL, "no hooks are translated for %s in %s",
-				      options.event, options.provider) :
-			   answer_event(call, event);
+	int code = status == BNDL_MISUSE ? finish(call, status, bndl_event_report(event)) :
+					   answer_event(call, event);
 
 	bndl_event_free(event);
 	free(payload.data);

@@ -30,18 +30,16 @@ bndl_status bndl__end_call(bndl_report *report);
 /* The whole body of a public call that makes a plan: it copies the host's options into ours, and
  * runs the operation on them. own_flags are those that the call knows beside BNDL_PLAN_*. */
 #define BNDL__MAKE_PLAN(out, context, operation, ours, given, own_flags)                           \
-	bndl__make_plan(out, context, operation, ours,                                             \
-			BNDL__READ_FLAGGED(ours, given, BNDL__PLAN_FLAGS | (own_flags)) ?          \
-				&(ours)->flags :                                                   \
-				NULL)
-#define BNDL__PLAN_FLAGS (BNDL_PLAN_FORCE | BNDL_PLAN_LOCK)
+	bndl__make_plan(                                                                           \
+		out, context, operation, ours, &(ours)->flags,                                     \
+		BNDL__READ_FLAGGED(ours, given, BNDL_PLAN_FORCE | BNDL_PLAN_LOCK | (own_flags)))
 
 struct bndl__operation;
 
-/* flags points to those of the options, or is NULL if the options are not usable. */
+/* flags points to those of the options. */
 bndl_status bndl__make_plan(bndl_plan **out, const bndl_context *context,
 			    const struct bndl__operation *operation, const void *options,
-			    const uint64_t *flags);
+			    const uint64_t *flags, bool has_usable_options);
 
 /* plan.c: writes the member "losses" of a result. */
 void bndl__write_losses(struct bndl__json_writer *json, const bndl__losses *losses);

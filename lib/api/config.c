@@ -116,9 +116,6 @@ bndl_status bndl_plan_config(bndl_plan **out, bndl_context *context,
 			     const bndl_config_options *given)
 {
 	bndl_config_options options;
-	bool is_usable = BNDL__READ_FLAGGED(&options, given, BNDL__PLAN_FLAGS) &&
-			 options.edit <= BNDL_CONFIG_UNSET;
 
-	return bndl__make_plan(out, context, &bndl__config_operation, &options,
-			       is_usable ? &options.flags : NULL);
+	return BNDL__MAKE_PLAN(out, context, &bndl__config_operation, &options, given, 0);
 }

@@ -107,8 +107,9 @@ int bndl_plan_is_applied(const bndl_plan *plan)
 
 bndl_status bndl_plan_decide(bndl_plan *plan, const bndl_step *step, bndl_decision decision)
 {
-	if (!plan || plan->is_closed || !plan->operation->revise || !bndl_step_is_decidable(step) ||
-	    step->session != &plan->session || (unsigned)decision > BNDL_DECISION_OVERWRITE)
+	if (!plan || plan->is_closed || !bndl_step_is_decidable(step) ||
+	    step->session != &plan->session || !plan->operation->revise ||
+	    (unsigned)decision > BNDL_DECISION_OVERWRITE)
 		return BNDL_MISUSE;
 	plan->has_decisions |= step->original->decision != decision;
 	step->original->decision = decision;
@@ -270,12 +271,12 @@ static void release(bndl_report *report)
 
 bndl_status bndl__make_plan(bndl_plan **out, const bndl_context *context,
 			    const bndl__operation *operation, const void *options,
-			    const uint64_t *flags)
+			    const uint64_t *flags, bool has_usable_options)
 {
 	static const bndl__result_type type = { sizeof(bndl_plan), write_json, release };
-	bndl_status status = bndl__begin_call(out, &type, context, flags != NULL);
+	bndl_status status = bndl__begin_call(out, &type, context, has_usable_options);
 
-	if (!flags || status != BNDL_OK)
+	if (status != BNDL_OK)
 		return status;
 
 	bndl_plan *plan = *out;

@@ -88,14 +88,15 @@ static const bndl__result_type page_type = { sizeof(bndl_page), write_page };
 bndl_status bndl_show(bndl_page **out, bndl_context *context, const bndl_show_options *given)
 {
 	bndl_show_options options;
-	bndl_status status =
-		bndl__begin_call(out, &page_type, context,
-				 bndl__read_options(&options, sizeof(options), given) &&
-					 options.kind < BNDL__KIND_COUNT);
+	bndl_status status = bndl__begin_call(out, &page_type, context,
+					      bndl__read_options(&options, sizeof(options), given));
 
 	if (status != BNDL_OK)
 		return status;
-	if (bndl__require(&(*out)->report, options.name, "the artifact's name"))
+	if (options.kind >= BNDL__KIND_COUNT)
+		bndl__error(&(*out)->report, BNDL_MISUSE, "misuse", NULL,
+			    "the kind is no bndl_kind");
+	else if (bndl__require(&(*out)->report, options.name, "the artifact's name"))
 		bndl__show(*out, context, (bndl_kind)options.kind, options.name);
 	return bndl__end_call(&(*out)->report);
 }

@@ -343,3 +343,28 @@ TEST(only_a_dialects_own_events_are_translated)
 	assert_contains(ctl(2, "hook opencode Stop true </dev/null").err,
 			"no hooks are translated");
 }
+
+static const struct {
+	bndl_event_options options;
+	const char *message;
+} misuses[] = {
+	{ { sizeof(bndl_event_options), NULL, "Stop" }, "the provider is missing" },
+	{ { sizeof(bndl_event_options), "codex" }, "the event is missing" },
+	{ { sizeof(bndl_event_options), "codex", "Stop", .payload_length = 1 },
+	  "the payload is missing" },
+	{ { sizeof(bndl_event_options), "codex", "Halt" },
+	  "no hooks are translated for Halt in codex" },
+	{ { sizeof(bndl_event_options), "claude", "Stop" },
+	  "no hooks are translated for Stop in claude" },
+};
+
+TEST_EACH(a_misuse_says_what_was_wrong, COUNT(misuses))
+{
+	bndl_event *event;
+
+	ck_assert_int_eq(bndl_translate_event(&event, &misuses[_i].options), BNDL_MISUSE);
+	ck_assert_str_eq(
+		bndl_diagnostic_message(bndl_report_diagnostic(bndl_event_report(event), 0)),
+		misuses[_i].message);
+	bndl_event_free(event);
+}

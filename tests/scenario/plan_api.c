@@ -89,6 +89,17 @@ TEST(each_conflict_takes_its_own_decision)
 	ck_assert_str_eq(sh("cat .claude/rules/*"), "mine too\nmine\n");
 }
 
+TEST(a_plan_that_was_never_made_takes_no_decision)
+{
+	bndl_plan *plan;
+
+	ck_assert_int_eq(bndl_plan_use(&plan, NULL, NULL), BNDL_MISUSE);
+	ck_assert_int_eq(bndl_plan_decide(plan, bndl_plan_step(plan, 0), BNDL_DECISION_KEEP),
+			 BNDL_MISUSE);
+	ck_assert_int_eq(bndl_plan_apply(plan), BNDL_MISUSE);
+	bndl_plan_free(plan);
+}
+
 static const char *const meanwhile[] = {
 	"echo mine >" RULE,
 	"rm " RULE,

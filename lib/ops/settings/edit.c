@@ -275,11 +275,16 @@ static void plan_edit(setting_editor *editor, bndl__changeset *changeset,
 		fill_changeset(editor, changeset);
 }
 
-static void make(bndl_plan *plan, const bndl_context *context, const void *options)
+static void make(bndl_plan *plan, const bndl_context *context, const void *given)
 {
+	const bndl_config_options *options = given;
 	setting_editor editor = { &plan->session, &plan->report, &plan->report.arena };
 
-	plan_edit(&editor, &plan->changeset, context, options);
+	if (options->edit > BNDL_CONFIG_UNSET)
+		bndl__error(&plan->report, BNDL_MISUSE, "misuse", NULL,
+			    "the edit is no bndl_config_edit");
+	else
+		plan_edit(&editor, &plan->changeset, context, options);
 }
 
 const bndl__operation bndl__config_operation = { .make = make };
