@@ -1,17 +1,10 @@
 /* Fails the Nth call for every N, once and from then on. */
+#include "fault/injection.h"
 #include "fault/trial.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-
-typedef struct fault {
-	const char *name;
-	int error;
-	unsigned trait; /* of the calls that can fail so */
-	bool persists;
-} fault;
 
 static const fault faults[] = {
 	{ "EIO", EIO, SYSTEM_CALL },
@@ -26,24 +19,6 @@ static const fault faults[] = {
 	{ "lasting short transfer", SHORT_TRANSFER, TRANSFERS, true },
 	{ "EINTR", EINTR, SYSTEM_CALL },
 };
-
-static const fault *injected;
-static size_t target;
-static atomic_size_t seen;
-static char victim[160];
-
-static int inject(const call *made)
-{
-	if (!(made->traits & injected->trait))
-		return 0;
-
-	size_t number = seen++;
-
-	if (number == target)
-		(void)snprintf(victim, sizeof(victim), "%s %s", made->name,
-			       made->path ? made->path : "");
-	return number == target || (number > target && injected->persists) ? injected->error : 0;
-}
 
 static void require_recovery(const trial *self)
 {
@@ -97,14 +72,15 @@ static void judge_applied(trial *self, const result *ending)
 
 static void judge_failed(const trial *self, const result *ending)
 {
-	bndl_status truth = injected->error == ENOMEM ? BNDL_NO_MEMORY : BNDL_IO;
 
-	require(self, injected->error > 0 && injected->error != EINTR, "no retry: %s",
+	require(self, injection.fault->error > 0 && injection.fault->error != EINTR, "no retry: %s",
 		ending->message);
-	require(self, ending->status == truth || (injected->error == EACCES && ending->status),
+	require(self,
+		ending->status == injected_status() ||
+			(injection.fault->error == EACCES && ending->status),
 		"the status is %s (%s)", bndl_status_name(ending->status), ending->message);
 	/* After a single failure, the call itself must have cleaned up. */
-	if (injected->persists)
+	if (injection.fault->persists)
 		require_recovery(self);
 
 	const char *difference = disk_difference(self, &self->old_tree);
@@ -114,21 +90,20 @@ static void judge_failed(const trial *self, const result *ending)
 
 static void sweep(trial *self)
 {
-	static const watcher injector = { inject };
-
-	for (target = 0;; target += stride(self)) {
-		seen = 0;
-		reach_point(self, "%s at call %zu", injected->name, target);
+	for (injection.target = 0;; injection.target += stride(self)) {
+		injection.seen = 0;
+		reach_point(self, "%s at call %zu", injection.fault->name, injection.target);
 
 		result ending = operate(self, &injector);
 		size_t length = strlen(self->point);
 
-		if (seen <= target)
+		if (injection.seen <= injection.target)
 			break;
-		(void)snprintf(self->point + length, sizeof(self->point) - length, " (%s)", victim);
+		(void)snprintf(self->point + length, sizeof(self->point) - length, " (%s)",
+			       injection.victim);
 		if (!ending.is_applied)
 			judge_failed(self, &ending);
-		else if (injected->error == EACCES && ending.status != BNDL_OK)
+		else if (injection.fault->error == EACCES && ending.status != BNDL_OK)
 			judge_partial(self);
 		else
 			judge_applied(self, &ending);
@@ -142,10 +117,10 @@ TEST_EACH(a_failed_call_leaves_the_tree_old_or_new, SCENARIO_COUNT *COUNT(faults
 {
 	trial self;
 
-	injected = &faults[(size_t)_i % COUNT(faults)];
+	injection.fault = &faults[(size_t)_i % COUNT(faults)];
 	begin_trial(&self, _i / (int)COUNT(faults));
 	sweep(&self);
-	end_trial(&self, injected->name);
+	end_trial(&self, injection.fault->name);
 }
 
 static int fail_first_whole_sync(const call *made)

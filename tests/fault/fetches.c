@@ -1,5 +1,6 @@
 /* Disturbs an update at each call that its plan makes, the fetch among them. A plan is either the
  * right one or a failure of the system, and the cache that it leaves always gives the right one. */
+#include "fault/injection.h"
 #include "fault/trial.h"
 #include "support/repositories.h"
 
@@ -11,40 +12,20 @@
 #include <unistd.h>
 
 /* Each point runs git several times, so by default only a sample is tried. */
-enum { SAMPLE = 7, DEATH = -2, DIGEST_SIZE = 128 };
+enum { SAMPLE = 7, DIGEST_SIZE = 128 };
 
-static const struct fault {
-	const char *name;
-	int error;
-	unsigned trait;
-	bool persists;
-} faults[] = {
+static const fault faults[] = {
 	{ "EIO", EIO, SYSTEM_CALL },     { "lasting ENOSPC", ENOSPC, TAKES_SPACE, true },
 	{ "ENOMEM", ENOMEM, ALLOCATES }, { "lasting ENOMEM", ENOMEM, ALLOCATES, true },
 	{ "EINTR", EINTR, SYSTEM_CALL }, { "short transfer", SHORT_TRANSFER, TRANSFERS },
 	{ "death", DEATH, CHANGES },
 };
 
-static const struct fault *injected;
-static size_t target;
-static size_t seen;
 static bool is_exhaustive;
 
 __attribute__((constructor)) static void read_settings(void)
 {
 	is_exhaustive = getenv("FAULT_STRIDE") != NULL;
-}
-
-static int inject(const call *made)
-{
-	if (!(made->traits & injected->trait))
-		return 0;
-
-	size_t number = seen++;
-
-	if (number == target && injected->error == DEATH)
-		_exit(KILLED);
-	return number == target || (number > target && injected->persists) ? injected->error : 0;
 }
 
 static bndl_status plan_update(const trial *self, const watcher *with, char digest[DIGEST_SIZE])
@@ -73,26 +54,25 @@ static bool disturb(const trial *self, const char *wanted)
 	char digest[DIGEST_SIZE];
 	int ending = 0;
 
-	seen = 0;
-	if (injected->error == DEATH) {
+	injection.seen = 0;
+	if (injection.fault->error == DEATH) {
 		pid_t child = fork();
 
 		if (child == 0)
-			_exit((int)plan_update(self, &(watcher){ inject }, digest));
+			_exit((int)plan_update(self, &injector, digest));
 		require(self, child > 0 && waitpid(child, &ending, 0) == child, "cannot fork");
 		require(self, WIFEXITED(ending), "it crashed");
 		return WEXITSTATUS(ending) == KILLED;
 	}
 
-	bndl_status status = plan_update(self, &(watcher){ inject }, digest);
-	bool may_fail = injected->error > 0 && injected->error != EINTR;
-	bndl_status truth = injected->error == ENOMEM ? BNDL_NO_MEMORY : BNDL_IO;
+	bndl_status status = plan_update(self, &injector, digest);
+	bool may_fail = injection.fault->error > 0 && injection.fault->error != EINTR;
 
 	require(self,
 		status == BNDL_OK ? strcmp(digest, wanted) == 0 :
-				    may_fail && status == truth && !*digest,
+				    may_fail && status == injected_status() && !*digest,
 		"the status is %s, and the digest \"%s\"", bndl_status_name(status), digest);
-	return seen > target;
+	return injection.seen > injection.target;
 }
 
 TEST_EACH(a_disturbed_fetch_leaves_the_cache_usable, COUNT(faults))
@@ -105,7 +85,7 @@ TEST_EACH(a_disturbed_fetch_leaves_the_cache_usable, COUNT(faults))
 	char digest[DIGEST_SIZE];
 	bool is_reached = true;
 
-	injected = &faults[_i];
+	injection.fault = &faults[_i];
 	make_knots(true);
 	ctl(0, "add ../knots#main --allow-run");
 	sh("cd ../knots && echo 'echo second' >hooks/check.sh && ln -s SKILL.md skills/bowline/too.md");
@@ -115,9 +95,10 @@ TEST_EACH(a_disturbed_fetch_leaves_the_cache_usable, COUNT(faults))
 
 	ck_assert_int_eq(bndl_context_new(&self.context, &options), BNDL_OK);
 	ck_assert_int_eq(plan_update(&self, &(watcher){ 0 }, wanted), BNDL_OK);
-	for (target = 0; is_reached; target += stride(&self) * (is_exhaustive ? 1 : SAMPLE)) {
-		reach_point(&self, "%s at call %zu", injected->name, target);
-		setenv("XDG_CACHE_HOME", text("%s/%zu", getenv("HOME"), target), 1);
+	for (injection.target = 0; is_reached;
+	     injection.target += stride(&self) * (is_exhaustive ? 1 : SAMPLE)) {
+		reach_point(&self, "%s at call %zu", injection.fault->name, injection.target);
+		setenv("XDG_CACHE_HOME", text("%s/%zu", getenv("HOME"), injection.target), 1);
 		is_reached = disturb(&self, wanted);
 		require(&self,
 			plan_update(&self, &(watcher){ 0 }, digest) == BNDL_OK &&
@@ -126,5 +107,5 @@ TEST_EACH(a_disturbed_fetch_leaves_the_cache_usable, COUNT(faults))
 	}
 	self.points--;
 	ck_assert_str_eq(snapshot(".", NULL), project);
-	end_trial(&self, injected->name);
+	end_trial(&self, injection.fault->name);
 }

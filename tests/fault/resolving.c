@@ -1,42 +1,16 @@
 /* A resolution and a preview are whole or absent, whichever call fails. */
-#include "fault/calls.h"
+#include "fault/injection.h"
 #include "support/projects.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
-typedef struct fault {
-	int error;
-	unsigned trait;
-	bndl_status status;
-	bool persists;
-} fault;
-
 static const fault faults[] = {
-	{ ENOMEM, ALLOCATES, BNDL_NO_MEMORY },
-	{ ENOMEM, ALLOCATES, BNDL_NO_MEMORY, true },
-	{ EIO, SYSTEM_CALL, BNDL_IO },
+	{ "ENOMEM", ENOMEM, ALLOCATES },
+	{ "lasting ENOMEM", ENOMEM, ALLOCATES, true },
+	{ "EIO", EIO, SYSTEM_CALL },
 };
-
-static const fault *injected;
-static size_t target;
-static atomic_size_t seen;
-static char victim[160];
-
-static int inject(const call *made)
-{
-	if (!(made->traits & injected->trait))
-		return 0;
-
-	size_t number = seen++;
-
-	if (number == target)
-		(void)snprintf(victim, sizeof(victim), "%s %s", made->name,
-			       made->path ? made->path : "");
-	return number == target || (number > target && injected->persists) ? injected->error : 0;
-}
 
 static void add_preview(bndl_status status, bndl_preview *preview, size_t *bytes)
 {
@@ -78,7 +52,6 @@ static bndl_status resolve_and_render(bndl_context *context, char summary[128])
 
 TEST_EACH(a_failed_call_gives_no_part_of_a_resolution, COUNT(faults))
 {
-	static const watcher injector = { inject };
 	bndl_context *context = test_context();
 	char whole[128];
 	char summary[128];
@@ -88,17 +61,19 @@ TEST_EACH(a_failed_call_gives_no_part_of_a_resolution, COUNT(faults))
 	deploy_tidy("Short.\r\n");
 	sh("rm -r .aiwg/extensions/tidy");
 	ck_assert_int_eq(resolve_and_render(context, whole), BNDL_OK);
-	injected = &faults[_i];
-	for (target = 0; !target || seen >= target; target++) {
-		seen = 0;
+	injection.fault = &faults[_i];
+	for (injection.target = 0; !injection.target || injection.seen >= injection.target;
+	     injection.target++) {
+		injection.seen = 0;
 		start_watching(&injector, (machine){ 0 });
 
 		bndl_status status = resolve_and_render(context, summary);
 
 		ck_assert_pstr_eq(stop_watching(), NULL);
 		ck_assert_msg(status == BNDL_OK ? !strcmp(summary, whole) :
-						  status == injected->status,
-			      "call %zu (%s): %s", target, victim, bndl_status_name(status));
+						  status == injected_status(),
+			      "call %zu (%s): %s", injection.target, injection.victim,
+			      bndl_status_name(status));
 	}
-	ck_assert_uint_gt(target, 50);
+	ck_assert_uint_gt(injection.target, 50);
 }
