@@ -88,12 +88,15 @@ bool ask_to_allow(const invocation *call, const bndl_report *report)
 	return false;
 }
 
-bool take_new_grant(void)
+int run_in_project(const invocation *call)
 {
-	bool had_one = has_new_grant;
+	int code;
 
-	has_new_grant = false;
-	return had_one;
+	do {
+		has_new_grant = false;
+		code = call->command->run(call);
+	} while (has_new_grant);
+	return code;
 }
 
 static const option_spec allow_options[] = {

@@ -141,15 +141,14 @@ int fail_usage(const invocation *call, const char *suggestion, const char *forma
 /* If the report fails for want of a grant, asks for it on a terminal. Returns whether it was given.
  */
 bool ask_to_allow(const invocation *call, const bndl_report *report);
-/* Whether a grant was given since the last call, so that the command is to be run again. */
-bool take_new_grant(void);
+/* Runs the command, and again for as long as the user grants it folders. Returns the exit code. */
+int run_in_project(const invocation *call);
 
-/* recursive.c. Each returns the exit code. */
+/* recursive.c */
 /* clang-format off */
 #define RECURSIVE_OPTION { "recursive", NULL, "also in each project below this one" }
 /* clang-format on */
-/* Runs the command, and again for as long as the user grants it folders. */
-int run_in_project(const invocation *call);
+/* Runs the command in each project. Returns the gravest exit code. */
 int run_recursively(const invocation *call);
 
 /* terminal.c */

@@ -11,12 +11,14 @@ enum { MOST_ALIKE = 5, FIRST_FEW = 3, MOST_CODES = 128, MOST_LOSS_LINES = 3 };
 /* Each level leaves out more than the one before. Errors are never left out. */
 typedef enum brevity { IN_FULL, FEW_OF_EACH, NO_LOSS_NOTES, ONLY_NEWS } brevity;
 
+/* How many diagnostics have one code, and how many of those were reached so far. */
 typedef struct tally {
 	const char *code;
 	size_t total;
 	size_t seen;
 } tally;
 
+/* What decides which diagnostics of a report are printed. */
 typedef struct sieve {
 	brevity level;
 	tally tallies[MOST_CODES];
@@ -83,7 +85,7 @@ static bool has_code(const bndl_diagnostic *diagnostic, const char *code)
 	return strcmp(bndl_diagnostic_code(diagnostic), code) == 0;
 }
 
-/* The library has summed these up already, and each says something else. */
+/* The library has grouped the losses already, so several with one code are no repetition. */
 static bool is_loss(const bndl_diagnostic *diagnostic)
 {
 	return has_code(diagnostic, "loss") || has_code(diagnostic, "restriction-lost") ||

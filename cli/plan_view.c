@@ -37,7 +37,8 @@ bndl_deploy_options plan_options(const invocation *call)
 	};
 }
 
-/* Such a step is shown as a record, or by its command in words of its own. */
+/* A step of no bundle writes settings or a new source. It is printed among the records, or by the
+ * command that made the plan. */
 static bool is_record(const bndl_step *step)
 {
 	return !bndl_step_bundle(step) && bndl_step_action(step) != BNDL_ACTION_RESTORE;

@@ -1,15 +1,6 @@
 /* --recursive: one command, run in each project of a monorepo. */
 #include "commands.h"
 
-int run_in_project(const invocation *call)
-{
-	int code = call->command->run(call);
-
-	while (take_new_grant())
-		code = call->command->run(call);
-	return code;
-}
-
 static int run_in(const invocation *call, const bndl_projects *projects, size_t index)
 {
 	invocation nested = *call;

@@ -7,11 +7,11 @@
 #include "base/str.h"
 #include "os/folder.h"
 #include "provider/features.h"
+#include "source/load.h"
 
 #include <string.h>
 
 #define MARKER "aiwg:managed "
-#define SKILL_FILE "SKILL.md"
 
 /* A file as it is now, compared with the hashes that AIWG has for it. */
 typedef struct deployed_file {
@@ -26,7 +26,7 @@ typedef struct deployed_file {
 
 const char *bndl__source_ending(bndl_kind kind)
 {
-	return kind == BNDL_KIND_SKILL ? "/" SKILL_FILE : ".md";
+	return kind == BNDL_KIND_SKILL ? "/" BNDL__SKILL_NAME : ".md";
 }
 
 bool bndl__start_receipt(bndl__receipt_builder *builder, bndl__takeover *takeover, const char *id)
@@ -429,7 +429,8 @@ static void record_all_files(bndl__receipt_builder *builder, const bndl__aiwg_ar
 		record_support_files(builder, found, part);
 	if (is_skill)
 		record_skill_sidecars(builder, destination, part);
-	/* The entry of an edited file is how AIWG knows to spare it. */
+	/* An edited file's entry in the sidecar is left alone, as it tells AIWG to spare that file.
+	 */
 	else if (found->record && (file->is_pristine || !file->was_read))
 		record_sidecar_entry(builder, found, part);
 	if (is_skill && found->is_whole_folder)
@@ -441,7 +442,7 @@ void bndl__claim_artifact(bndl__receipt_builder *builder, const bndl__aiwg_artif
 	bndl__workspace *workspace = builder->takeover->workspace;
 	bndl__arena *arena = &workspace->report->arena;
 	bool is_skill = found->location->kind == BNDL_KIND_SKILL;
-	const char *name = is_skill ? bndl__path_join(arena, found->destination, SKILL_FILE) :
+	const char *name = is_skill ? bndl__path_join(arena, found->destination, BNDL__SKILL_NAME) :
 				      found->destination;
 	const bndl__pair *listed =
 		found->record ? bndl__pair_find(&found->record->files, name) : NULL;

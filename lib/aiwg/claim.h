@@ -27,8 +27,7 @@ typedef struct bndl__aiwg_artifact {
 	const char *source_hash;            /* or NULL */
 	const bndl__sidecar_record *record; /* or NULL */
 	bool is_expected;     /* whatever is there is the artifact, however it was edited */
-	bool is_whole_folder; /* it is a skill with no list of files, so all in its folder is AIWG's
-			       */
+	bool is_whole_folder; /* a skill with no list of files: all in its folder is AIWG's */
 } bndl__aiwg_artifact;
 
 /* What follows an artifact's name in the path of its source. */

@@ -18,8 +18,7 @@ typedef struct bndl__aiwg_folder {
 	 * is the kernel tier, which the provider loads at start-up. */
 	bool is_secondary;
 	const char *suffix; /* that AIWG may give a file in place of ".md"; or NULL */
-	const char
-		*prefix; /* of the names of the artifacts, if it lies below their kind's folder */
+	const char *prefix; /* of the artifacts' names, if it is a subfolder of their kind's */
 } bndl__aiwg_folder;
 
 /* The provider's folder after that one, or with NULL its first; NULL past the last. */

@@ -1,5 +1,5 @@
-/* A union merge leaves lines out of order, so all are looked at. Only where the newest stand is
- * remembered, and those are read again at the end.
+/* A union merge leaves lines out of order, so every line is looked at. Only the offsets of the
+ * newest are kept, and those lines are read again at the end.
  */
 #include "aiwg/log_search.h"
 
@@ -188,7 +188,8 @@ void bndl__search_log(bndl__log_search *search, bndl_report *report,
 		      const char *display_path)
 {
 	bndl__arena *arena = &report->arena;
-	scan self = { search, arena, -1, bndl__alloc(arena, WINDOW_SIZE), bndl__buffer_new(arena) };
+	scan self = { search, arena, BNDL__NO_HANDLE, bndl__alloc(arena, WINDOW_SIZE),
+		      bndl__buffer_new(arena) };
 	bndl__file_stat stat;
 	int error = self.window ? bndl__open_file(BNDL__NO_DIR, path, &self.handle, &stat) :
 				  BNDL__OS_NO_MEMORY;

@@ -112,7 +112,7 @@ static void read_provider(entry_reader *in, const char *name, const bndl__provid
 	json_t *hashes =
 		json_object_get(json_object_get(in->entry, BNDL__DEPLOYED_HASHES_KEY), name);
 
-	/* One fork has a map for each provider here. */
+	/* A fork of AIWG keeps these hashes in a map for each provider. */
 	if (json_is_object(json_object_get(sources, name)))
 		sources = json_object_get(sources, name);
 	hashes = json_is_object(hashes) ? hashes : sources;
@@ -172,8 +172,8 @@ static void read_entry(entry_reader *in)
 	json_object_foreach (providers, name, value)
 		if (bndl__provider_find(name) && !bndl__failed_since(in->report, mark))
 			read_provider(in, name, bndl__provider_find(name));
-	/* In the shape that we write, and with no sign of AIWG, it is an entry that a removal
-	 * kept. What is at its paths now is the user's, even with the same bytes. */
+	/* An entry in our own shape, whose files show no sign of AIWG, was left by remove
+	 * --keep-registry. What is at its paths now is the user's, even with the same bytes. */
 	if (!in->builder.has_evidence && json_object_get(in->entry, BNDL__DEPLOYED_HASHES_KEY))
 		receipt->outputs = receipt->artifacts = receipt->unlisted = (bndl__list){ 0 };
 }

@@ -17,9 +17,8 @@ typedef struct bndl__operation {
 	 * is taken back before the next call, so it must keep nothing outside the report's arena.
 	 */
 	void (*revise)(bndl_plan *plan);
-	/* After an attempt to apply, with the lock still held. It must leave the report's arena
-	 * alone.
-	 */
+	/* Called after an attempt to apply, with the lock still held. It may only warn, with
+	 * bndl__warn_os(), since running out of memory must not fail a change that is made. */
 	void (*applied)(bndl_plan *plan, bool succeeded);
 	/* Adds members to those that every plan has. It is called only for a sealed changeset. */
 	void (*write_json)(bndl__json_writer *json, const bndl_plan *plan);

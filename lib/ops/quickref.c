@@ -12,7 +12,7 @@
 #define DEFINITION "definition.json"
 #define RECEIPT ".receipt.json"
 
-/* False after an error, which having nothing to list is. */
+/* False after an error. Having nothing to list is one. */
 static bool define(bndl__deployment *deployment, const bndl_deploy_options *options,
 		   bndl__quickref *quickref)
 {
@@ -39,7 +39,6 @@ static void plan_deploy(bndl_plan *plan, const bndl_deploy_options *options)
 	bndl__bundle_request *request = bndl__request_bundle(
 		&deployment->report->arena, deployment->request, BNDL__QUICKREF_ID);
 	size_t mark = deployment->report->diagnostics.count;
-	bndl__list repeated = { 0 };
 	bndl__quickref quickref;
 
 	if (bndl__disables_bundle(deployment->request->choices, BNDL__QUICKREF_SELECTOR)) {
@@ -51,7 +50,7 @@ static void plan_deploy(bndl_plan *plan, const bndl_deploy_options *options)
 	if (!request || !define(deployment, options, &quickref))
 		return;
 	/* Planning defines the quickref again, and repeats these warnings. */
-	bndl__report_divert(deployment->report, mark, &repeated);
+	bndl__report_divert(deployment->report, mark, NULL);
 	deployment->quickref_for =
 		deployment->chosen ? deployment->chosen : bndl__configured_providers(deployment);
 	bndl__deployment_refresh(deployment, request);
@@ -71,14 +70,14 @@ const bndl__operation bndl__quickref_deploy_operation = { sizeof(bndl__deploymen
 							  bndl__deployment_revise,
 							  bndl__deployment_applied };
 
-static bool trusts(const char *path, bndl__entry_form form)
+static bool is_generated_path(const char *path, bndl__entry_form form)
 {
 	return form == BNDL__WHOLE_FILE &&
 	       (bndl__equal(path, DEFINITION) || bndl__equal(path, RECEIPT) ||
 		bndl__starts_with(path, BNDL__QUICKREF_PREFIX));
 }
 
-static const bndl__state_layout layout = { ".local", trusts, RECEIPT };
+static const bndl__state_layout layout = { ".local", is_generated_path, RECEIPT };
 
 /* False, after an error, if a link takes the absolute folder out of the artifact root. */
 static bool stays_in_root(bndl__session *reading, const char *folder)

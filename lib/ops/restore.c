@@ -45,4 +45,4 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 		bndl__changeset_seal(&plan->changeset);
 }
 
-const bndl__operation bndl__restore_operation = { .size = 1, .make = make };
+const bndl__operation bndl__restore_operation = { .make = make };

@@ -185,10 +185,10 @@ static void check_project(bndl_report *report, const bndl__project *project,
 {
 	size_t mark = report->diagnostics.count;
 	selection chosen = { project, bndl__discover_local(report, project) };
-	bndl__list elsewhere = { 0 };
 
+	/* What discovery says of the whole project is not about the named paths. */
 	if (paths->count)
-		bndl__report_divert(report, mark, &elsewhere);
+		bndl__report_divert(report, mark, NULL);
 	else if (!chosen.local.count && !project->choices.sources.count && !bndl__halted(report))
 		bndl__note(report, "no-bundles", NULL, "the project has no bundles")->hint =
 			"make one with bundlectl new-bundle NAME";

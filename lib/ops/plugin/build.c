@@ -43,7 +43,7 @@ static bool trusts_generated(const char *path, bndl__entry_form form)
 	       (bndl__is_generated_in_place(path) || bndl__equal(path, BNDL__PLUGIN_RECEIPT));
 }
 
-/* The part of a receipt that is about one plugin. A marketplace is no part of what it lists. */
+/* The records of a receipt that belong to one plugin, which marketplace.json never does. */
 static bndl__receipt receipt_of(bndl__arena *arena, const bndl__receipt *whole,
 				const bndl__plugin *plugin)
 {
@@ -191,8 +191,8 @@ static bool name_marketplace(plugin_build *build, const char *given)
 	return false;
 }
 
-/* The receipt says nothing of where the sources are, or of fields that a plugin lacks, so neither
- * is ever drift. */
+/* The receipt holds only an id and a version, so that moving a source, or changing a field that no
+ * plugin has, does not make the build out of date. */
 static bool set_receipt_identity(plugin_build *build)
 {
 	const bndl__identity *only = build->only ? &build->only->bundle->identity : NULL;
@@ -206,7 +206,7 @@ static bool set_receipt_identity(plugin_build *build)
 		"claude");
 }
 
-/* A plugin that is built elsewhere keeps what its source's own plugin.json says besides. */
+/* A plugin that is built elsewhere keeps the further keys of its source's own plugin.json. */
 static void render(plugin_build *build, bndl__plugin *plugin)
 {
 	bndl_report *report = build->session->report;

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "format/json/writer.h"
+#include "provider/names.h"
 #include "source/load.h"
 #include "source/manifest.h"
 
@@ -10,8 +11,6 @@
 #define PAYLOAD "payload/"
 #define FRAMEWORK_SOURCES "src/"
 #define SKILL_SUFFIX "-skill"
-
-enum { LONGEST_SKILL_NAME = 64 };
 
 const char *const bndl__starter_names[] = { "skill", "rule", "agent", "minimal", NULL };
 
@@ -40,7 +39,7 @@ static const char *starter_name(bndl__arena *arena, const bndl__blueprint *bluep
 					    bndl__starter_names[blueprint->starter]) :
 			       blueprint->id;
 	return bndl__slug(arena, bndl__format(arena, "%.*s" SKILL_SUFFIX,
-					      (int)(LONGEST_SKILL_NAME - strlen(SKILL_SUFFIX)),
+					      (int)(BNDL__MAX_SKILL_NAME - strlen(SKILL_SUFFIX)),
 					      blueprint->id));
 }
 
@@ -183,7 +182,7 @@ bndl__list bndl__scaffold(bndl__arena *arena, const bndl__blueprint *blueprint)
 			       manifest_text(arena, blueprint, BNDL_TYPE_ADDON));
 	if (blueprint->type == BNDL_TYPE_FRAMEWORK)
 		bndl__pair_add(arena, &files, FRAMEWORK_SOURCES ".gitkeep", "");
-	/* A framework's too is at the top, the only place where AIWG looks. */
+	/* A framework's starter goes at the top too, as AIWG does not look in its src/. */
 	if (starter->folder)
 		bndl__pair_add(arena, &files,
 			       bndl__format(arena, "%s%s/%s%s", is_plugin ? PAYLOAD : "",

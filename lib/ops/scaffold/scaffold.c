@@ -55,12 +55,14 @@ static void choose_base(bndl_report *report, bndl__blueprint *blueprint, const c
 	const bndl__provider *base = bndl__provider_find(name ? name : "claude");
 
 	blueprint->extends = base ? base->id : bndl__copy(&report->arena, name);
-	if (name && blueprint->type != BNDL_TYPE_PROVIDER)
+	if (name && blueprint->type != BNDL_TYPE_PROVIDER) {
 		bndl__error(report, BNDL_MISUSE, "usage", NULL,
 			    "only a provider bundle extends a provider");
-	else if (!bndl__check_choice(report, "provider to extend", blueprint->extends, &names))
 		return;
-	else if (!base)
+	}
+	if (!bndl__check_choice(report, "provider to extend", blueprint->extends, &names))
+		return;
+	if (!base)
 		bndl__warn(report, "no-writer", NULL,
 			   "it extends %s, so only AIWG can deploy to this provider", name);
 	else if (bndl__equal(base->id, "gemini"))
@@ -199,26 +201,24 @@ bndl__path_node *bndl__find_new_folder(bndl__session *session, const bndl__bluep
 
 static void add_files(const new_bundle *scaffold, bndl__changeset *changeset)
 {
-	bndl__arena *arena = &scaffold->session->report->arena;
+	bndl_report *report = scaffold->session->report;
+	bndl__workspace *workspace = &scaffold->session->workspace;
+	bndl__arena *arena = &report->arena;
 	bndl__list files = bndl__scaffold(arena, &scaffold->blueprint);
 	const char *ignored = NULL;
 
 	BNDL__EACH (const bndl__pair, file, &files) {
 		bndl__path_node *node = bndl__workspace_look(
-			&scaffold->session->workspace,
-			bndl__path_join(arena, scaffold->folder->path, file->name));
+			workspace, bndl__path_join(arena, scaffold->folder->path, file->name));
 
 		if (!bndl__changeset_edit(changeset, node, file->value))
 			return;
-		if (!ignored &&
-		    bndl__git_ignores(scaffold->session->report,
-				      scaffold->session->workspace.folder,
-				      bndl__node_location(&scaffold->session->report->arena,
-							  &scaffold->session->workspace, node)))
+		if (!ignored && bndl__git_ignores(report, workspace->folder,
+						  bndl__node_location(arena, workspace, node)))
 			ignored = node->path;
 	}
 	if (ignored)
-		bndl__warn_ignored(scaffold->session->report, ignored);
+		bndl__warn_ignored(report, ignored);
 }
 
 static void plan_scaffold(bndl_plan *plan, const bndl_context *context)

@@ -54,7 +54,8 @@ static void check_value(setting_editor *editor, const char *value)
 		known->check(editor->session, value);
 }
 
-/* The items in a value; it is one itself if commas do not part it. */
+/* The distinct items between the commas of a value. Without by_commas, or if there are none, the
+ * value is the only item. */
 static bndl__list items_in(setting_editor *editor, const char *value, bool by_commas)
 {
 	bndl__list pieces = bndl__split(editor->arena, by_commas ? value : "", ",");
@@ -147,7 +148,7 @@ static void add(setting_editor *editor, const char *value)
 		set_value(editor, bndl__json_list(editor->arena, &editor->items));
 }
 
-/* What held only the setting goes with it, so that unsetting undoes setting. */
+/* Removes the object around a known setting once it is empty, so that unset undoes set. */
 static void prune_section(setting_editor *editor, bndl__document *document)
 {
 	if (editor->setting.known && *editor->setting.entry.container)
@@ -192,8 +193,8 @@ static void unset(setting_editor *editor, const char *value)
 	}
 }
 
-/* A config that opens is never made one that does not. One with several wrong settings can only be
- * mended a step at a time, so an edit that leaves fewer errors is made too. */
+/* Refuses an edit that would leave the config invalid, unless it leaves fewer errors than there
+ * were: a config with several wrong settings can only be mended one at a time. */
 static void check_outcome(setting_editor *editor)
 {
 	bndl_report *report = editor->report;

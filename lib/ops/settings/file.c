@@ -29,7 +29,7 @@ static bndl__file_edit *add_config(bndl__changeset *changeset, const bndl__proje
 	return edit;
 }
 
-/* A relocated root gets the same bytes. If its copy had gone its own way, that is saved first. */
+/* A relocated root gets a copy of the config. If the copy there differed, it is backed up. */
 static void add_mirror(bndl__changeset *changeset, const bndl__project *project,
 		       const bndl__file_edit *primary)
 {
@@ -83,7 +83,7 @@ void bndl__config_append(bndl__arena *arena, bndl__document *document, const cha
 
 	if (!document)
 		return;
-	/* Longer items that merely hold this one answer to its name too. */
+	/* A key also finds the items that merely contain the string, so step past those. */
 	while (bndl__document_find(document, &key, NULL) == BNDL__ENTRY_PRESENT)
 		key.ordinal++;
 	bndl__document_set(document, &key, bndl__json_quote(arena, item));

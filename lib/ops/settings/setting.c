@@ -113,7 +113,7 @@ bool bndl__read_settings(bndl__project *project, bndl_report *report, bndl__list
 	bndl__list findings = { 0 };
 	bndl__list others = { 0 };
 
-	/* Of all that may be refused, only the file itself cannot be done without. */
+	/* The config itself must be allowed. Any other path that is not only gets a warning. */
 	if (!bndl__may_read(report, &project->trust,
 			    bndl__path_join(&report->arena, project->folder, BNDL__REGISTRY_FILE),
 			    "a link"))
@@ -167,7 +167,7 @@ static bool refuse_key(bndl_report *report, const char *key, const char *problem
 	return false;
 }
 
-/* Opening the project leaves the registry out of the tree. */
+/* Adds the registry to the parsed config, which opening the project skips for its size. */
 static void load_registry(bndl__arena *arena, bndl__json_file *config)
 {
 	json_t *entries = bndl__span_value(arena, bndl__registry_entries(config));

@@ -14,15 +14,21 @@ typedef struct cursor {
 	const bndl__json_path *at;
 } cursor;
 
-/* The rules for one key: how a path in it must end, how to check what that leads to, and how to
- * check an object that stands in place of a path. */
+typedef void path_visitor(const cursor *here, const char *path, const bndl__file_stat *stat);
+
+/* Where an object may stand in place of a path. */
+enum { ALONE = 1, IN_LIST = 2 };
+
+/* The rules for one key. All but the key may be zero. */
 typedef struct component_key {
 	const char *key;
-	const char *suffix; /* or NULL */
-	void (*visit)(const cursor *here, const char *path,
-		      const bndl__file_stat *stat);              /* or NULL */
-	void (*check_object)(const cursor *here, json_t *value); /* or NULL */
-	bool single;                                             /* it cannot be a list */
+	const char *suffix;  /* that a path must have */
+	path_visitor *visit; /* checks what a path leads to */
+	void (*check_object)(const cursor *here, json_t *value);
+	unsigned takes_object; /* ALONE, IN_LIST or both */
+	bool takes_archive;    /* of a server, by a path or a URL */
+	bool takes_root;       /* "." is a path too */
+	bool single;           /* it cannot be a list */
 } component_key;
 
 static const bndl__shape command_shape = BNDL__OPEN_OBJECT(
@@ -145,13 +151,14 @@ enum { EXPERIMENTAL = 2 };
 
 static const component_key component_keys[] = {
 	{ "themes" },
-	{ "monitors", ".json", NULL, check_monitor },
-	{ "commands", NULL, visit_commands, check_command_map },
+	{ "monitors", ".json", NULL, check_monitor, IN_LIST },
+	{ "commands", NULL, visit_commands, check_command_map, ALONE },
 	{ "agents", ".md", visit_agent },
-	{ "skills", NULL, visit_skills },
-	{ "hooks", ".json", visit_hooks, check_inline_hooks },
-	{ "mcpServers", ".json", visit_servers, check_inline_servers },
-	{ "lspServers", ".json", NULL, check_language_servers },
+	{ "skills", NULL, visit_skills, .takes_root = true },
+	{ "hooks", ".json", visit_hooks, check_inline_hooks, ALONE | IN_LIST },
+	{ "mcpServers", ".json", visit_servers, check_inline_servers, ALONE | IN_LIST,
+	  .takes_archive = true },
+	{ "lspServers", ".json", NULL, check_language_servers, ALONE | IN_LIST },
 	{ "outputStyles" },
 	{ "workflows" },
 	{ "types", ".d.ts", .single = true },
@@ -163,8 +170,8 @@ static void check_path(const cursor *here, json_t *value, const component_key *r
 		return;
 
 	const char *path = json_string_value(value);
-	bool is_archive = rules->visit == visit_servers && bndl__is_server_archive(path);
-	bool is_root = rules->visit == visit_skills && bndl__equal(path, ".");
+	bool is_archive = rules->takes_archive && bndl__is_server_archive(path);
+	bool is_root = rules->takes_root && bndl__equal(path, ".");
 
 	if ((is_archive && bndl__is_url(path)) ||
 	    (!is_root && !bndl__check_relative(here->file, here->at, path)))
@@ -194,9 +201,7 @@ static void visit_keys(bndl__component_item parent, size_t count, bndl__componen
 		const bndl__json_path *at = BNDL__MEMBER(parent.at, rules->key);
 		json_t *value = json_object_get(parent.value, rules->key);
 		bool in_list = json_is_array(value) && !rules->single;
-		bool takes_object =
-			rules->check_object &&
-			rules->check_object != (in_list ? check_command_map : check_monitor);
+		bool takes_object = rules->takes_object & (in_list ? IN_LIST : ALONE);
 
 		for (size_t i = 0; i < (in_list ? json_array_size(value) : value != NULL); i++) {
 			json_t *item = in_list ? json_array_get(value, i) : value;

@@ -12,8 +12,7 @@ typedef struct bndl__component_item {
 	const bndl__json_path *at;
 	json_t *value;
 	const char *key; /* such as "commands"; static */
-	bool is_inline; /* the value is an object that declares components; else it should be a path
-			 */
+	bool is_inline;  /* an object that declares components, in place of a path */
 } bndl__component_item;
 
 typedef void bndl__component_visitor(void *data, const bndl__component_item *item);

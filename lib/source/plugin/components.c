@@ -35,7 +35,7 @@ static bool is_shell(const bndl__yaml *value)
 			       bndl__equal_nocase(value->text, "powershell"));
 }
 
-/* A null passes each of them. */
+/* What the frontmatter's keys must hold. A null value passes every rule. */
 static const struct {
 	const char *key;
 	bool (*accepts)(const bndl__yaml *value);

@@ -51,7 +51,7 @@ bool bndl__marketplace_name_is_reserved(bndl__arena *arena, const char *name)
 	static const char *const posing[] = { "-claude-marketplace-", "-claude-plugins-",
 					      "-anthropic-marketplace-", "-anthropic-plugins-",
 					      NULL };
-	/* Only adding these checks where they come from. */
+	/* Anthropic's own. The client checks their source only when one is added. */
 	static const char *const genuine[] = { "claude-plugins-official", "anthropic-marketplace",
 					       "anthropic-plugins", NULL };
 	const char *lower = bndl__lower(arena, name);
