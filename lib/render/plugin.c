@@ -27,15 +27,26 @@ static const bndl__provider plugin_layout = {
 	},
 };
 
-/* `from` is an artifact whose file the text was made from, and which it must not be more readable
- * than; or NULL. */
-static void emit_head(bndl__writer *writer, const char *path, const bndl_artifact *from)
+/* The least readable of the artifacts' files; NULL if there are none. */
+static const bndl__file *most_private(const bndl__list *artifacts)
+{
+	const bndl__file *found = NULL;
+
+	BNDL__EACH (const bndl_artifact, artifact, artifacts)
+		if (!found || bndl__access_denied_by(&artifact->file->stat) >
+				      bndl__access_denied_by(&found->stat))
+			found = artifact->file;
+	return found;
+}
+
+/* original is a file that the text was made from, and which it must not be more readable than; or
+ * NULL. */
+static void emit_head(bndl__writer *writer, const char *path, const bndl__file *original)
 {
 	const char *text = bndl__json_formatted(writer->arena, bndl__take_head(writer));
 
-	bndl__emit(writer, &(bndl__output){ .path = path,
-					    .content.text = text,
-					    .original = from ? from->file : NULL });
+	bndl__emit(writer,
+		   &(bndl__output){ .path = path, .content.text = text, .original = original });
 }
 
 static bndl__list of_kind(const bndl__writer *writer, bndl_kind kind)
@@ -118,7 +129,7 @@ static void render_servers(bndl__writer *writer)
 			write_server(writer, &json, artifact);
 	bndl__json_close_object(&json);
 	bndl__json_close_object(&json);
-	emit_head(writer, BNDL__SERVERS_NAME, bndl__list_at(&servers, 0));
+	emit_head(writer, BNDL__SERVERS_NAME, most_private(&servers));
 }
 
 /* Agents, skills and commands are written as for a project's .claude folder, except that every
@@ -197,7 +208,7 @@ static void render_hooks(bndl__writer *writer, bool in_place)
 	if (!first || (in_place && !bndl__equal(first->file->path, BNDL__POLICY_PATH)))
 		return;
 	bndl__put_plugin_hooks(writer, &hooks);
-	emit_head(writer, BNDL__WIRING_PATH, first);
+	emit_head(writer, BNDL__WIRING_PATH, most_private(&hooks));
 }
 
 static void render(bndl__writer *writer, const bndl__plugin_form *form)

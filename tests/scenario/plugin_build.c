@@ -800,3 +800,14 @@ TEST(a_host_inspects_and_applies_the_plan)
 	assert_exists("p/" MANIFEST);
 	bndl_plan_free(plan);
 }
+
+TEST_EACH(servers_are_no_more_readable_than_any_of_their_sources, 2)
+{
+	needs_modes();
+	write_file("p/" MANIFEST,
+		   "{\"name\": \"p\", \"mcpServers\": {\"a\": {\"command\": \"a\"}}}");
+	write_file("p/.mcp.json", "{\"mcpServers\": {\"b\": {\"command\": \"b\"}}}");
+	sh("chmod 600 p/%s", _i ? MANIFEST : ".mcp.json");
+	ctl(0, "plugin build p --out dist");
+	assert_contains(sh("ls -l dist/.mcp.json"), "-rw-------");
+}
