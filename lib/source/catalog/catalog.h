@@ -30,6 +30,8 @@ typedef struct bndl__catalog_file {
 	bndl__json_file json;
 	const char *location;
 	bndl__list errors; /* why a manifest did not load; each entry that uses it reports them */
+	bool is_loaded;    /* of a manifest; that may have failed */
+	bool is_used;      /* an entry has taken it for its manifest */
 } bndl__catalog_file;
 
 /* An index file, which maps names to the entries of one type. */

@@ -1,10 +1,18 @@
 #include "source/catalog/index.h"
 
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "format/json/js_value.h"
+#include "os/input.h"
 #include "source/catalog/uri.h"
 #include "source/catalog/validate.h"
+
+/* The catalog's files from `first` on. */
+typedef struct manifest_batch {
+	const bndl__catalog *catalog;
+	size_t first;
+} manifest_batch;
 
 static bool is_string_array(const json_t *value)
 {
@@ -37,25 +45,82 @@ void bndl__check_lists(bndl_catalog_entry *entry)
 	check_list(entry, BNDL__IN_ROOTS);
 }
 
-/* Loads a file that must hold an object. Its errors are kept in the file, not reported, because
- * each entry that uses the file reports them in its own name. */
-static bndl__catalog_file *load_object(bndl__catalog *catalog, const char *location)
+/* A manifest's errors are kept in the file, not reported, because each entry that uses the file
+ * reports them in its own name. */
+static void keep_errors(bndl_report *report, size_t mark, bndl__catalog_file *file)
 {
-	bndl__catalog_file *file = bndl__catalog_file_new(catalog, location);
-	bndl__list *all = &catalog->report->diagnostics;
-	size_t mark = all->count;
+	bndl__list *all = &report->diagnostics;
 
-	if (!file)
-		return NULL;
-	if (bndl__catalog_file_load(catalog, file) == BNDL__READ_OK &&
-	    !json_is_object(file->json.root))
+	if (file->json.root && !json_is_object(file->json.root))
 		bndl__json_finding(&file->json, NULL, BNDL_SEVERITY_ERROR, "field-type",
 				   "it must be a JSON object, not %s",
 				   bndl__json_type_name(file->json.root));
 	for (size_t i = mark; i < all->count; i++)
-		bndl__list_add(&catalog->report->arena, &file->errors, all->items[i]);
+		bndl__list_add(&report->arena, &file->errors, all->items[i]);
 	all->count = mark;
+	file->is_loaded = true;
+}
+
+/* Loads a file, which may be NULL, that must hold an object. */
+static bndl__catalog_file *load_object(bndl__catalog *catalog, bndl__catalog_file *file)
+{
+	size_t mark = catalog->report->diagnostics.count;
+
+	if (file && !file->is_loaded) {
+		bndl__catalog_file_load(catalog, file);
+		keep_errors(catalog->report, mark, file);
+	}
 	return file;
+}
+
+/* The manifest of the plugin in that folder, which plugins may share. It may not be loaded yet. */
+static bndl__catalog_file *manifest_in(bndl__catalog *catalog, const char *folder)
+{
+	bndl__arena *arena = &catalog->report->arena;
+	const char *location = bndl__path_resolve(arena, folder, BNDL__AIR_MANIFEST);
+	bndl__catalog_file *file = bndl__map_get(&catalog->manifests, location);
+
+	if (!file && (file = bndl__catalog_file_new(catalog, location)) != NULL)
+		bndl__map_put(arena, &catalog->manifests, location, file);
+	return file;
+}
+
+/* Only the host's thread can judge a path that leaves the project, so such a file is left to it. */
+static void load_job(bndl_report *worker, size_t index, void *data)
+{
+	const manifest_batch *batch = data;
+	const bndl__catalog *catalog = batch->catalog;
+	bndl__catalog_file *file = catalog->files.items[batch->first + index];
+	const char *real;
+
+	if (catalog->is_confined && (bndl__input_real_path(worker, file->location, &real) != 0 ||
+				     !bndl__path_below(catalog->project, real)))
+		return;
+	bndl__json_load(&file->json, worker, file->location,
+			bndl__catalog_display_path(catalog, file->location), BNDL__MAX_JSON_SIZE);
+	keep_errors(worker, 0, file);
+	file->json.report = catalog->report;
+	file->json.text.arena = &catalog->report->arena;
+}
+
+/* Loads the manifests of an index's local plugins ahead of their entries, on several threads. */
+static void load_manifests(const bndl__index *index)
+{
+	bndl__catalog *catalog = index->catalog;
+	manifest_batch batch = { catalog, catalog->files.count };
+	const char *key;
+	json_t *entry;
+
+	json_object_foreach (index->file->json.root, key, entry) {
+		const char *path = json_string_value(json_object_get(entry, "path"));
+
+		if (path && !bndl__is_catalog_uri(path))
+			manifest_in(catalog, bndl__path_resolve(&catalog->report->arena,
+								index->folder, path));
+	}
+	bndl__parallel(catalog->report, &catalog->context->run_options,
+		       (bndl__batch){ BNDL_PHASE_READ, catalog->files.count - batch.first, load_job,
+				      &batch, .label = "reading plugins' manifests" });
 }
 
 /* Reports the file's errors in the entry's name, with that severity. A failed system call always
@@ -92,28 +157,23 @@ static void report_no_manifest(const bndl_catalog_entry *plugin, const char *loc
 		->hint = "create that file, or drop \"path\" and write the plugin's fields inline";
 }
 
-/* Plugins may share a manifest, which is then loaded once. */
 static void hydrate_plugin(bndl_catalog_entry *plugin)
 {
 	bndl__catalog *catalog = plugin->index->catalog;
-	bndl__arena *arena = &catalog->report->arena;
-	const char *location = bndl__path_resolve(arena, plugin->path, BNDL__AIR_MANIFEST);
-	bndl__catalog_file *file = bndl__map_get(&catalog->manifests, location);
-	bool is_new = !file;
+	bndl__catalog_file *file = load_object(catalog, manifest_in(catalog, plugin->path));
 
-	if (is_new && !(file = load_object(catalog, location)))
+	if (!file)
 		return;
-	if (is_new)
-		bndl__map_put(arena, &catalog->manifests, location, file);
 	if (json_is_object(file->json.root))
 		plugin->manifest = file;
 	else if (file->errors.count)
 		report_file_errors(plugin, file, BNDL_SEVERITY_ERROR,
 				   file->json.root ? "invalid manifest" : "unparseable manifest");
 	else
-		report_no_manifest(plugin, location);
-	if (is_new && plugin->manifest && catalog->validating)
+		report_no_manifest(plugin, file->location);
+	if (!file->is_used && plugin->manifest && catalog->validating)
 		bndl__validate_manifest(plugin);
+	file->is_used = true;
 	bndl__check_lists(plugin);
 }
 
@@ -142,8 +202,9 @@ void bndl__hydrate_hook(bndl_catalog_entry *hook)
 	if (!hook->path)
 		return;
 
-	bndl__catalog_file *file = load_object(
-		catalog, bndl__path_resolve(&catalog->report->arena, hook->path, BNDL__HOOK_FILE));
+	const char *location =
+		bndl__path_resolve(&catalog->report->arena, hook->path, BNDL__HOOK_FILE);
+	bndl__catalog_file *file = load_object(catalog, bndl__catalog_file_new(catalog, location));
 
 	if (file)
 		report_file_errors(hook, file,
@@ -270,6 +331,8 @@ void bndl__index_load(bndl__index *index, const char *only)
 	json_t *root = index->file->json.root;
 
 	if (!only) {
+		if (index->type == BNDL_CATALOG_PLUGINS)
+			load_manifests(index);
 		bndl__map_reserve(&report->arena, by_id, by_id->count + json_object_size(root));
 		bndl__each_member(&report->arena, root, load_entry, index);
 	} else if (json_object_get(root, only) && !bndl__equal(only, "$schema")) {
