@@ -224,7 +224,8 @@ static bool says_the_same(import *self, const bndl__import_item *item, const bnd
 		is_same = bndl__digest_equal(&digest, &file->file->digest) ||
 			  means_the_same(report, item, file->file, &text);
 	}
-	bndl__take_fault(report, mark);
+	/* Text that does not parse only differs, but a failed read must stop the import. */
+	bndl__report_divert(report, mark, NULL);
 	bndl__buffer_free(&text);
 	return is_same;
 }
