@@ -21,7 +21,7 @@ typedef struct entry_header {
 
 typedef struct bndl__cache_slot {
 	uint32_t end; /* of an entry's header in the stored bytes; 0 if the slot is free */
-	atomic_bool used;
+	uint32_t tag; /* a part of its key, which spares a look at most other entries */
 } slot;
 
 static const bndl__cache_key seed = { { 1, sizeof(entry_header) } };
@@ -110,12 +110,20 @@ static slot *probe(const bndl__cache *cache, bndl__cache_key key)
 	for (size_t tried = 0; tried < cache->capacity && tried < LONGEST_PROBE; tried++) {
 		slot *each = &cache->slots[at];
 
-		if (!each->end || memcmp(cache->stored + each->end - sizeof(entry_header), &key,
-					 sizeof(key)) == 0)
+		if (!each->end || (each->tag == (uint32_t)key.words[1] &&
+				   memcmp(cache->stored + each->end - sizeof(entry_header), &key,
+					  sizeof(key)) == 0))
 			return each;
 		at = at + 1 < cache->capacity ? at + 1 : 0;
 	}
 	return NULL;
+}
+
+/* The marks lie in the order of the entries, which is about the order of their use. In the slots,
+ * threads would keep taking the same cache lines from each other. */
+static atomic_bool *used_mark(const bndl__cache *cache, size_t end)
+{
+	return &cache->used[end / sizeof(entry_header)];
 }
 
 const char *bndl__cache_get(const bndl__cache *cache, bndl__cache_key key, size_t *length)
@@ -124,7 +132,7 @@ const char *bndl__cache_get(const bndl__cache *cache, bndl__cache_key key, size_
 
 	if (!found || !found->end)
 		return NULL;
-	atomic_store_explicit(&found->used, true, memory_order_relaxed);
+	atomic_store_explicit(used_mark(cache, found->end), true, memory_order_relaxed);
 	*length = (size_t)header_before(cache, found->end).length;
 	return cache->stored + found->end;
 }
@@ -203,12 +211,15 @@ static void index_entries(bndl__cache *cache, bndl__arena *arena)
 	size_t capacity = count + count * 3 / 4 + 1;
 
 	cache->slots = bndl__alloc_array(arena, capacity, sizeof(*cache->slots));
-	cache->capacity = cache->slots ? capacity : 0;
+	cache->used = bndl__alloc_array(arena, cache->stored_length / sizeof(entry_header) + 1,
+					sizeof(*cache->used));
+	cache->capacity = cache->slots && cache->used ? capacity : 0;
 	for (size_t end = 0; next_entry(cache, &end);) {
-		slot *stored = probe(cache, header_before(cache, end).key);
+		bndl__cache_key key = header_before(cache, end).key;
+		slot *stored = probe(cache, key);
 
 		if (stored)
-			stored->end = (uint32_t)end;
+			*stored = (slot){ (uint32_t)end, (uint32_t)key.words[1] };
 	}
 }
 
@@ -245,7 +256,7 @@ static void carry_over(bndl__cache *cache, bool all)
 		entry_header each = header_before(cache, end);
 		const slot *stored = probe(cache, each.key);
 
-		if (stored && stored->end == end && (all || stored->used))
+		if (stored && stored->end == end && (all || *used_mark(cache, end)))
 			bndl__put_bytes(&cache->fresh, cache->stored + end - sizeof(each),
 					sizeof(each) + (size_t)each.length);
 	}

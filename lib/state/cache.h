@@ -27,6 +27,7 @@ typedef struct bndl__cache {
 	const char *stored; /* the cache entries in the file */
 	size_t stored_length;
 	struct bndl__cache_slot *slots;
+	atomic_bool *used; /* whether an entry was asked for */
 	size_t capacity;
 	pthread_mutex_t lock; /* of what follows */
 	bndl__arena memory;
