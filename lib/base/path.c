@@ -66,9 +66,12 @@ const char *bndl__path_name(const char *path)
 
 const char *bndl__path_below(const char *folder, const char *path)
 {
-	for (; *folder && !(folder[0] == '/' && !folder[1]); folder++)
-		if (*folder != *path++)
-			return NULL;
+	size_t length = strlen(folder);
+
+	length -= length && folder[length - 1] == '/';
+	if (strncmp(folder, path, length) != 0)
+		return NULL;
+	path += length;
 	if (*path && *path != '/')
 		return NULL;
 	return path + (*path == '/');
