@@ -42,7 +42,9 @@ bool bndl__warn_if_unfetched(bndl_report *report, const bndl_bundle *bundle)
 void bndl__look_up(bndl__lookup *lookup, bndl_report *report, const bndl_context *context)
 {
 	bndl__session session = { report, BNDL__NO_LOCK, .state.cache.is_read_only = true };
-	bndl__deployment deployment = { .needs_heads_only = true, .judges_upstream = true };
+	bndl__deployment deployment = { .needs_all_local = true,
+					.needs_heads_only = true,
+					.judges_upstream = true };
 	bndl__project_effects found = { 0 };
 
 	if (bndl__deployment_open(&deployment, &session, context))
