@@ -95,8 +95,10 @@ static bool has_entry(comparison *self, const char *location, const bndl__entry_
 static bool is_in_use(comparison *self, const bndl__place *place)
 {
 	if (place != self->place) {
+		const char *location =
+			bndl__without_tilde(self->arena, self->user->home, place->for_user);
 		const bndl__path_node *node =
-			bndl__workspace_find(&self->session->workspace, place->for_user);
+			bndl__workspace_find(&self->session->workspace, location);
 
 		self->place = place;
 		self->place_exists = node && bndl__exists(&node->stat);
