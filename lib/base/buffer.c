@@ -54,6 +54,19 @@ char *bndl__buffer_release(bndl__buffer *buffer)
 	return data;
 }
 
+void bndl__buffer_move(bndl__buffer *out, bndl__buffer *other)
+{
+	if (out->capacity) {
+		bndl__put_bytes(out, other->data, other->length);
+	} else {
+		out->data = other->data;
+		out->length = other->length;
+		out->capacity = other->capacity;
+		other->capacity = 0;
+	}
+	bndl__buffer_free(other);
+}
+
 char *bndl__buffer_grow(bndl__buffer *buffer, size_t extra)
 {
 	if (buffer->drain && buffer->length >= LEAST_DRAINED) {

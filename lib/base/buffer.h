@@ -29,6 +29,9 @@ const char *bndl__buffer_keep(bndl__buffer *buffer);
  * memory. */
 char *bndl__buffer_release(bndl__buffer *buffer);
 
+/* Appends the bytes of another buffer, which is left empty. If out is new, nothing is copied. */
+void bndl__buffer_move(bndl__buffer *out, bndl__buffer *other);
+
 void bndl__put_format(bndl__buffer *buffer, const char *format, ...) BNDL__PRINTF(2, 3);
 void bndl__put_vformat(bndl__buffer *buffer, const char *format, va_list args) BNDL__PRINTF(2, 0);
 

@@ -115,6 +115,15 @@ static bndl__change *write_file(apply_state *apply, const bndl__file_edit *edit)
 	return change;
 }
 
+/* A receipt's size is known by now. The ledger's is checked as it is staged. */
+static bndl__change *write_generated(apply_state *apply, const bndl__file_edit *edit)
+{
+	if (!bndl__check_growth(apply->session->report, edit->node->path, edit->after.size))
+		return NULL;
+	return bndl__transaction_write(&apply->transaction, edit->node, edit->generated,
+				       edit->before);
+}
+
 static void add_edit(apply_state *apply, const bndl__file_edit *edit)
 {
 	bndl__change *change = NULL;
@@ -124,8 +133,7 @@ static void add_edit(apply_state *apply, const bndl__file_edit *edit)
 	if (edit->file)
 		change = write_file(apply, edit);
 	else if (edit->generated)
-		change = bndl__transaction_write(&apply->transaction, edit->node, edit->generated,
-						 edit->before);
+		change = write_generated(apply, edit);
 	else if (edit->text)
 		change = write_text(apply, edit->node, edit->text, edit->before);
 	else if (bndl__exists(&edit->node->stat))

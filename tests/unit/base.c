@@ -1,11 +1,13 @@
 #include "base/buffer.h"
 #include "base/digest.h"
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/str.h"
 #include "base/utf8.h"
 #include "format/json/writer.h"
 #include "support/harness.h"
+#include "txn/content.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -153,6 +155,36 @@ TEST(a_json_string_is_plain_up_to_its_first_byte_that_needs_an_escape)
 		}
 	}
 	ck_assert_uint_eq(wrong, 0);
+}
+
+static void put_lines(bndl__buffer *out, const char *body, size_t length, const void *count)
+{
+	(void)body, (void)length;
+	for (size_t i = 0; i < *(const size_t *)count; i++)
+		bndl__put(out, "a line of thirty-two bytes, too\n");
+}
+
+TEST(generated_text_is_written_in_pieces_up_to_the_limit_of_state)
+{
+	bndl_report report = { 0 };
+	size_t count = 10000;
+	const bndl__recipe *recipe = bndl__generated_recipe(&report.arena, put_lines, &count);
+	bndl__version version;
+	int fd;
+
+	ck_assert_int_eq(bndl__create_file(BNDL__NO_DIR, "state", 0600, &fd), 0);
+	ck_assert(bndl__produce(&report, recipe, fd, "state", &version));
+
+	const char *written = read_file("state");
+	const bndl__version expected = bndl__version_of(written, strlen(written));
+
+	ck_assert_uint_eq(version.size, 32 * count);
+	ck_assert(bndl__version_equal(&version, &expected));
+	count = BNDL__MAX_JSON_SIZE / 32 + 1;
+	ck_assert(!bndl__produce(&report, recipe, fd, "state", NULL));
+	ck_assert_str_eq(((bndl_diagnostic *)report.diagnostics.items[0])->code, "file-too-large");
+	bndl__close(fd);
+	bndl__arena_free(&report.arena);
 }
 
 TEST(utf8_rejects_overlong_forms_and_surrogates)

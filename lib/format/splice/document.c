@@ -260,7 +260,7 @@ bndl__rendered bndl__document_render(bndl__document *document, bndl__buffer *out
 	bndl__rendered rendered = document->syntax->render(document, &scratch, &text);
 
 	if (rendered == BNDL__RENDERED_TEXT)
-		bndl__put_bytes(out, text.data, text.length);
+		bndl__buffer_move(out, &text);
 	document->arena->failed |= scratch.arena.failed || out->arena->failed;
 	if (rendered == BNDL__RENDER_FAILED && !document->arena->failed)
 		report_failure(document, &scratch);
