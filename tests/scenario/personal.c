@@ -346,3 +346,17 @@ TEST_EACH(no_record_can_name_the_exclude_file, 2)
 	ctl(1, "remove mine --force");
 	assert_file(EXCLUDE, before);
 }
+
+static const char *const choices[] = { "enable mine/hook/guard", "disable mine/hook/guard" };
+
+TEST_EACH(the_teams_settings_never_name_a_personal_hook, COUNT(choices))
+{
+	add_mine_with_every_kind();
+	add_to_mine("hooks/policy.json",
+		    requoted("{'hooks': [{'id': 'guard', 'event': 'Stop', 'optIn': true,"
+			     " 'run': ['./hooks/guard.sh']}]}"));
+	sh("git init -q");
+	ctl(0, "use");
+	assert_contains(ctl(1, "%s", choices[_i]).err, "is a personal bundle");
+	ck_assert_str_eq(sh(STATUS), "");
+}

@@ -118,6 +118,18 @@ static void change_list(bndl__deployment *deployment, const target *named, bndl_
 			     (bndl__setting_change){ edit, setting, item, named->request });
 }
 
+/* False, after an error, if it is a personal bundle's, as the team shares the settings. */
+static bool may_be_named(bndl_report *report, const target *named, const char *hint)
+{
+	if (!named->source || !bndl__origin_of(&named->source->identity)->is_private)
+		return true;
+	bndl__error(report, BNDL_REFUSED, "personal-bundle", NULL,
+		    "%s is a personal bundle, which the project's settings cannot name",
+		    named->request->id)
+		->hint = hint;
+	return false;
+}
+
 /* Puts an opt-in hook into bundlelife.enableHooks, or takes it out. */
 static void switch_hook(bndl__deployment *deployment, const target *named, bool is_on)
 {
@@ -131,7 +143,9 @@ static void switch_hook(bndl__deployment *deployment, const target *named, bool 
 
 	const char *item = bndl__path_join(arena, artifact->owner->id, artifact->name);
 
-	if (bndl__list_has_string(enabled, item) == is_on)
+	if (bndl__list_has_string(enabled, item) == is_on ||
+	    !may_be_named(deployment->report, named,
+			  "take \"optIn\" out of the hook, and run bundlectl use"))
 		return;
 	BNDL__EACH (const char, other, enabled)
 		if (!bndl__equal(other, item))
@@ -176,16 +190,10 @@ static void disable(bndl__deployment *deployment, const target *named)
 {
 	bndl_report *report = deployment->report;
 
-	if (!check_target(deployment, named))
+	if (!check_target(deployment, named) ||
+	    !may_be_named(report, named,
+			  "move what you do not want out of the bundle, and run bundlectl use"))
 		return;
-	if (named->source && bndl__origin_of(&named->source->identity)->is_private) {
-		bndl__error(report, BNDL_REFUSED, "personal-bundle", NULL,
-			    "%s is a personal bundle, which the project's settings cannot name",
-			    named->request->id)
-			->hint =
-			"move what you do not want out of the bundle, and run bundlectl use";
-		return;
-	}
 	add_item(deployment, named);
 	switch_hook(deployment, named, false);
 	if (named->source)
