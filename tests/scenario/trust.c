@@ -529,6 +529,21 @@ TEST_EACH(a_corpus_is_recorded_as_typed, COUNT(corpora))
 	ctl(0, "show rule short");
 }
 
+static const char *const writers[] = { "plugin build tidy --out dist",
+				       "plugin build tidy --out dist/new",
+				       "promote tidy --to corpus dist" };
+
+TEST_EACH(naming_a_link_does_not_allow_writing_through_it, COUNT(writers))
+{
+	deploy_tidy("rule\n");
+	sh("mkdir ../elsewhere && ln -s ../elsewhere dist");
+	assert_contains(ctl(1, "%s", writers[_i]).err, "bundlectl allow");
+	ck_assert_str_eq(sh("ls -A ../elsewhere"), "");
+	ctl(0, "allow ../elsewhere");
+	ctl(0, "%s", writers[_i]);
+	ck_assert_str_ne(sh("ls -A ../elsewhere"), "");
+}
+
 TEST(a_teammate_without_the_corpus_keeps_its_files)
 {
 	deploy_tidy("rule\n");

@@ -38,10 +38,11 @@ static bool discover_local(void *data)
 	bndl__deployment *deployment = data;
 	bndl__project *project = &deployment->session->project;
 	bndl_report *report = deployment->report;
+	const char *named = deployment->named_folder;
 
 	project->trust.is_lenient = deployment->needs_no_grant;
-	if (deployment->named_folder)
-		bndl__trust_add(&project->trust, report, deployment->named_folder);
+	if (named && !(deployment->writes_named_folder && bndl__path_below(project->folder, named)))
+		bndl__trust_add(&project->trust, report, named);
 	if (!bndl__project_read(project, report))
 		return false;
 

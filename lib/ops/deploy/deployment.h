@@ -20,6 +20,7 @@ typedef struct bndl__deployment {
 	bool needs_no_grant;      /* warn of and skip folders that are not allowed */
 	bool needs_heads_only;    /* of the sources, which are then resolved but not rendered */
 	const char *named_folder; /* allowed for this call, and granted by its plan; or NULL */
+	bool writes_named_folder; /* then a link inside the project is not allowed by its name */
 	bndl__git_sources git;    /* only its request; opening sets the rest */
 
 	bndl_report *report;

@@ -251,6 +251,7 @@ static void make(bndl_plan *plan, const bndl_context *context, const void *given
 	const bndl_promote_options *options = given;
 	bndl_promotion *promotion = plan->data;
 
+	promotion->deployment.writes_named_folder = true;
 	if (options->corpus)
 		promotion->deployment.named_folder = bndl__expand_path(
 			&plan->report.arena, context, context->folder, options->corpus);
