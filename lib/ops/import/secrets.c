@@ -50,11 +50,6 @@ static bool has_digit(const char *text, size_t length)
 	return length > 0;
 }
 
-static bool is_token_byte(char byte)
-{
-	return bndl__is_alnum(byte) || byte == '_' || byte == '-';
-}
-
 /* Whether a token with a well-known prefix starts at the word's start, or after a sign in it. */
 static bool holds_known_token(const char *word, const char *end)
 {
@@ -77,24 +72,15 @@ static bool holds_known_token(const char *word, const char *end)
 	return false;
 }
 
-/* Few words are long enough to hold a token. So each place is tried from where such a word would
- * end, which skips most bytes. */
+/* Each prefix has one of these three bytes, so only the words that do are looked at. */
 static bool has_known_token(const char *text)
 {
-	enum { SHORTEST_WORD = SHORTEST_PREFIXED + sizeof("sk-") - 1 };
-	const char *end = text + strlen(text);
-
-	for (const char *at = text; end - at >= SHORTEST_WORD;) {
-		size_t skipped = SHORTEST_WORD;
-
-		while (skipped && is_token_byte(at[skipped - 1]))
-			skipped--;
-		if (!skipped) {
-			skipped = run_length(at, "_-");
-			if (holds_known_token(at, at + skipped))
-				return true;
-		}
-		at += skipped;
+	for (const char *end = text, *word; (word = strpbrk(end, "-_A")) != NULL;) {
+		end = word + run_length(word, "_-");
+		while (word > text && bndl__is_alnum(word[-1]))
+			word--;
+		if (end - word > SHORTEST_PREFIXED && holds_known_token(word, end))
+			return true;
 	}
 	return strstr(text, "PRIVATE KEY-----");
 }
