@@ -323,10 +323,30 @@ static void plan_changes(bndl_plan *plan)
 		bndl__changeset_seal(&plan->changeset);
 }
 
+/* Judging would load the bundles too, but by then the lookahead has taken the threads. */
+static void load_with_edits(bndl__saver *saver)
+{
+	bndl__arena *arena = &saver->report->arena;
+	bndl__list bundles = { 0 };
+
+	BNDL__FOR (source, &saver->sources) {
+		bndl__overlay_put(
+			saver->report,
+			bndl__node_location(arena, &saver->session->workspace, source->node),
+			source->text, source->length, source->original);
+		/* Its artifacts are then read anew. */
+		if (source->bundle->depth == BNDL__CONTENT)
+			source->bundle->depth = BNDL__HEADS;
+	}
+	BNDL__FOR (request, &saver->deployment.request->bundles)
+		if (request->refresh)
+			bndl__list_add(arena, &bundles, request->source);
+	bndl__deployment_load_sources(&saver->deployment, &bundles);
+}
+
 static void plan_save(bndl_plan *plan)
 {
 	bndl__saver *saver = plan->data;
-	bndl__arena *arena = &plan->report.arena;
 	bndl__steps conflicts = { 0 };
 
 	if (!find_edits(saver, &conflicts) || !saver->edits.count) {
@@ -338,15 +358,7 @@ static void plan_save(bndl_plan *plan)
 			bndl__changeset_seal(&plan->changeset);
 		return;
 	}
-	BNDL__FOR (source, &saver->sources) {
-		bndl__overlay_put(
-			&plan->report,
-			bndl__node_location(arena, &saver->session->workspace, source->node),
-			source->text, source->length, source->original);
-		/* Its artifacts are then read anew. */
-		if (source->bundle->depth == BNDL__CONTENT)
-			source->bundle->depth = BNDL__HEADS;
-	}
+	load_with_edits(saver);
 	bndl__start_lookahead(saver->session, saver->deployment.request);
 	bndl__deployment_judge(&saver->deployment);
 	plan_changes(plan);
