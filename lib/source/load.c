@@ -366,6 +366,19 @@ static void start_loader(bndl__arena *arena, bndl__loader *loader, bndl_bundle *
 	reset(arena, bundle);
 }
 
+/* A skill's size is unknown until it is walked, but even a few can be worth a thread. */
+static uint64_t bytes_to_expect(const bndl__list *candidates)
+{
+	enum { USUAL_SKILL_SIZE = 32 * BNDL__KIB };
+	uint64_t bytes = 0;
+
+	BNDL__EACH (const bndl__found_artifact, candidate, candidates)
+		if (candidate->found->type == BNDL__FOUND_FOLDER &&
+		    candidate->loader->bundle->depth == BNDL__CONTENT)
+			bytes += USUAL_SKILL_SIZE;
+	return bytes;
+}
+
 void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 			     const bndl__list *bundles, bndl__depth depth, bndl__cache *cache)
 {
@@ -399,7 +412,7 @@ void bndl__load_bundles_with(bndl_report *report, const bndl_context *context,
 		bndl__list_extend(arena, &candidates, &loader->candidates);
 	bndl__parallel(report, &context->run_options,
 		       (bndl__batch){ BNDL_PHASE_READ, candidates.count, read_job, &candidates,
-				      .label = "reading artifacts" });
+				      bytes_to_expect(&candidates), .label = "reading artifacts" });
 	if (bndl__halted(report))
 		return;
 	BNDL__EACH (bndl__loader, loader, &loaders) {
