@@ -122,6 +122,7 @@ static bndl_bundle *load_bundle(import *self)
 /* Leaves the items that make the bundle invalid. False if no item is to blame. */
 static bool leave_faulty(import *self, const bndl_bundle *bundle)
 {
+	bndl__map faults = { 0 }; /* by the path of a file or a folder */
 	bool has_left = false;
 
 	BNDL__EACH (const bndl_diagnostic, finding, &bundle->findings) {
@@ -130,12 +131,14 @@ static bool leave_faulty(import *self, const bndl_bundle *bundle)
 				bndl__path_below(bundle->identity.display_path, finding->file) :
 				NULL;
 
-		BNDL__FOR (file, &self->files) {
-			if (!path || !file->item || file->item->why_left ||
-			    !bndl__path_below(path, file->path))
-				continue;
-			file->item->why_left = finding->message;
-			has_left = true;
+		if (path)
+			bndl__map_claim(self->arena, &faults, path, finding->message);
+	}
+	BNDL__FOR (file, &self->files) {
+		for (const char *path = file->path; *path && file->item && !file->item->why_left;
+		     path = bndl__path_parent(self->arena, path)) {
+			file->item->why_left = bndl__map_get(&faults, path);
+			has_left |= file->item->why_left != NULL;
 		}
 	}
 	return has_left;

@@ -21,12 +21,14 @@ static void take_ownership(bndl__saver *saver, const bndl__edit *edit, bndl__pro
 		.providers = providers,
 		.executable = bndl__is_executable(&edit->node->stat),
 	};
-	bndl__ledger_entry *written = bndl__alloc(arena, sizeof(*written));
+	bndl__ledger_entry *written =
+		owner ? bndl__map_obtain(arena, &saver->written, owner->id, sizeof(*written)) :
+			NULL;
 
-	if (!owner || !written)
+	if (!written)
 		return;
 	written->id = owner->id;
-	if (owner->written)
+	if (owner->written && owner->written != written)
 		bndl__list_extend(arena, &written->outputs, &owner->written->outputs);
 	bndl__list_add_copy(arena, &written->outputs, &record, sizeof(record));
 	owner->written = written;

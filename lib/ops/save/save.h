@@ -50,6 +50,7 @@ typedef struct bndl__saver {
 	BNDL__LIST_OF(bndl__edit) edits;
 	BNDL__LIST_OF(bndl__source_file) sources; /* those that are to be written */
 	bndl__map by_path;                        /* every source file that was opened */
+	bndl__map written; /* by a bundle's id: its ledger entry, once that has new files too */
 } bndl__saver;
 
 /* save.c: whether the step's output was deployed as its source gives it now. */
