@@ -29,8 +29,9 @@ bool bndl__match_operands(bndl__session *session, const bndl__operands *operands
 		bndl__path_resolve(arena, session->workspace.folder,
 				   bndl__without_tilde(arena, session->workspace.home, path));
 	/* The workspace finds a path inside it fastest by the relative one. */
-	const bndl__path_node *node = bndl__workspace_find(
-		&session->workspace, bndl__display_path(session->workspace.folder, location));
+	const char *below = bndl__path_below(session->workspace.folder, location);
+	const bndl__path_node *node =
+		bndl__workspace_find(&session->workspace, below ? below : location);
 	bool matches = false;
 
 	BNDL__FOR (operand, operands)
