@@ -78,6 +78,7 @@ void bndl__write_grants(bndl__changeset *changeset, const bndl__grants *grants,
 		return;
 	edit->before = &grants->version;
 	edit->has_user_data = true;
+	edit->is_in_common_folder = true;
 }
 
 void bndl__add_grants(bndl__changeset *changeset, const bndl__list *paths)

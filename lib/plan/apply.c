@@ -170,6 +170,10 @@ static bool gather_changes(apply_state *apply)
 	bndl__folder_copy *copy = apply->changeset->copy;
 	size_t mark = session->report->diagnostics.count;
 
+	BNDL__FOR (edit, &apply->changeset->edits)
+		if (edit->is_in_common_folder && edit->text)
+			bndl__transaction_need_common_folder(&apply->transaction,
+							     edit->node->parent);
 	if (copy && !bndl__add_copy(copy, &apply->transaction))
 		return false;
 	BNDL__FOR (target, &session->targets)

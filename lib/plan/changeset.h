@@ -18,7 +18,8 @@ typedef struct bndl__file_edit {
 	const bndl__version *before; /* optional: of the text that it was made from */
 	bndl__file *file;            /* if set, its bytes are written, and text is "" */
 	bool has_user_data;
-	bool backed_up; /* what it holds now is saved as a backup */
+	bool is_in_common_folder; /* other projects write to its folder too */
+	bool backed_up;           /* what it holds now is saved as a backup */
 	bool derived; /* it follows from the receipts, or holds a time: the digest leaves it out */
 
 	/* The planner's own. */

@@ -60,15 +60,14 @@ static int make_own_folder(const bndl__workspace *workspace, const char *path)
 	return bndl__make_folder_as(workspace->handle, path, workspace->home ? 0700 : 0777);
 }
 
-/* Makes the folder and those above it, and notes which they were. */
-static int make_folders(bndl__staging *staging, bndl__path_node *node)
+int bndl__make_folders(bndl__staging *staging, bndl__path_node *node)
 {
 	bndl__workspace *workspace = staging->workspace;
 
 	if (bndl__exists(&node->stat))
 		return bndl__is_folder(&node->stat) ? 0 : ENOTDIR;
 
-	int error = make_folders(staging, node->parent);
+	int error = bndl__make_folders(staging, node->parent);
 
 	if (!error)
 		bndl__list_add(&workspace->report->arena, &staging->made, node->path);
@@ -126,7 +125,7 @@ static int add_area(bndl__staging *staging, const char *path, uint64_t mount)
 int bndl__make_local_folder(bndl__staging *staging)
 {
 	bndl__path_node *local = bndl__workspace_find(staging->workspace, staging->local);
-	int error = local ? make_folders(staging, local) : ENOMEM;
+	int error = local ? bndl__make_folders(staging, local) : ENOMEM;
 
 	return error ? error : write_ignore_file(staging);
 }

@@ -29,11 +29,13 @@ typedef struct bndl__staging {
 	 * change time, which no copy of the project can reproduce. */
 	bndl__file_stat seal;
 	bndl__list areas; /* of bndl__area, the main one first */
-	bndl__list made; /* the folders above the main one that were made for it, outermost first */
+	bndl__list made;  /* the folders that were made in place, outermost first */
 } bndl__staging;
 
 /* Works out the names, and touches nothing. False after an error. */
 bool bndl__staging_name(bndl__staging *staging, bndl__workspace *workspace);
+/* Makes the folder and those above it, and notes which they were. Returns 0 or an errno value. */
+int bndl__make_folders(bndl__staging *staging, bndl__path_node *node);
 /* Makes the workspace's local folder, which git ignores. Returns 0 or an errno value. */
 int bndl__make_local_folder(bndl__staging *staging);
 /* Makes the main folder, and the workspace's own if need be. False after an error. */
@@ -43,7 +45,8 @@ const char *bndl__side_area_name(const bndl__staging *staging);
 /* Gives each bndl__change a slot, which is a name in a staging folder, and writes its new file
  * there. Changes that are needless by now are dropped. False after an error. */
 bool bndl__stage_changes(bndl__staging *staging, bndl__list *changes);
-/* Removes it all, and the folders above that it leaves empty. Returns 0 or an errno value. */
+/* Removes it all, and the folders made in place that are left empty. Returns 0 or an errno value.
+ */
 int bndl__staging_discard(bndl__staging *staging);
 
 /* Makes the missing folders above path, without memory. Returns 0 or an errno value. */

@@ -114,6 +114,13 @@ bool bndl__transaction_make_folder(bndl__transaction *transaction, bndl__path_no
 	return node && need_folder(transaction, node);
 }
 
+void bndl__transaction_need_common_folder(bndl__transaction *transaction, bndl__path_node *node)
+{
+	transaction->common_folder = node;
+	for (; node; node = node->parent)
+		node->needed = true;
+}
+
 void bndl__transaction_prune(bndl__transaction *transaction, bndl__path_node *node)
 {
 	bndl__change *change = NULL;
@@ -213,8 +220,11 @@ static int sync_renames(const commit *self)
 static bool stage(commit *self)
 {
 	bndl__transaction *transaction = self->transaction;
+	bndl__path_node *common = transaction->common_folder;
 
 	if (!bndl__staging_open(&self->staging) ||
+	    (common && !succeeded(self, bndl__make_folders(&self->staging, common), common->path,
+				  "cannot create")) ||
 	    !bndl__stage_changes(&self->staging, self->changes) ||
 	    (transaction->verify && !transaction->verify(transaction, transaction->verify_data)))
 		return false;
@@ -412,11 +422,10 @@ bool bndl__transaction_commit(bndl__transaction *transaction)
 	return false;
 }
 
-/* Staging makes the folders above it, and removes them if they are left empty. */
-static void look_again_at_staging(bndl__workspace *workspace)
+/* Staging makes some folders in place, and removes them if they are left empty. */
+static void look_again_at_folders(bndl__workspace *workspace, bndl__path_node *innermost)
 {
-	for (bndl__path_node *node = bndl__workspace_find(workspace, workspace->local); node;
-	     node = node->parent) {
+	for (bndl__path_node *node = innermost; node; node = node->parent) {
 		const char *location =
 			bndl__node_location(&workspace->report->arena, workspace, node);
 		bndl__file_stat stat;
@@ -424,8 +433,6 @@ static void look_again_at_staging(bndl__workspace *workspace)
 		if (bndl__is_absent(bndl__stat(BNDL__NO_DIR, location, &stat)))
 			node->stat = stat;
 	}
-	if (!bndl__exists(&workspace->root->stat))
-		bndl__workspace_close(workspace);
 }
 
 void bndl__transaction_rewind(bndl__transaction *transaction)
@@ -448,5 +455,8 @@ void bndl__transaction_rewind(bndl__transaction *transaction)
 		node->change = NULL;
 		node->needed = false;
 	}
-	look_again_at_staging(workspace);
+	look_again_at_folders(workspace, transaction->common_folder);
+	look_again_at_folders(workspace, bndl__workspace_find(workspace, workspace->local));
+	if (!bndl__exists(&workspace->root->stat))
+		bndl__workspace_close(workspace);
 }

@@ -544,6 +544,29 @@ TEST_EACH(naming_a_link_does_not_allow_writing_through_it, COUNT(writers))
 	ck_assert_str_ne(sh("ls -A ../elsewhere"), "");
 }
 
+static void grant_elsewhere(void *data, bndl_phase phase, size_t done, size_t total)
+{
+	(void)data;
+	(void)total;
+	if (phase == BNDL_PHASE_COMMIT && !done)
+		ctl(0, "-C ../other allow ../saw");
+}
+
+TEST(another_project_may_make_the_folder_of_grants_meanwhile)
+{
+	const bndl_add_options options = { sizeof(options), "../saw" };
+	bndl_plan *plan;
+
+	write_file("../saw/SKILL.md", "---\nname: saw\ndescription: d\n---\nCut.\n");
+	sh("mkdir ../other");
+	bndl_context_set_progress(test_context(), grant_elsewhere, NULL);
+	ck_assert_int_eq(bndl_plan_add(&plan, test_context(), &options), BNDL_OK);
+	ck_assert_int_eq(bndl_plan_apply(plan), BNDL_OK);
+	bndl_plan_free(plan);
+	assert_contains(ctl(0, "allow").out, "/saw");
+	assert_contains(ctl(0, "-C ../other allow").out, "/saw");
+}
+
 TEST(a_teammate_without_the_corpus_keeps_its_files)
 {
 	deploy_tidy("rule\n");
