@@ -346,6 +346,14 @@ static bndl_status plan_save(bndl_plan **out, bndl_context *context, uint64_t fl
 	return bndl_plan_save(out, context, &options);
 }
 
+static bndl_status plan_save_of_file(bndl_plan **out, bndl_context *context, uint64_t flags)
+{
+	static const char *const paths[] = { ".agents/skills/saw/SKILL.md" };
+	const bndl_save_options options = { sizeof(options), paths, 1, .flags = flags };
+
+	return bndl_plan_save(out, context, &options);
+}
+
 static bndl_status plan_override(bndl_plan **out, bndl_context *context, uint64_t flags)
 {
 	static const char *const paths[] = { ".claude/skills/saw" };
@@ -539,6 +547,7 @@ static const scenario scenarios[] = {
 	{ "personal use", prepare_personal, plan_use, .flags = LOCK },
 	{ "personal remove", prepare_personal_removal, plan_remove, .flags = LOCK },
 	{ "save", prepare_edits, plan_save, .flags = LOCK },
+	{ "save of one file", prepare_edits, plan_save_of_file, .flags = LOCK },
 	{ "save into a new bundle", prepare_override, plan_override, .flags = LOCK },
 	{ "restore", prepare_backup, plan_restore, .flags = LOCK },
 	{ "add", prepare_addition, plan_add, .flags = LOCK },

@@ -24,7 +24,7 @@ typedef struct scenario {
 	size_t threads; /* 0 for one; with more, only a sample of the calls is tried */
 } scenario;
 
-enum { SCENARIO_COUNT = 39 };
+enum { SCENARIO_COUNT = 40 };
 
 const scenario *scenario_at(int index);
 
