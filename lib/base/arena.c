@@ -12,15 +12,13 @@
 #endif
 
 enum { ALIGNMENT = 8, CHUNK_SIZE = BNDL_ARENA_CHUNK_SIZE, LEAST_RECYCLED = 128 * 1024 };
-/* An arena that has grown takes larger chunks, but none that malloc() would map by itself. Once it
- * holds as much as a huge page, it takes those. */
-enum { SMALL_CHUNKS = 8, LARGE_CHUNKS = 16, LARGE_CHUNK_SIZE = CHUNK_SIZE * 7 / 2 };
+/* An arena that has grown takes larger chunks, but none that malloc() would map by itself. */
+enum { SMALL_CHUNKS = 8, LARGE_CHUNK_SIZE = CHUNK_SIZE * 7 / 2 };
 
 struct bndl__chunk {
 	struct bndl__chunk *next;
 	void *kept;
-	char *start; /* of the bytes that are in use, in data or in the kept block */
-	size_t size;
+	size_t size; /* of the kept block if there is one, else of data */
 	_Alignas(ALIGNMENT) char data[];
 };
 
@@ -39,7 +37,6 @@ static char *add_chunk(bndl__arena *arena, size_t size)
 	}
 	chunk->next = arena->chunks;
 	chunk->kept = NULL;
-	chunk->start = chunk->data;
 	chunk->size = size;
 	arena->chunks = chunk;
 	return chunk->data;
@@ -52,29 +49,16 @@ static void take_spare(bndl__arena *arena)
 	arena->spares = arena->spares->next;
 }
 
-/* It must be aligned, so it is cut from twice as much. The rest is never touched. */
-static bool add_huge_page(bndl__arena *arena)
+static bool add_room(bndl__arena *arena)
 {
-	char *data = add_chunk(arena, 2 * BNDL__HUGE_PAGE_SIZE);
+	size_t size = arena->refills++ < SMALL_CHUNKS ? CHUNK_SIZE : LARGE_CHUNK_SIZE;
+	char *data = add_chunk(arena, size);
 
 	if (!data)
 		return false;
-	arena->chunks->start = data + -(uintptr_t)data % BNDL__HUGE_PAGE_SIZE;
-	arena->chunks->size = BNDL__HUGE_PAGE_SIZE;
-	bndl__prefer_huge_page(arena->chunks->start);
-	return true;
-}
-
-static bool add_room(bndl__arena *arena)
-{
-	size_t size = arena->refills < SMALL_CHUNKS ? CHUNK_SIZE : LARGE_CHUNK_SIZE;
-
-	if (arena->refills++ < SMALL_CHUNKS + LARGE_CHUNKS ? !add_chunk(arena, size) :
-							     !add_huge_page(arena))
-		return false;
-	arena->next = arena->chunks->start;
-	arena->room = arena->chunks->size;
-	bndl__will_fill(arena->next, arena->room);
+	bndl__will_fill(data, size);
+	arena->next = data;
+	arena->room = size;
 	return true;
 }
 
@@ -128,7 +112,7 @@ bool bndl__arena_keep(bndl__arena *arena, void *block, size_t size)
 {
 	if (!add_chunk(arena, 0))
 		return false;
-	arena->chunks->kept = arena->chunks->start = block;
+	arena->chunks->kept = block;
 	arena->chunks->size = size;
 	return true;
 }
@@ -187,6 +171,11 @@ void bndl__scratch_free(bndl__arena *scratch, bndl__arena *arena)
 	bndl__arena_free(scratch);
 }
 
+static void *bytes_of(struct bndl__chunk *chunk)
+{
+	return chunk->kept ? chunk->kept : chunk->data;
+}
+
 bool bndl__arena_checkpoint(bndl__arena *arena, bndl__checkpoint *checkpoint)
 {
 	size_t size = 1;
@@ -202,7 +191,7 @@ bool bndl__arena_checkpoint(bndl__arena *arena, bndl__checkpoint *checkpoint)
 	}
 	*checkpoint = (bndl__checkpoint){ *arena, copy };
 	for (struct bndl__chunk *chunk = arena->chunks; chunk; chunk = chunk->next) {
-		memcpy(copy, chunk->start, chunk->size);
+		memcpy(copy, bytes_of(chunk), chunk->size);
 		copy += chunk->size;
 	}
 	*arena = (bndl__arena){ .failed = arena->failed };
@@ -216,7 +205,7 @@ void bndl__arena_rewind(bndl__arena *arena, const bndl__checkpoint *checkpoint)
 	bndl__arena_free(arena);
 	arena->failed = checkpoint->earlier.failed;
 	for (struct bndl__chunk *chunk = checkpoint->earlier.chunks; chunk; chunk = chunk->next) {
-		memcpy(chunk->start, copy, chunk->size);
+		memcpy(bytes_of(chunk), copy, chunk->size);
 		copy += chunk->size;
 	}
 }

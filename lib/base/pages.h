@@ -1,4 +1,4 @@
-/* Hints about memory, declared here for the arena. lib/os/pages.c makes the calls. */
+/* A hint about memory, declared here for the arena. lib/os/pages.c makes the call. */
 #ifndef BNDL_BASE_PAGES_H
 #define BNDL_BASE_PAGES_H
 
@@ -7,11 +7,5 @@
 /* Says that all of a new block is about to be written. Linux then maps its pages in one go, for a
  * third less than a fault on each. It changes no byte, and does nothing for a small block. */
 void bndl__will_fill(void *block, size_t size);
-
-#define BNDL__HUGE_PAGE_SIZE ((size_t)2 * 1024 * 1024)
-
-/* Asks that a new block of that size and alignment be one page, which Linux maps and frees several
- * times as fast as small ones. */
-void bndl__prefer_huge_page(void *block);
 
 #endif

@@ -20,12 +20,3 @@ void bndl__will_fill(void *block, size_t size)
 	(void)block, (void)size;
 #endif
 }
-
-void bndl__prefer_huge_page(void *block)
-{
-#ifdef MADV_HUGEPAGE
-	(void)madvise(block, BNDL__HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-#else
-	(void)block;
-#endif
-}
