@@ -56,8 +56,7 @@ static bool add_file(bndl__json_file *file, bndl__sidecar_record *record, const 
 				   "is not a path inside this folder, and is never acted on");
 		return false;
 	}
-	record->is_bundled |=
-		bndl__equal(json_string_value(json_object_get(row, "source")), "bundled");
+	record->is_bundled |= bndl__equal(bndl__json_peek_string(row, "source"), "bundled");
 	bndl__pair_add(arena, &record->files,
 		       bndl__path_join(arena, folder, bndl__copy(arena, key)),
 		       bndl__bare_hash(bndl__json_get_string(arena, row, "hash")));

@@ -59,8 +59,7 @@ static void add_from_hashes(entry_reader *in, const bndl__aiwg_folder *location,
 		if (!found.name || location->prefix)
 			continue;
 		found.hash = bndl__bare_hash(json_string_value(value));
-		found.source_hash =
-			bndl__bare_hash(json_string_value(json_object_get(sources, key)));
+		found.source_hash = bndl__bare_hash(bndl__json_peek_string(sources, key));
 		if (location->suffix)
 			add_hashed(in, index, found, location->suffix);
 		found.is_expected = !location->is_secondary;

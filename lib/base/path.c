@@ -111,3 +111,9 @@ bool bndl__path_is_plain(const char *path)
 			return !*path;
 	}
 }
+
+void bndl__note_path(bndl__arena *arena, bndl__map *paths, const char *path, const void *value)
+{
+	while (*path && !bndl__map_claim(arena, paths, path, value))
+		path = bndl__path_parent(arena, path);
+}

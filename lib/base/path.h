@@ -2,7 +2,7 @@
 #ifndef BNDL_BASE_PATH_H
 #define BNDL_BASE_PATH_H
 
-#include "base/arena.h"
+#include "base/map.h"
 
 /* folder/name, or name alone if folder is empty. */
 const char *bndl__path_join(bndl__arena *arena, const char *folder, const char *name);
@@ -20,5 +20,8 @@ const char *bndl__display_path(const char *folder, const char *path);
 size_t bndl__path_depth(const char *path);
 /* Whether path is relative and has no empty, "." or ".." component and no control character. */
 bool bndl__path_is_plain(const char *path);
+
+/* Notes a file's path, and the folders above it, in a map such as a tree's paths. */
+void bndl__note_path(bndl__arena *arena, bndl__map *paths, const char *path, const void *value);
 
 #endif

@@ -25,6 +25,11 @@ typedef struct claim_collector {
 	BNDL__LIST_OF(bndl__path_node) unexamined;
 } claim_collector;
 
+const bndl__output_record *bndl__shared_record(const bndl__claim *claim)
+{
+	return claim->recorded ? claim->recorded : claim->written;
+}
+
 const bndl__output_record *bndl__local_record(const bndl__claim *claim)
 {
 	return claim->written ? claim->written : claim->recorded;

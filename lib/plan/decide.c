@@ -278,9 +278,7 @@ static const bndl__remaining *remaining_of(bndl__arena *arena, bndl__bundle_plan
  * file of the same provider. */
 static bool has_left_its_bundle(bndl__arena *arena, const bndl__claim *claim)
 {
-	const bndl__output_record *record = !claim          ? NULL :
-					    claim->recorded ? claim->recorded :
-							      claim->written;
+	const bndl__output_record *record = claim ? bndl__shared_record(claim) : NULL;
 
 	if (!record || !(bndl__refreshed(claim->request) & record->providers))
 		return false;

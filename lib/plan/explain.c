@@ -71,8 +71,7 @@ static bndl__provider_set providers_of(const bndl_step *step)
 	bndl__provider_set providers = 0;
 
 	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
-		const bndl__output_record *record =
-			claim->recorded ? claim->recorded : claim->written;
+		const bndl__output_record *record = bndl__shared_record(claim);
 
 		if (claim->request != step->outcome.primary->request)
 			continue;

@@ -11,8 +11,7 @@
 const bndl__hook_dialect *bndl__hook_dialect_of_step(const bndl_step *step)
 {
 	for (const bndl__claim *claim = step->outcome.claims; claim; claim = claim->next) {
-		const bndl__output_record *record =
-			claim->recorded ? claim->recorded : claim->written;
+		const bndl__output_record *record = bndl__shared_record(claim);
 		const bndl_artifact *artifact = claim->output ? claim->output->artifact : NULL;
 		/* The ledger does not say what an output belongs to, but its path does. */
 		const bndl__hook_dialect *by_path =
@@ -190,32 +189,18 @@ static bndl__json_span *read_value(bndl__session *session, const char *path, con
 const char *bndl__why_hooks_are_off(bndl__session *session, const bndl__provider *provider,
 				    const char *path)
 {
-	static const struct {
-		const char *provider;
-		const char *file; /* NULL for the file that has the hooks */
-		const char *pointer;
-		char off; /* how the value starts */
-	} switches[] = {
-		{ "claude", NULL, "/disableAllHooks", 't' },
-		{ "copilot", NULL, "/disableAllHooks", 't' },
-		{ "copilot", ".github/copilot/settings.json", "/disableAllHooks", 't' },
-		{ "factory", ".factory/settings.json", "/hooksDisabled", 't' },
-		{ "gemini", NULL, "/hooksConfig/enabled", 'f' },
-	};
+	const bndl__hook_dialect *dialect = bndl__hook_dialect_of(provider);
 
-	for (size_t i = 0; i < BNDL__COUNT(switches); i++) {
-		if (!bndl__equal(switches[i].provider, provider->id))
-			continue;
-
-		const char *file = switches[i].file ?
-					   bndl__session_path(session, provider, switches[i].file) :
-					   path;
+	for (const bndl__hook_switch *each = dialect ? dialect->switches : NULL;
+	     each && each->pointer; each++) {
+		const char *file =
+			each->file ? bndl__session_path(session, provider, each->file) : path;
 		const bndl__json_span *value =
-			file ? read_value(session, file, switches[i].pointer) : NULL;
+			file ? read_value(session, file, each->pointer) : NULL;
 
-		if (value && bndl__span_opener(value) == switches[i].off)
+		if (value && bndl__span_opener(value) == (each->off ? 't' : 'f'))
 			return bndl__format(&session->report->arena, "%s in %s turns it off",
-					    switches[i].pointer + 1, file);
+					    each->pointer + 1, file);
 	}
 	return NULL;
 }

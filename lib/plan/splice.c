@@ -40,15 +40,17 @@ static bool is_ours(const bndl__shared_file *shared, const char *container)
 
 const char *bndl__made_container(bndl__arena *arena, const bndl_step *step)
 {
+	static const bool yes = true;
+	static const bool no = false;
 	bndl__shared_file *shared = step->target->shared;
 	const char *pointer = container_of(step);
 
 	for (size_t length = 0;; length += 1 + strcspn(pointer + length + 1, "/")) {
 		const char *container = bndl__copy_bytes(arena, pointer, length);
-		const char *answer = bndl__map_get(&shared->ours, container);
+		const bool *answer = bndl__map_get(&shared->ours, container);
 
 		if (!answer) {
-			answer = is_ours(shared, container) ? "yes" : "";
+			answer = is_ours(shared, container) ? &yes : &no;
 			bndl__map_put(arena, &shared->ours, container, answer);
 		}
 		if (*answer)

@@ -48,7 +48,7 @@ static const char *without_wrappers(bndl__arena *arena, const char *text)
 
 	json_array_foreach (json_object_get(group, "hooks"), index, handler) {
 		json_t *arguments = json_object_get(handler, "args");
-		const char *status = json_string_value(json_object_get(handler, "statusMessage"));
+		const char *status = bndl__json_peek_string(handler, "statusMessage");
 
 		if (json_array_size(arguments) < 4 || !has_argument(arguments, 0, "-c") ||
 		    !has_argument(arguments, 1, "exec \"$@\"") || !has_argument(arguments, 2, "sh"))

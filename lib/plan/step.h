@@ -192,6 +192,8 @@ bndl__steps bndl__steps_to_preview(const bndl__changeset *changeset);
 
 /* Helpers that several stages use. */
 
+/* The claim's record in the receipt, else in the ledger, else NULL. */
+const bndl__output_record *bndl__shared_record(const bndl__claim *claim);
 /* The claim's record in the ledger, else in the receipt, else NULL. */
 const bndl__output_record *bndl__local_record(const bndl__claim *claim);
 /* Whether some bundle wants the step's output. */

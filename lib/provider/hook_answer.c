@@ -43,11 +43,6 @@ static void add_reason(run_summary *self, bndl__list *reasons, const char *text)
 		bndl__list_add(self->arena, reasons, "A hook objects, and gives no reason.");
 }
 
-static const char *text_at(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
 static void read_decision(run_summary *self, const char *decision, const char *reason,
 			  bool succeeded)
 {
@@ -62,13 +57,13 @@ static void read_decision(run_summary *self, const char *decision, const char *r
 /* Some scripts see from their environment which client runs them, and answer as that one asks. */
 static void read_foreign_keys(run_summary *self, const json_t *root, bool succeeded)
 {
-	read_decision(self, text_at(root, "permissionDecision"),
-		      text_at(root, "permissionDecisionReason"), succeeded);
-	if (!bndl__equal(text_at(root, "permission"), "allow"))
-		read_decision(self, text_at(root, "permission"), text_at(root, "user_message"),
-			      false);
-	add_text(self, &self->contexts, text_at(root, "additionalContext"));
-	add_text(self, &self->contexts, text_at(root, "additional_context"));
+	read_decision(self, bndl__json_peek_string(root, "permissionDecision"),
+		      bndl__json_peek_string(root, "permissionDecisionReason"), succeeded);
+	if (!bndl__equal(bndl__json_peek_string(root, "permission"), "allow"))
+		read_decision(self, bndl__json_peek_string(root, "permission"),
+			      bndl__json_peek_string(root, "user_message"), false);
+	add_text(self, &self->contexts, bndl__json_peek_string(root, "additionalContext"));
+	add_text(self, &self->contexts, bndl__json_peek_string(root, "additional_context"));
 }
 
 static void read_json(run_summary *self, json_t *root, bool succeeded)
@@ -78,18 +73,19 @@ static void read_json(run_summary *self, json_t *root, bool succeeded)
 	json_t *input = json_object_get(permission ? permission : own, "updatedInput");
 	size_t allowed = self->allowed;
 
-	read_decision(self, text_at(root, "decision"), text_at(root, "reason"), succeeded);
-	read_decision(self, text_at(own, "permissionDecision"),
-		      text_at(own, "permissionDecisionReason"), succeeded);
-	read_decision(self, text_at(permission, "behavior"), text_at(permission, "message"),
-		      succeeded);
+	read_decision(self, bndl__json_peek_string(root, "decision"),
+		      bndl__json_peek_string(root, "reason"), succeeded);
+	read_decision(self, bndl__json_peek_string(own, "permissionDecision"),
+		      bndl__json_peek_string(own, "permissionDecisionReason"), succeeded);
+	read_decision(self, bndl__json_peek_string(permission, "behavior"),
+		      bndl__json_peek_string(permission, "message"), succeeded);
 	read_foreign_keys(self, root, succeeded);
 	/* A run counts once, in however many keys it allows. */
 	self->allowed = allowed + (self->allowed > allowed);
 	if (json_is_false(json_object_get(root, "continue")))
-		add_reason(self, &self->halts, text_at(root, "stopReason"));
-	add_text(self, &self->contexts, text_at(own, "additionalContext"));
-	add_text(self, &self->messages, text_at(root, "systemMessage"));
+		add_reason(self, &self->halts, bndl__json_peek_string(root, "stopReason"));
+	add_text(self, &self->contexts, bndl__json_peek_string(own, "additionalContext"));
+	add_text(self, &self->messages, bndl__json_peek_string(root, "systemMessage"));
 	if (json_is_object(input) && !self->input && self->spec->objection == BNDL__REFUSES)
 		self->input = json_incref(input);
 }

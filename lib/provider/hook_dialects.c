@@ -8,6 +8,7 @@
 #define ON(event) [BNDL__##event]
 #define TOOLS(...) ((const bndl__hook_tool[]){ __VA_ARGS__, { 0 } })
 #define WORDS(...) ((const bndl__hook_word[]){ __VA_ARGS__, { 0 } })
+#define SWITCHES(...) ((const bndl__hook_switch[]){ __VA_ARGS__, { 0 } })
 #define SAME(name) { name, name }
 #define PATCH(name, key) { name, "Write", BNDL__PATCH, key }, { name, "Edit", BNDL__PATCH, key }
 #define FILE_ARGUMENT(name) \
@@ -45,6 +46,7 @@ const bndl__event_spec bndl__events[BNDL__EVENT_COUNT] = {
 const bndl__hook_dialect bndl__hook_dialects[] = {
 	{
 		.provider = "claude",
+		.switches = SWITCHES({ "/disableAllHooks", true }),
 		.settings = {
 			.file = ".claude/settings.json", .container = "/hooks",
 			.local = ".claude/settings.local.json",
@@ -76,6 +78,8 @@ const bndl__hook_dialect bndl__hook_dialects[] = {
 	{
 		/* VS Code reads the same files, and has tools of its own. */
 		.provider = "copilot",
+		.switches = SWITCHES({ "/disableAllHooks", true },
+				     { "/disableAllHooks", true, ".github/copilot/settings.json" }),
 		.settings = { .container = "/hooks" },
 		.folder = ".github/hooks", .suffix = ".json",
 		.shape = BNDL__HOOK_LIST, .needs_version = true,
@@ -189,6 +193,7 @@ const bndl__hook_dialect bndl__hook_dialects[] = {
 	},
 	{
 		.provider = "gemini",
+		.switches = SWITCHES({ "/hooksConfig/enabled", false }),
 		.settings = { .file = ".gemini/settings.json", .container = "/hooks" },
 		.trust_step = "runs hooks once you trust the folder",
 		.events = {
@@ -225,6 +230,7 @@ const bndl__hook_dialect bndl__hook_dialects[] = {
 	},
 	{
 		.provider = "factory",
+		.switches = SWITCHES({ "/hooksDisabled", true, ".factory/settings.json" }),
 		.settings = { .file = ".factory/hooks.json", .container = "" },
 		.older_file = "settings.json",
 		.trust_step = "runs hooks once you trust the folder",

@@ -98,6 +98,13 @@ typedef struct bndl__answer_syntax {
 	bool failure_blocks;     /* it takes any exit status but 0 for a refusal */
 } bndl__answer_syntax;
 
+/* A setting that turns all of a client's hooks off. */
+typedef struct bndl__hook_switch {
+	const char *pointer;
+	bool off;         /* the value that does */
+	const char *file; /* NULL for the file that has the hooks */
+} bndl__hook_switch;
+
 typedef struct bndl__hook_dialect {
 	const char *provider; /* its id */
 
@@ -121,6 +128,7 @@ typedef struct bndl__hook_dialect {
 	const bndl__hook_word *arguments; /* in the input of those tools */
 	const bndl__hook_word *fields;    /* of the payload */
 	const bndl__hook_word *causes;    /* values of an event's subject */
+	const bndl__hook_switch *switches;
 	/* An MCP tool is <prefix><server><separator><tool>; without a separator, <prefix><tool>. */
 	const char *server_prefix;
 	const char *server_separator;

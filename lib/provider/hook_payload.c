@@ -35,11 +35,6 @@ static void report_missing(translation *self, const char *field)
 	bndl__error(self->report, BNDL_INVALID, "hook-payload", SOURCE, "has no %s", field);
 }
 
-static const char *text_at(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
 /* The client's key wins over one of Claude Code's name, as it is the one that the client acts on.
  */
 static void rename_keys(bndl__arena *arena, json_t *object, const bndl__hook_word *words,
@@ -71,8 +66,8 @@ static void add_payload(translation *self)
  * tilde for the home folder, so such a path must not look as if it lay in the project. */
 static void resolve_file(translation *self, json_t *input)
 {
-	const char *path = text_at(input, "file_path");
-	const char *folder = text_at(self->root, "cwd");
+	const char *path = bndl__json_peek_string(input, "file_path");
+	const char *folder = bndl__json_peek_string(self->root, "cwd");
 
 	if (!path || !*path)
 		report_missing(self, "name of a file for its tool");
@@ -94,7 +89,7 @@ static void add_call(translation *self, const char *tool, json_t *input)
 		return;
 	if (bndl__index_of(file_tools, tool) >= 0)
 		resolve_file(self, input);
-	else if (bndl__equal(tool, "Bash") && !text_at(input, "command"))
+	else if (bndl__equal(tool, "Bash") && !bndl__json_peek_string(input, "command"))
 		report_missing(self, "command for its shell");
 	bndl__json_set_string(self->arena, self->root, "tool_name", tool);
 	bndl__json_set(self->arena, self->root, "tool_input", json_incref(input));
@@ -108,7 +103,8 @@ static const char *patch_in(json_t *input, const char *key)
 	json_t *value;
 
 	if (json_is_string(input) || key)
-		return json_is_string(input) ? json_string_value(input) : text_at(input, key);
+		return json_is_string(input) ? json_string_value(input) :
+					       bndl__json_peek_string(input, key);
 	json_object_foreach (input, name, value)
 		if (json_is_string(value) && strstr(json_string_value(value), "*** Begin Patch"))
 			return json_string_value(value);
@@ -236,7 +232,7 @@ static void translate_other_event(translation *self)
 		cause = bndl__claude_word(self->dialect->causes, cause, subject);
 		bndl__json_set_string(self->arena, self->root, subject, cause);
 	}
-	if (self->event->kind == BNDL__PROMPT && !text_at(self->root, "prompt"))
+	if (self->event->kind == BNDL__PROMPT && !bndl__json_peek_string(self->root, "prompt"))
 		report_missing(self, "prompt");
 	else if (!subject || self->matcher.matches_all ||
 		 (cause && bndl__matcher_matches(&self->matcher, cause)))
@@ -250,7 +246,7 @@ static void complete_fields(translation *self)
 {
 	json_t *root = self->root;
 	json_t *folder = json_array_get(json_object_get(root, "workspace_roots"), 0);
-	const char *cwd = text_at(root, "cwd");
+	const char *cwd = bndl__json_peek_string(root, "cwd");
 	const bndl__event_spec *spec = &bndl__events[self->event->kind];
 
 	rename_keys(self->arena, root, self->dialect->fields, NULL);

@@ -26,7 +26,7 @@ static json_t *handler_at(json_t *entry, size_t index)
 
 static const char *shell_text_in(bndl__arena *arena, const json_t *handler)
 {
-	const char *type = json_string_value(json_object_get(handler, "type"));
+	const char *type = bndl__json_peek_string(handler, "type");
 	const char *bash = bndl__json_get_string(arena, handler, "bash");
 
 	if (type && !bndl__equal(type, "command"))
@@ -37,7 +37,7 @@ static const char *shell_text_in(bndl__arena *arena, const json_t *handler)
 /* Copilot's folder and variables, which Claude Code has no keys for. */
 static void put_setting_up(bndl__buffer *out, const json_t *handler)
 {
-	const char *folder = json_string_value(json_object_get(handler, "cwd"));
+	const char *folder = bndl__json_peek_string(handler, "cwd");
 	json_t *variables = json_object_get(handler, "env");
 	const char *name;
 	json_t *value;

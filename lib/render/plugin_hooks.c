@@ -135,7 +135,7 @@ static bndl__map index_handlers(bndl__arena *arena, json_t *events)
 	json_object_foreach (events, event, groups) {
 		for (size_t i = 0; i < json_array_size(groups); i++) {
 			const json_t *group = json_array_get(groups, i);
-			const char *matcher = json_string_value(json_object_get(group, "matcher"));
+			const char *matcher = bndl__json_peek_string(group, "matcher");
 			const json_t *handler;
 
 			for (size_t j = 0;

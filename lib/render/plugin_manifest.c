@@ -223,8 +223,8 @@ const char *bndl__marketplace_text(bndl__arena *arena, const char *name,
 bool bndl__compare_plugin_manifest(bndl__json_file *file, const bndl_bundle *bundle)
 {
 	const char *name = bndl__plugin_name(&file->report->arena, bundle);
-	const char *old_name = json_string_value(json_object_get(file->root, "name"));
-	const char *old_version = json_string_value(json_object_get(file->root, "version"));
+	const char *old_name = bndl__json_peek_string(file->root, "name");
+	const char *old_version = bndl__json_peek_string(file->root, "version");
 
 	if (old_name && !bndl__equal(old_name, name))
 		bndl__json_finding(

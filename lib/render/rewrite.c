@@ -110,8 +110,7 @@ static void fill_index(bndl__writer *writer, bndl__bundle_index *index, const bn
 		const char *path = bndl__is_deployed_with_tree(file) ? file->path : "";
 
 		add_to_digest(&hasher, path);
-		while (*path && !bndl__map_claim(arena, &index->tree, path, file))
-			path = bndl__path_parent(arena, path);
+		bndl__note_path(arena, &index->tree, path, file);
 	}
 	BNDL__EACH (const bndl_artifact, artifact, &bundle->artifacts)
 		if (artifact->kind < BNDL_KIND_RULE)

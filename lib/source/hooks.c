@@ -88,7 +88,7 @@ static void check_hook(bndl__json_file *file, const bndl__json_path *at, json_t 
 {
 	check_action(file, at, value);
 	if (json_is_true(json_object_get(value, "optIn")) &&
-	    bndl__equal(json_string_value(json_object_get(value, "only")), "plugin"))
+	    bndl__equal(bndl__json_peek_string(value, "only"), "plugin"))
 		bndl__json_finding(file, BNDL__MEMBER(at, "only"), BNDL_SEVERITY_ERROR,
 				   "field-value", "an optIn hook never reaches a plugin")
 			->hint = "remove optIn or only";
@@ -139,7 +139,7 @@ const bndl__shape bndl__policy_shape = { BNDL__OBJECT, .members = policy_members
 
 static bndl_artifact *new_hook(bndl__arena *arena, const json_t *value)
 {
-	const char *only = json_string_value(json_object_get(value, "only"));
+	const char *only = bndl__json_peek_string(value, "only");
 	const char *description = bndl__json_get_string(arena, value, "description");
 	bndl__hook hook = {
 		.event = bndl__json_get_string(arena, value, "event"),

@@ -104,8 +104,6 @@ void bndl__grow_tree(bndl_report *report, bndl__tree *tree, const char *path);
 /* Whether a name at the top of the bundle belongs to a project that lies in the bundle's folder, or
  * is that folder. To take it in would copy each deployment into the next. */
 bool bndl__is_project_state(const bndl__loader *loader, const char *name);
-/* Notes a file's path, and the folders above it, in a map such as a tree's paths. */
-void bndl__note_path(bndl__arena *arena, bndl__map *paths, const char *path, const void *value);
 
 /* submodules.c */
 

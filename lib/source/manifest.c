@@ -40,7 +40,7 @@ static void take_entry_folders(reader *self, const json_t *root)
 	const json_t *blocks[] = { root, json_object_get(root, "extensionConfig"),
 				   json_object_get(root, "addonConfig") };
 	const json_t *framework = json_object_get(root, "frameworkConfig");
-	const char *base = json_string_value(json_object_get(framework, "path"));
+	const char *base = bndl__json_peek_string(framework, "path");
 
 	for (bndl_kind kind = BNDL_KIND_AGENT; kind <= BNDL_KIND_RULE; kind++) {
 		const char *plural = bndl__kind_plural(kind);
@@ -48,8 +48,7 @@ static void take_entry_folders(reader *self, const json_t *root)
 		for (size_t i = 0; i < BNDL__COUNT(blocks); i++) {
 			const json_t *entry = json_object_get(blocks[i], "entry");
 
-			add_entry_folder(self, plural,
-					 json_string_value(json_object_get(entry, plural)));
+			add_entry_folder(self, plural, bndl__json_peek_string(entry, plural));
 		}
 		if (base)
 			add_entry_folder(self, plural, bndl__path_join(self->arena, base, plural));
@@ -123,7 +122,7 @@ static void take_fields(reader *self, const bndl__json_file *file)
 
 	if (!self->lenient && bndl__is_bundle_id(id))
 		bundle->identity.id = id;
-	if (bndl__type_parse(&type, json_string_value(json_object_get(root, "type"))))
+	if (bndl__type_parse(&type, bndl__json_peek_string(root, "type")))
 		bundle->identity.type = type;
 	bundle->identity.name = bndl__json_get_string(arena, root, "name");
 	bundle->identity.version = bndl__json_get_string(arena, root, "version");
@@ -159,7 +158,7 @@ static bool load(reader *self, bndl__json_file *file, const bndl__found *folder)
 
 static void check_type(bndl__json_file *file, const char *wanted, const char *why, const char *hint)
 {
-	const char *declared = json_string_value(json_object_get(file->root, "type"));
+	const char *declared = bndl__json_peek_string(file->root, "type");
 	bndl_type type;
 
 	if (wanted && bndl__type_parse(&type, declared) && !bndl__equal(declared, wanted))
@@ -178,8 +177,8 @@ static void refuse_payload(bndl__json_file *outer, const char *problem)
 static void read_payload(reader *self, bndl__json_file *outer, const bndl__found *top)
 {
 	const json_t *config = json_object_get(outer->root, "pluginConfig");
-	const char *path = bndl__named_path(
-		self->arena, json_string_value(json_object_get(config, "payloadPath")));
+	const char *path =
+		bndl__named_path(self->arena, bndl__json_peek_string(config, "payloadPath"));
 	const bndl__found *payload =
 		path ? bndl__walk_find(self->report, &self->walk, top, path) : NULL;
 	bndl__json_file inner = { 0 };
@@ -196,7 +195,7 @@ static void read_payload(reader *self, bndl__json_file *outer, const bndl__found
 	if (!load(self, &inner, payload) && !self->lenient)
 		refuse_payload(outer, "the payload has no manifest.json");
 	if (!self->lenient)
-		check_type(&inner, json_string_value(json_object_get(config, "payloadType")),
+		check_type(&inner, bndl__json_peek_string(config, "payloadType"),
 			   "the plugin's payloadType is", "make the two agree");
 	bndl__json_close(&inner);
 }

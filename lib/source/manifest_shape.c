@@ -230,7 +230,7 @@ const char *bndl__config_block(bndl_type type)
 
 static void check_blocks(bndl__json_file *file, const bndl__json_path *at, json_t *value)
 {
-	const char *type_name = json_string_value(json_object_get(value, "type"));
+	const char *type_name = bndl__json_peek_string(value, "type");
 	bndl_type type;
 
 	if (!bndl__type_parse(&type, type_name))

@@ -44,7 +44,7 @@ void bndl__marketplace_close(bndl__marketplace *market)
 
 static const char *name_of(const json_t *entry)
 {
-	return json_string_value(json_object_get(entry, "name"));
+	return bndl__json_peek_string(entry, "name");
 }
 
 static bool is_local(const json_t *entry)
@@ -76,9 +76,9 @@ const char *bndl__marketplace_hint(const bndl__marketplace *market, const char *
 	bndl__arena *arena = &market->report->arena;
 	const bndl__list local = names_of(market, true);
 	const bndl__list remote = names_of(market, false);
-	const char *closest = name ? json_string_value(json_object_get(
-					     json_object_get(market->file.root, "renames"), name)) :
-				     NULL;
+	const char *closest =
+		name ? bndl__json_peek_string(json_object_get(market->file.root, "renames"), name) :
+		       NULL;
 	bndl__buffer hint = bndl__buffer_new(arena);
 
 	if (name && !closest)
@@ -113,7 +113,7 @@ static void refuse_remote(bndl__marketplace *market, const bndl__json_path *at, 
 	const char *where = NULL;
 
 	for (size_t i = 0; !where && i < BNDL__COUNT(keys); i++)
-		where = json_string_value(json_object_get(source, keys[i]));
+		where = bndl__json_peek_string(source, keys[i]);
 
 	bndl_diagnostic *error = BNDL__JSON_ERROR(
 		&market->file, at, "plugin-remote",

@@ -10,12 +10,6 @@
 
 enum { MOST_ALTERNATIVES = 64 };
 
-void bndl__note_path(bndl__arena *arena, bndl__map *paths, const char *path, const void *value)
-{
-	while (*path && !bndl__map_claim(arena, paths, path, value))
-		path = bndl__path_parent(arena, path);
-}
-
 bool bndl__is_project_state(const bndl__loader *loader, const char *name)
 {
 	const char *project = loader->project ?

@@ -153,11 +153,11 @@ void bndl__cache_put(bndl__cache *cache, bndl__cache_key key, const void *data, 
 {
 	if (!cache->is_open || cache->is_read_only || !is_key(key))
 		return;
-	(void)pthread_mutex_lock(&cache->lock);
+	bndl__mutex_lock(&cache->lock);
 	bndl__put_bytes(&cache->fresh, &(entry_header){ key, length }, sizeof(entry_header));
 	bndl__put_bytes(&cache->fresh, data, length);
 	cache->worth += FILE_COST + size;
-	(void)pthread_mutex_unlock(&cache->lock);
+	bndl__mutex_unlock(&cache->lock);
 }
 
 void bndl__cache_add(bndl__cache *cache, bndl__cache_key key, bndl__version version)
@@ -230,7 +230,8 @@ void bndl__cache_load(bndl__cache *cache, const bndl__workspace *workspace)
 
 	cache->opened = workspace->opened;
 	cache->fresh = bndl__buffer_new(&cache->memory);
-	cache->is_open = pthread_mutex_init(&cache->lock, NULL) == 0;
+	cache->lock = BNDL__UNLOCKED;
+	cache->is_open = true;
 	if (bndl__read_file(workspace->handle, bndl__cache_path(workspace), LARGEST_CACHE, &file,
 			    NULL) == 0 &&
 	    strip_checksum(&file)) {
@@ -244,8 +245,6 @@ void bndl__cache_load(bndl__cache *cache, const bndl__workspace *workspace)
 
 void bndl__cache_free(bndl__cache *cache)
 {
-	if (cache->is_open)
-		(void)pthread_mutex_destroy(&cache->lock);
 	bndl__buffer_free(&cache->fresh);
 	*cache = (bndl__cache){ 0 };
 }

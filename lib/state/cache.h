@@ -8,6 +8,7 @@
 #ifndef BNDL_STATE_CACHE_H
 #define BNDL_STATE_CACHE_H
 
+#include "os/mutex.h"
 #include "txn/content.h"
 #include "txn/workspace.h"
 
@@ -29,7 +30,7 @@ typedef struct bndl__cache {
 	struct bndl__cache_slot *slots;
 	atomic_bool *used; /* whether an entry was asked for */
 	size_t capacity;
-	pthread_mutex_t lock; /* of what follows */
+	bndl__mutex lock; /* of what follows */
 	bndl__arena memory;
 	bndl__buffer fresh; /* the cache entries that this run made */
 	uint64_t worth;     /* how many bytes of reading those will save */

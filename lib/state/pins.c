@@ -18,12 +18,12 @@ static bool is_digest(const char *string)
 
 static const bndl__shape commit_shape = { BNDL__STRING, .matches = bndl__is_commit_id,
 					  .form = "a whole commit id" };
-static const bndl__shape digest_shape = { BNDL__STRING, .matches = is_digest, .form = "a SHA-256" };
+const bndl__shape bndl__digest_shape = { BNDL__STRING, .matches = is_digest, .form = "a SHA-256" };
 
 const bndl__shape bndl__pin_shape =
 	BNDL__OPEN_OBJECT({ "git", &bndl__filled_shape, true }, { "ref", &bndl__filled_shape },
 			  { "path", &bndl__filled_shape }, { "commit", &commit_shape, true },
-			  { "sha256", &digest_shape, true });
+			  { "sha256", &bndl__digest_shape, true });
 
 bndl__git_location bndl__read_git_location(bndl__arena *arena, const json_t *object)
 {
@@ -37,7 +37,7 @@ static const bndl__pin *read_pin(bndl__arena *arena, const json_t *object)
 	bndl__pin pin = { bndl__read_git_location(arena, object),
 			  bndl__json_get_string(arena, object, "commit") };
 
-	return bndl__digest_parse(&pin.tree, json_string_value(json_object_get(object, "sha256"))) ?
+	return bndl__digest_parse(&pin.tree, bndl__json_peek_string(object, "sha256")) ?
 		       bndl__clone(arena, &pin, sizeof(pin)) :
 		       NULL;
 }
@@ -50,8 +50,7 @@ const bndl__pins *bndl__pins_read(bndl__arena *arena, const json_t *receipt)
 
 	if (!pins.source && !pins.plugin)
 		return NULL;
-	if (bndl__digest_parse(&approval,
-			       json_string_value(json_object_get(receipt, "approvedCode"))))
+	if (bndl__digest_parse(&approval, bndl__json_peek_string(receipt, "approvedCode")))
 		pins.approval = bndl__clone(arena, &approval, sizeof(approval));
 	return bndl__clone(arena, &pins, sizeof(pins));
 }

@@ -9,6 +9,7 @@
 #include "model/pin.h"
 
 extern const bndl__shape bndl__pin_shape;
+extern const bndl__shape bndl__digest_shape;
 
 /* From a receipt whose shape has been checked. NULL if it has no pin. */
 const bndl__pins *bndl__pins_read(bndl__arena *arena, const json_t *receipt);

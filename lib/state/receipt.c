@@ -721,13 +721,6 @@ typedef struct reader {
 	bndl__identity *identity;
 } reader;
 
-static bool is_digest(const char *string)
-{
-	bndl__digest digest;
-
-	return bndl__digest_parse(&digest, string);
-}
-
 static bool is_type(const char *string)
 {
 	bndl_type type;
@@ -747,7 +740,6 @@ static bool is_origin(const char *string)
 #define OBJECT_OF(list)                                                                            \
 	(&(const bndl__shape){ BNDL__OBJECT, .members = (list), .items = &bndl__any_shape })
 
-static const bndl__shape digest_shape = { BNDL__STRING, .matches = is_digest, .form = "a SHA-256" };
 static const bndl__shape path_shape = { BNDL__STRING, .max = PATH_MAX,
 					.matches = bndl__path_is_plain,
 					.form = "a relative path without . or .." };
@@ -765,11 +757,11 @@ static const bndl__member receipt_members[] = {
 	{ "version", &bndl__string_shape },
 	{ "origin", STRING_THAT(is_origin, "an origin"), true },
 	{ "path", &bndl__string_shape },
-	{ "manifestSha256", &digest_shape },
+	{ "manifestSha256", &bndl__digest_shape },
 	{ "selection", &bndl__strings_shape },
 	{ "pin", &bndl__pin_shape },
 	{ "pluginPin", &bndl__pin_shape },
-	{ "approvedCode", &digest_shape },
+	{ "approvedCode", &bndl__digest_shape },
 	{ "name", &bndl__string_shape },
 	{ "description", &bndl__string_shape },
 	{ "keywords", &bndl__strings_shape },
@@ -782,11 +774,6 @@ static const bndl__member receipt_members[] = {
 	{ "outputs", &(const bndl__shape){ BNDL__ARRAY }, true },
 	{ 0 },
 };
-
-static const char *peek(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
 
 static bool is_set(const json_t *object, const char *key)
 {
@@ -801,8 +788,8 @@ static void read_identity(reader *in, json_t *root)
 	json_t *value;
 
 	identity->id = bndl__json_get_string(in->arena, root, "id");
-	bndl__type_parse(&identity->type, peek(root, "type"));
-	bndl__origin_parse(&identity->origin, peek(root, "origin"));
+	bndl__type_parse(&identity->type, bndl__json_peek_string(root, "type"));
+	bndl__origin_parse(&identity->origin, bndl__json_peek_string(root, "origin"));
 	identity->version = bndl__json_get_string(in->arena, root, "version");
 	identity->recorded_path = bndl__json_get_string(in->arena, root, "path");
 	identity->selection = bndl__json_get_strings(in->arena, root, "selection");
@@ -810,7 +797,7 @@ static void read_identity(reader *in, json_t *root)
 	identity->name = bndl__json_get_string(in->arena, root, "name");
 	identity->description = bndl__json_get_string(in->arena, root, "description");
 	identity->keywords = bndl__json_get_strings(in->arena, root, "keywords");
-	if (bndl__digest_parse(&digest, peek(root, "manifestSha256")))
+	if (bndl__digest_parse(&digest, bndl__json_peek_string(root, "manifestSha256")))
 		identity->manifest_digest = bndl__clone(in->arena, &digest, sizeof(digest));
 	json_object_foreach (json_object_get(root, "overrides"), key, value) {
 		const char *id = bndl__copy(in->arena, key);
@@ -827,7 +814,7 @@ static void read_providers(reader *in, json_t *providers)
 	json_t *value;
 
 	json_object_foreach (providers, name, value) {
-		const char *base = peek(value, "extends");
+		const char *base = bndl__json_peek_string(value, "extends");
 		bndl__provider_set bit = bndl__slots_add(in->slots, in->file.report, name,
 							 base ? bndl__provider_find(base) : NULL);
 
@@ -848,7 +835,7 @@ static bool check_receipt(reader *in, const char *id)
 	}
 	if (!bndl__check_shape(&in->file, NULL, root, OBJECT_OF(receipt_members)))
 		return false;
-	if (!id || bndl__equal(id, peek(root, "id")))
+	if (!id || bndl__equal(id, bndl__json_peek_string(root, "id")))
 		return true;
 	bndl__json_finding(&in->file, BNDL__MEMBER(NULL, "id"), BNDL_SEVERITY_ERROR, "field-value",
 			   "must be %s, as the file is named", id);

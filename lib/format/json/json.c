@@ -232,7 +232,7 @@ bndl_diagnostic *bndl__json_finding(bndl__json_file *file, const bndl__json_path
 
 const char *bndl__json_get_string(bndl__arena *arena, const json_t *object, const char *key)
 {
-	return bndl__copy(arena, json_string_value(json_object_get(object, key)));
+	return bndl__copy(arena, bndl__json_peek_string(object, key));
 }
 
 bndl__list bndl__json_get_strings(bndl__arena *arena, const json_t *object, const char *key)

@@ -64,7 +64,13 @@ bndl_diagnostic *bndl__json_at_key(bndl__json_file *file, const bndl__json_path 
 void bndl__json_relate(bndl__json_file *file, bndl_diagnostic *finding, const bndl__json_path *at,
 		       const char *message);
 
-/* A copy of the object's member if it is a string, else NULL. Accepts any value and NULL. */
+/* The object's member if it is a string, else NULL. Accepts any value and NULL. */
+static inline const char *bndl__json_peek_string(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key));
+}
+
+/* The same as a copy, which outlives the object. */
 const char *bndl__json_get_string(bndl__arena *arena, const json_t *object, const char *key);
 /* Copies of the strings in the object's member if it is an array; other items are passed over. */
 bndl__list bndl__json_get_strings(bndl__arena *arena, const json_t *object, const char *key);

@@ -275,8 +275,7 @@ void bndl__check_unique(bndl__json_file *file, const bndl__json_path *at, json_t
 	bndl__map seen = { 0 };
 
 	for (size_t i = 0; i < json_array_size(array); i++) {
-		const char *text =
-			json_string_value(json_object_get(json_array_get(array, i), key));
+		const char *text = bndl__json_peek_string(json_array_get(array, i), key);
 		const size_t *first = text ? bndl__map_claim(arena, &seen, text,
 							     bndl__clone(arena, &i, sizeof(i))) :
 					     NULL;

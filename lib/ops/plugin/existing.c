@@ -192,7 +192,7 @@ void bndl__adopt_skills(bndl__generated *folder, bndl__plugin *plugin)
 static const bndl__plugin *listed_plugin(bndl__arena *arena, const json_t *entry,
 					 const bndl__plugins *plugins)
 {
-	const char *source = json_string_value(json_object_get(entry, "source"));
+	const char *source = bndl__json_peek_string(entry, "source");
 	/* Below a made-up folder, so that a source that starts with "../" matches nothing. */
 	const char *folder =
 		source ? bndl__path_below("/m", bndl__path_resolve(arena, "/m", source)) : NULL;
@@ -217,7 +217,7 @@ static const char *with_new_versions(bndl__json_file *file, const bndl__plugins 
 		const json_t *entry = json_array_get(entries, i);
 		const bndl__plugin *plugin = listed_plugin(arena, entry, plugins);
 		const char *wanted = plugin ? plugin->bundle->identity.version : NULL;
-		const char *old = json_string_value(json_object_get(entry, "version"));
+		const char *old = bndl__json_peek_string(entry, "version");
 
 		if (!wanted || !old || bndl__equal(old, wanted))
 			continue;
@@ -254,7 +254,7 @@ static bool is_listed(bndl__json_file *file, const bndl__plugins *plugins,
 
 		if (listed_plugin(arena, entry, plugins) == plugin)
 			return true;
-		if (bndl__equal(json_string_value(json_object_get(entry, "name")), name))
+		if (bndl__equal(bndl__json_peek_string(entry, "name"), name))
 			named = i;
 	}
 	if (named == json_array_size(entries))

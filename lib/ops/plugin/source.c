@@ -199,7 +199,7 @@ static void add_entry_keys(json_t *keys, bndl_report *report, const bndl__projec
 	for (size_t i = 0; i < json_array_size(entries); i++) {
 		const json_t *entry = json_array_get(entries, i);
 
-		if (!bndl__equal(json_string_value(json_object_get(entry, "name")),
+		if (!bndl__equal(bndl__json_peek_string(entry, "name"),
 				 selection + strlen(BNDL__PLUGIN_SELECTION)))
 			continue;
 		BNDL__EACH (const bndl__pair, feature, &bundle->unsupported) {

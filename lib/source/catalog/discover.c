@@ -181,7 +181,7 @@ static int type_by_name(bndl__arena *arena, const char *path)
 bool bndl__index_type_of(bndl__arena *arena, const char *path, const json_t *root,
 			 bndl_catalog_type *type)
 {
-	const char *schema = json_string_value(json_object_get(root, "$schema"));
+	const char *schema = bndl__json_peek_string(root, "$schema");
 	int found = schema ? type_by_schema(arena, schema) : type_by_name(arena, path);
 
 	*type = found == NO_TYPE ? BNDL_CATALOG_SKILLS : (bndl_catalog_type)found;

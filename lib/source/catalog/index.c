@@ -112,7 +112,7 @@ static void load_manifests(const bndl__index *index)
 	json_t *entry;
 
 	json_object_foreach (index->file->json.root, key, entry) {
-		const char *path = json_string_value(json_object_get(entry, "path"));
+		const char *path = bndl__json_peek_string(entry, "path");
 
 		if (path && !bndl__is_catalog_uri(path))
 			manifest_in(catalog, bndl__path_resolve(&catalog->report->arena,
@@ -243,7 +243,7 @@ bndl__index *bndl__index_new(bndl__catalog *catalog, bndl__catalog_file *file,
 
 static void resolve_path(bndl_catalog_entry *entry)
 {
-	const char *written = json_string_value(json_object_get(entry->written, "path"));
+	const char *written = bndl__json_peek_string(entry->written, "path");
 	bndl__catalog_source source;
 
 	if (!written)

@@ -32,7 +32,7 @@ static const char *remote_key(bndl__arena *arena, const char *url)
 static size_t score(bndl__arena *arena, const bndl_catalog_entry *root, const char *top,
 		    const char *project)
 {
-	const char *written = json_string_value(json_object_get(root->written, "subdirectory"));
+	const char *written = bndl__json_peek_string(root->written, "subdirectory");
 	const char *folder =
 		bndl__path_resolve(arena, top, written ? written + strspn(written, "/") : "");
 
@@ -46,7 +46,7 @@ static const bndl_catalog_entry *best_root(bndl__catalog *catalog, const char *k
 	size_t best_score = 0;
 
 	BNDL__EACH (const bndl_catalog_entry, root, &catalog->tables[BNDL_CATALOG_ROOTS].entries) {
-		const char *url = json_string_value(json_object_get(root->written, "url"));
+		const char *url = bndl__json_peek_string(root->written, "url");
 		bool matches = url && bndl__equal(remote_key(arena, url), key);
 		size_t its_score = matches ? score(arena, root, top, catalog->project) : 0;
 

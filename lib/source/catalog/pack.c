@@ -347,7 +347,7 @@ static void copy_member(bndl__json_writer *json, const json_t *object, const cha
 /* Claude Code takes a port where the catalog has a whole redirect URI. */
 static const char *oauth_text(bndl__arena *arena, const json_t *oauth)
 {
-	uint64_t port = port_of(json_string_value(json_object_get(oauth, "redirectUri")));
+	uint64_t port = port_of(bndl__json_peek_string(oauth, "redirectUri"));
 	bndl__buffer text = bndl__buffer_new(arena);
 	bndl__json_writer json = { .out = &text };
 
@@ -423,14 +423,6 @@ static const char *event_of(const char *written)
 		if (bndl__equal(written, aliases[i][0]))
 			return aliases[i][1];
 	return known < 0 ? NULL : bndl__hook_events[known];
-}
-
-static void index_paths(hook_pack *hook)
-{
-	BNDL__EACH (const bndl__file, file, &hook->files)
-		for (const char *path = file->path;
-		     *path && !bndl__map_claim(hook->arena, &hook->paths, path, file);)
-			path = bndl__path_parent(hook->arena, path);
 }
 
 /* The word of `run` for a relative path that names something in the hook's folder, or NULL. */
@@ -547,7 +539,8 @@ static bndl__file *collect_hook_files(bundle_packer *packer, hook_pack *hook)
 		bndl__entry_finding(BNDL__AT_FIELD(entry, "path", 0), BNDL_SEVERITY_ERROR,
 				    "path-missing", " has no usable " BNDL__HOOK_FILE)
 			->hint = "give it one with an \"event\" and a \"command\"";
-	index_paths(hook);
+	BNDL__EACH (const bndl__file, file, &hook->files)
+		bndl__note_path(hook->arena, &hook->paths, file->path, file);
 	return deployed && bndl__validate_manifest(entry) ? deployed : NULL;
 }
 
@@ -581,7 +574,7 @@ static bool pack_hook(bundle_packer *packer, const bndl_catalog_entry *entry,
 		return false;
 
 	const json_t *root = hook.manifest->root;
-	const char *event = json_string_value(json_object_get(root, "event"));
+	const char *event = bndl__json_peek_string(root, "event");
 	const bndl__hook made = {
 		.event = event_of(event),
 		.matcher = bndl__json_get_string(arena, root, "matcher"),

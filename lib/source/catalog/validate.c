@@ -139,7 +139,7 @@ static void check_transport(bndl__json_file *file, const bndl__json_path *at, js
 {
 	static const char *const local[] = { "command", "args", NULL };
 	static const char *const remote[] = { "url", "headers", "oauth", NULL };
-	const char *type = json_string_value(json_object_get(server, "type"));
+	const char *type = bndl__json_peek_string(server, "type");
 	bool is_local = bndl__equal(type, "stdio");
 	const char *required = is_local ? *local : *remote;
 

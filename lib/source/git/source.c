@@ -97,7 +97,7 @@ static const bndl__checkout *check_out(const opening *self, const bndl__git_addr
 static bool read_entry_address(bndl__arena *arena, const json_t *entry, bndl__git_address *address)
 {
 	const json_t *source = json_object_get(entry, "source");
-	const char *kind = json_string_value(json_object_get(source, "source"));
+	const char *kind = bndl__json_peek_string(source, "source");
 	const char *url =
 		bndl__json_get_string(arena, source, bndl__equal(kind, "github") ? "repo" : "url");
 	const char *sha = bndl__json_get_string(arena, source, "sha");

@@ -113,5 +113,5 @@ const bndl__shape *bndl__shape_by_tag(bndl__json_file *file, const bndl__json_pa
 
 	if (!bndl__check_shape(file, at, object, &tagged))
 		return NULL;
-	return &shapes[bndl__index_of(names, json_string_value(json_object_get(object, key)))];
+	return &shapes[bndl__index_of(names, bndl__json_peek_string(object, key))];
 }

@@ -75,8 +75,8 @@ static void check_command(const bndl__inspection *plugin, bndl__json_file *file,
 			  const bndl__json_path *at, const json_t *handler)
 {
 	bndl__arena *arena = &file->report->arena;
-	const char *command = json_string_value(json_object_get(handler, "command"));
-	const char *shell = json_string_value(json_object_get(handler, "shell"));
+	const char *command = bndl__json_peek_string(handler, "command");
+	const char *shell = bndl__json_peek_string(handler, "shell");
 	bndl__list args = bndl__json_get_strings(arena, handler, "args");
 	const char *unquoted = NULL;
 	bndl__list words = { 0 };
@@ -97,7 +97,7 @@ static void check_command(const bndl__inspection *plugin, bndl__json_file *file,
 
 static void check_handler(void *plugin, const bndl__handler *handler)
 {
-	if (bndl__equal(json_string_value(json_object_get(handler->value, "type")), "command"))
+	if (bndl__equal(bndl__json_peek_string(handler->value, "type"), "command"))
 		check_command(plugin, handler->file, BNDL__MEMBER(handler->at, "command"),
 			      handler->value);
 }

@@ -201,7 +201,7 @@ static void advise(bndl__json_file *file)
 		{ "description", "say in a sentence what the plugin does" },
 		{ "author", "add \"author\": { \"name\": ... }" },
 	};
-	const char *name = json_string_value(json_object_get(file->root, "name"));
+	const char *name = bndl__json_peek_string(file->root, "name");
 	const char *slug = name ? bndl__slug(&file->report->arena, name) : NULL;
 
 	if (!bndl__equal(name, slug))

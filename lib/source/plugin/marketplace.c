@@ -87,7 +87,7 @@ static void check_local_source(const marketplace *self, const bndl__json_path *a
 			       const json_t *entry)
 {
 	const bndl__json_path *source = BNDL__MEMBER(at, "source");
-	const char *listed = json_string_value(json_object_get(entry, "version"));
+	const char *listed = bndl__json_peek_string(entry, "version");
 	const char *path = bndl__entry_folder(self->file, entry);
 
 	if (!bndl__check_relative(self->file, source, path) || !self->market)

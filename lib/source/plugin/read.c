@@ -310,9 +310,9 @@ void bndl__read_plugin(bndl_report *report, bndl_bundle *bundle, const bndl__plu
 		take_entry(&self, entry, !has_manifest);
 	if (!bundle->plugin_name)
 		bundle->plugin_name = bndl__path_name(bundle->content);
-	bundle->identity.id = bndl__id_from(
-		self.arena, entry ? json_string_value(json_object_get(entry->value, "name")) :
-				    bundle->plugin_name);
+	bundle->identity.id =
+		bndl__id_from(self.arena, entry ? bndl__json_peek_string(entry->value, "name") :
+						  bundle->plugin_name);
 	if (!self.has_skills_key && peek(&self, BNDL__SKILL_NAME) && !peek(&self, "skills"))
 		bndl__add_component(self.arena, components,
 				    (bndl__component){ BNDL_KIND_SKILL, "",
