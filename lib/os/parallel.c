@@ -2,9 +2,8 @@
 
 #include "os/thread.h"
 
-/* A thread costs about as much as a few dozen small files. Neighbouring ones tend to share a folder
- * and its lock in the kernel, so many jobs are handed out in runs. */
-enum { JOBS_PER_THREAD = 48, BYTES_PER_THREAD = 256 * 1024, RUN_LENGTH = 16 };
+/* A thread costs about as much as a few dozen small files. */
+enum { JOBS_PER_THREAD = 48, BYTES_PER_THREAD = 256 * 1024, SHORTEST_RUN = 16 };
 
 typedef struct bndl__worker worker;
 
@@ -66,12 +65,23 @@ static void run_job(worker *self, size_t index)
 	report->diagnostics.count = 0;
 }
 
+/* Neighbouring files tend to share a folder and its lock in the kernel, so jobs are handed out in
+ * long runs. These get shorter towards the end, so that the threads finish together. */
+static size_t run_length(size_t count, size_t begun)
+{
+	size_t share = (begun < count ? count - begun : 0) / BNDL__MOST_THREADS / 2;
+
+	if (count < JOBS_PER_THREAD)
+		return 1;
+	return share > SHORTEST_RUN ? share : SHORTEST_RUN;
+}
+
 /* False if no job was left. */
 static bool run_some(worker *self)
 {
 	bndl__worker_pool *pool = self->pool;
 	size_t count = pool->batch.count;
-	size_t run = count < JOBS_PER_THREAD ? 1 : RUN_LENGTH;
+	size_t run = run_length(count, pool->next);
 	size_t first = atomic_fetch_add(&pool->next, run);
 
 	for (size_t i = first; i < first + run && i < count && !pool->stopped; i++)
