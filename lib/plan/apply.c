@@ -172,8 +172,7 @@ static bool gather_changes(apply_state *apply)
 
 	BNDL__FOR (edit, &apply->changeset->edits)
 		if (edit->is_in_common_folder && edit->text)
-			bndl__transaction_need_common_folder(&apply->transaction,
-							     edit->node->parent);
+			apply->transaction.common_folder = edit->node->parent;
 	if (copy && !bndl__add_copy(copy, &apply->transaction))
 		return false;
 	BNDL__FOR (target, &session->targets)

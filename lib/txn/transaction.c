@@ -51,7 +51,8 @@ static bool need_folder(bndl__transaction *transaction, bndl__path_node *node)
 		return true;
 	if (!is_vacant(node))
 		return refuse(transaction, node, ENOTDIR);
-	return add_change(transaction, node, BNDL__MAKE) != NULL;
+	return bndl__node_lies_in(transaction->common_folder, node) ||
+	       add_change(transaction, node, BNDL__MAKE);
 }
 
 /* Adds a change that displaces the regular file at node. */
@@ -112,13 +113,6 @@ void bndl__transaction_delete_link(bndl__transaction *transaction, bndl__path_no
 bool bndl__transaction_make_folder(bndl__transaction *transaction, bndl__path_node *node)
 {
 	return node && need_folder(transaction, node);
-}
-
-void bndl__transaction_need_common_folder(bndl__transaction *transaction, bndl__path_node *node)
-{
-	transaction->common_folder = node;
-	for (; node; node = node->parent)
-		node->needed = true;
 }
 
 void bndl__transaction_prune(bndl__transaction *transaction, bndl__path_node *node)

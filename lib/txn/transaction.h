@@ -17,7 +17,9 @@ typedef struct bndl__transaction {
 	 * error, stops the transaction before anything is in place. */
 	bool (*verify)(struct bndl__transaction *transaction, void *data);
 	void *verify_data;
-	bndl__path_node *common_folder; /* see bndl__transaction_need_common_folder() */
+	/* Optional, and set before any change is added: a folder that runs in other workspaces may
+	 * be making too. It is made in place and not staged, so a crash can leave it empty. */
+	bndl__path_node *common_folder;
 	int64_t exposed; /* once committed: before this time, nobody else could touch a new file */
 } bndl__transaction;
 
@@ -34,9 +36,6 @@ bndl__change *bndl__transaction_delete(bndl__transaction *transaction, bndl__pat
 void bndl__transaction_delete_link(bndl__transaction *transaction, bndl__path_node *node);
 /* Makes a folder, if there is none, even if nothing is put in it. */
 bool bndl__transaction_make_folder(bndl__transaction *transaction, bndl__path_node *node);
-/* Has a folder made where it belongs, with those above it, and not staged: runs in other workspaces
- * may be making it too. A crash can leave it empty. Call this first, for one folder at most. */
-void bndl__transaction_need_common_folder(bndl__transaction *transaction, bndl__path_node *node);
 /* Removes a folder if it is empty by then, and nothing is to be put in it. */
 void bndl__transaction_prune(bndl__transaction *transaction, bndl__path_node *node);
 

@@ -567,6 +567,13 @@ TEST(another_project_may_make_the_folder_of_grants_meanwhile)
 	assert_contains(ctl(0, "-C ../other allow").out, "/saw");
 }
 
+TEST(a_file_in_the_way_of_the_folder_of_grants_is_named)
+{
+	sh("mkdir ../saw && touch ../state");
+	assert_contains(sh_exits(1, "XDG_STATE_HOME=$PWD/../state bundlectl allow ../saw").err,
+			"/state: error: cannot change");
+}
+
 TEST(a_teammate_without_the_corpus_keeps_its_files)
 {
 	deploy_tidy("rule\n");
