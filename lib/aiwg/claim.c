@@ -429,8 +429,7 @@ static void record_all_files(bndl__receipt_builder *builder, const bndl__aiwg_ar
 		record_support_files(builder, found, part);
 	if (is_skill)
 		record_skill_sidecars(builder, destination, part);
-	/* An edited file's entry in the sidecar is left alone, as it tells AIWG to spare that file.
-	 */
+	/* An edited file keeps its entry in the sidecar, which tells AIWG to spare it. */
 	else if (found->record && (file->is_pristine || !file->was_read))
 		record_sidecar_entry(builder, found, part);
 	if (is_skill && found->is_whole_folder)

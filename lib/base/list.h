@@ -48,8 +48,7 @@ static inline void *bndl__list_at(const bndl__list *list, size_t index)
 	return index < list->count ? list->items[index] : NULL;
 }
 
-/* Makes room for that many more items, which spares a long list the arrays that it would outgrow.
- */
+/* Makes room for that many more items, so that a long list outgrows no arrays on the way. */
 void bndl__list_reserve(bndl__arena *arena, bndl__list *list, size_t more);
 /* Ignores a NULL item, which is what a failed allocation gives. */
 void bndl__list_add(bndl__arena *arena, bndl__list *list, const void *item);

@@ -19,8 +19,7 @@ bndl__reading bndl__read_text(bndl_report *report, const char *location, const c
 /* The same checks for text from elsewhere. False after an error. */
 bool bndl__check_text(bndl_report *report, const char *display_path, const char *text,
 		      size_t length, size_t limit);
-/* False, with an error, if the text has a NUL. UTF-16 without a BOM passes for UTF-8 but for those.
- */
+/* False, with an error, if the text has a NUL. Only that tells UTF-16 without a BOM from UTF-8. */
 bool bndl__check_no_nul(bndl_report *report, const char *display_path, const char *text,
 			size_t length);
 

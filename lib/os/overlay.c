@@ -156,10 +156,8 @@ int bndl__overlay_resolve(bndl_report *report, const char *path, const bndl__fil
 	/* Following a path costs a system call for each of its names, so it is done only if the
 	 * path could lead to an entry. */
 	if (*overlaid || !report->overlay ||
-	    !bndl__map_get(&report->overlay->by_file_key, file_key(key, path, on_disk)))
-		return 0;
-
-	if (is_new(report, path))
+	    !bndl__map_get(&report->overlay->by_file_key, file_key(key, path, on_disk)) ||
+	    is_new(report, path))
 		return 0;
 
 	int error = locate(&report->arena, path, &path);

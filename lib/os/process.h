@@ -12,8 +12,7 @@ typedef struct bndl__program {
 	bndl__list variables;
 	/* Without this it gets a session of its own, in which nothing can wait for a terminal. */
 	bool keeps_terminal;
-	/* Makes the text that it reads, while it is starting up. Returning false stops the program.
-	 */
+	/* Makes the text that it reads, while it starts up. Returning false stops the program. */
 	bool (*make_input)(void *data, const char **text);
 	/* Gets the output as it comes, and a length of 0 several times a second while there is
 	 * none. Returning false stops the program. */

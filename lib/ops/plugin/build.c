@@ -146,8 +146,7 @@ static bool open_folder(plugin_build *build, const char *out)
 					    build->in_place ? trusts_generated : trusts_any_file,
 					    BNDL__PLUGIN_RECEIPT };
 
-	/* A name inside the project does not vouch for a link, which may have come with the clone.
-	 */
+	/* A name inside the project does not vouch for a link, which a clone may have brought. */
 	if (bndl__halted(session->report) ||
 	    (out && below &&
 	     !bndl__may_write(session->report, &project->trust, folder, "a link")) ||
