@@ -2,6 +2,7 @@
 #include "support/repositories.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CHECKOUT GIT_CACHE "/trees/*/knots"
 
@@ -18,6 +19,8 @@ static const char *const damages[] = {
 
 TEST_EACH(a_damaged_cache_is_fetched_again, COUNT(damages))
 {
+	if (strstr(damages[_i], "chmod"))
+		needs_modes();
 	make_knots(true);
 	ctl(0, "add ../knots#v1 --allow-run");
 

@@ -1,6 +1,7 @@
 /* Names that macOS or Windows take for one, or cannot have, and file systems without modes. */
 #include "support/exfat.h"
 #include "support/projects.h"
+#include "support/repositories.h"
 
 #define KIT ".aiwg/extensions/kit"
 #define CORE "../up/agentic/code/addons/core"
@@ -133,6 +134,19 @@ TEST_EACH(a_source_with_modes_causes_no_drift_where_there_are_none, COUNT(masks)
 		       "quietly add ~/kit; quietly use --check; quietly doctor\n"
 		       "grep -c '\"executable\"' " RECEIPT,
 		       "1\n");
+}
+
+TEST_EACH(a_pin_holds_in_a_cache_without_modes, COUNT(masks))
+{
+	needs_modes();
+	write_file("../knots/skills/bowline/tie", "#!/bin/sh\n");
+	sh("chmod +x ../knots/skills/bowline/tie");
+	make_knots(false);
+	sh("cp -R ../knots ~/knots && bundlectl add ~/knots#main && rm -r .claude");
+	check_on_exfat(masks[_i],
+		       "export XDG_CACHE_HOME=$PWD/../cache; quietly use --allow-root ~/knots\n"
+		       "rm -r .claude; quietly use --offline; quietly use --check; deployed",
+		       ".claude/skills/bowline/SKILL.md\n.claude/skills/bowline/tie\n");
 }
 
 TEST(a_share_that_shows_every_file_as_executable_changes_no_receipt)

@@ -146,6 +146,7 @@ TEST(the_cache_neither_answers_for_unsaved_text_nor_learns_from_it)
 	bndl_context *context = test_context();
 	bndl_plan *plan;
 
+	needs_modes(); /* FAT, which has none, also has no change times for the cache */
 	add_tidy("one\n");
 	sh("for i in $(seq 100); do echo $i >" TIDY "rules/$i.md; done; " SETTLE);
 	sh("bundlectl use && " SETTLE " && bundlectl use && cp .aiwg/.local/cache ../cache");

@@ -8,6 +8,7 @@
 #include "source/hidden_text.h"
 
 #define LFS_HEAD "version https://git-lfs"
+#define EXECUTABLES ".executables"
 
 enum { CACHE_KIND = 0x676976, LARGEST_LFS_POINTER = 1024 };
 
@@ -23,6 +24,8 @@ typedef struct scan {
 	const char *folder;
 	const bndl__map *known; /* the files that need not be read */
 	bndl__handle handle;
+	bool has_list; /* of executable files, which then counts in place of their modes */
+	bndl__map executables;
 	BNDL__LIST_OF(entry) entries;
 	atomic_bool is_damaged;
 } scan;
@@ -37,6 +40,24 @@ static bool check(scan *self, bndl_report *report, int error, const char *path)
 		bndl__fail_os(report, error, bndl__path_join(&report->arena, self->folder, path),
 			      "cannot read");
 	return false;
+}
+
+const char *bndl__executables_path(bndl__arena *arena, const char *folder)
+{
+	return bndl__path_join(arena, bndl__path_parent(arena, folder), EXECUTABLES);
+}
+
+static void read_executables(scan *self)
+{
+	bndl__arena *arena = &self->report->arena;
+	bndl__buffer text = bndl__buffer_new(arena);
+	const char *path = "../" EXECUTABLES;
+	int error = bndl__read_file(self->handle, path, BNDL__MAX_JSON_SIZE, &text, NULL);
+	const bndl__list lines = bndl__split(arena, bndl__buffer_keep(&text), "\n");
+
+	self->has_list = !bndl__is_absent(error) && check(self, self->report, error, path);
+	BNDL__EACH (const char, line, &lines)
+		bndl__map_put(arena, &self->executables, line, line);
 }
 
 static void add_entry(scan *self, const char *path, char letter, const char *text)
@@ -226,6 +247,10 @@ static void hash_job(bndl_report *worker, size_t index, void *data)
 			bndl__cache_put(self->cache, key_of(self, &stat), &file->facts,
 					sizeof(file->facts), stat.size);
 	}
+	if (self->has_list)
+		file->facts.traits &= ~(uint32_t)BNDL__IS_EXECUTABLE;
+	if (bndl__map_get(&self->executables, file->path))
+		file->facts.traits |= BNDL__IS_EXECUTABLE;
 	if (file->facts.traits & BNDL__IS_EXECUTABLE)
 		file->letter = 'x';
 }
@@ -258,7 +283,8 @@ bool bndl__read_checkout(bndl__checkout *checkout, bndl_report *report, const bn
 	scan self = { report, cache, checkout->folder, &checkout->files, BNDL__NO_HANDLE };
 
 	if (check(&self, report, bndl__open_folder(BNDL__NO_DIR, self.folder, &self.handle), ""))
-		list_entries(&self, "");
+		read_executables(&self);
+	list_entries(&self, "");
 	if (!self.is_damaged && !bndl__halted(report))
 		bndl__parallel(
 			report, &context->run_options,

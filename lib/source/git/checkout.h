@@ -5,6 +5,8 @@
  * "s" for the empty folder of a submodule), a space, the SHA-256 in hex of the file's bytes, of the
  * link's target or of nothing, a space, the path and a NUL. So it depends on the files alone, and
  * checking it needs no git.
+ *
+ * Where the file system cannot show which files are executable, a list beside the folder says so.
  */
 #ifndef BNDL_SOURCE_GIT_CHECKOUT_H
 #define BNDL_SOURCE_GIT_CHECKOUT_H
@@ -38,6 +40,8 @@ typedef struct bndl__checkout {
 	bndl__list submodules; /* of paths */
 } bndl__checkout;
 
+/* The path of that list for a checkout's folder. It has a line for each executable file. */
+const char *bndl__executables_path(bndl__arena *arena, const char *folder);
 /* Hashes the checkout's folder, and sets the rest of it but for the location and the commit of its
  * pin. A file is not read if `files` has it already, or if the cache knows it. False if the folder
  * is absent or cannot be a checkout, and after a failure of the system, which alone is reported. */

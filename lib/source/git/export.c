@@ -30,6 +30,7 @@ typedef struct exporter {
 	bndl__buffer ids; /* of the blobs, a line each */
 	size_t folder_count;
 	uint64_t total_size;
+	bool lacks_modes; /* a file that was made does not show the mode that it was given */
 
 	/* Where the output of `git cat-file` has got to. */
 	size_t next; /* the blob that is being read */
@@ -153,6 +154,19 @@ static bool list_tree(void *data, const char **ids)
 	return !arena->failed;
 }
 
+static int create_file(exporter *self, const blob *entry)
+{
+	bndl__file_stat stat;
+	int error = bndl__create_file(self->folder, entry->path,
+				      bndl__usual_permissions(entry->is_executable), &self->file);
+
+	if (!error)
+		error = bndl__stat_open(self->file, &stat);
+	if (!error && bndl__is_executable(&stat) != entry->is_executable)
+		self->lacks_modes = true;
+	return error;
+}
+
 /* The header is "<id> blob <size>", or "<id> missing". */
 static bool begin_blob(exporter *self, const blob *entry)
 {
@@ -163,12 +177,7 @@ static bool begin_blob(exporter *self, const blob *entry)
 	self->is_in_content = true;
 	self->left = entry->size;
 	bndl__buffer_resize(&self->text, 0);
-	return entry->is_link ||
-	       check_made(self,
-			  bndl__create_file(self->folder, entry->path,
-					    bndl__usual_permissions(entry->is_executable),
-					    &self->file),
-			  entry->path);
+	return entry->is_link || check_made(self, create_file(self, entry), entry->path);
 }
 
 static bool end_blob(exporter *self, blob *entry)
@@ -246,6 +255,25 @@ static bool write_blobs(exporter *self)
 	return true;
 }
 
+static bool list_executables(exporter *self)
+{
+	bndl__arena *arena = &self->report->arena;
+	const char *path = bndl__executables_path(arena, self->checkout->folder);
+	bndl__list paths = { 0 };
+
+	BNDL__FOR (entry, &self->blobs)
+		if (entry->is_executable)
+			bndl__list_add(arena, &paths, entry->path);
+
+	const char *text = bndl__join(arena, &paths, "\n");
+
+	return !arena->failed &&
+	       check_made(self,
+			  bndl__write_new_file(BNDL__NO_DIR, path, bndl__usual_permissions(false),
+					       text),
+			  path);
+}
+
 bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, bndl__checkout *checkout)
 {
 	const char *folder = checkout->folder;
@@ -261,7 +289,7 @@ bool bndl__export_commit(bndl__remote *remote, const bndl__pin *pin, bndl__check
 	bool is_done =
 		check_made(&self, bndl__make_folder(BNDL__NO_DIR, folder), folder) &&
 		check_made(&self, bndl__open_folder(BNDL__NO_DIR, folder, &self.folder), folder) &&
-		write_blobs(&self);
+		write_blobs(&self) && (!self.lacks_modes || list_executables(&self));
 
 	bndl__close(self.file);
 	bndl__close(self.folder);

@@ -207,6 +207,18 @@ static void end_fetch(const fetch *self)
 	bndl__close(self->lock);
 }
 
+/* Either may be absent. What was at the place goes with the work folder, under the name `aside`. */
+static bool replace(const fetch *self, const char *place, const char *fresh, const char *aside)
+{
+	bndl__arena *arena = &self->store->report->arena;
+	const char *old = bndl__path_join(arena, self->work, aside);
+	int error = arena->failed ? BNDL__OS_NO_MEMORY : bndl__move(BNDL__NO_DIR, place, old);
+
+	if (!error || bndl__is_absent(error))
+		error = bndl__move(BNDL__NO_DIR, fresh, place);
+	return check(self, bndl__is_absent(error) ? 0 : error, place);
+}
+
 /* Moves a new checkout to its place, unless another run has put a whole one there, which it may be
  * reading now. Two URLs can give the same files, so the place has a lock of its own. */
 static const bndl__checkout *publish(fetch *self, bndl__checkout checkout, const bndl__pin *pin)
@@ -220,15 +232,12 @@ static const bndl__checkout *publish(fetch *self, bndl__checkout checkout, const
 	if (lock_folder(self, bndl__path_parent(&report->arena, place), &lock) &&
 	    check(self, make_folders(&report->arena, proof), proof))
 		published = find_cached(self->store, self->root, pin);
-	if (!published && !bndl__halted(report)) {
-		int error = bndl__move(BNDL__NO_DIR, place,
-				       bndl__path_join(&report->arena, self->work, "damaged"));
-
-		if (check(self, bndl__is_absent(error) ? 0 : error, place) &&
-		    check(self, bndl__move(BNDL__NO_DIR, checkout.folder, place), place)) {
-			checkout.folder = place;
-			published = remember(self->store, checkout, pin);
-		}
+	if (!published && !bndl__halted(report) &&
+	    replace(self, bndl__executables_path(&report->arena, place),
+		    bndl__executables_path(&report->arena, checkout.folder), "damaged-list") &&
+	    replace(self, place, checkout.folder, "damaged")) {
+		checkout.folder = place;
+		published = remember(self->store, checkout, pin);
 	}
 	bndl__close(lock);
 	return published;
