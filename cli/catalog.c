@@ -19,8 +19,9 @@ static bndl_catalog_options chosen(const invocation *call)
 
 static int run_resolve(const invocation *call)
 {
+	/* It is left to the end of the process: freeing a large one takes a quarter of the run. */
+	static bndl_catalog *catalog;
 	bndl_catalog_options wanted = chosen(call);
-	bndl_catalog *catalog;
 	bndl_status status = bndl_catalog_resolve(&catalog, call->context, &wanted);
 	invocation ending = *call;
 	char *json = NULL;
@@ -36,7 +37,6 @@ static int run_resolve(const invocation *call)
 	if (json)
 		print_lines(json);
 	bndl_string_free(json);
-	bndl_catalog_free(catalog);
 	return code;
 }
 
