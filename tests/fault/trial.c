@@ -174,12 +174,19 @@ bool is_commit(const call *made)
 	return strcmp(made->name, "unlinkat") == 0 && strstr(made->path, "staging/journal");
 }
 
+/* Every project shares these, so they are made in place, and may be left behind empty. */
+static bool is_folder_for_grants(const node *each)
+{
+	return S_ISDIR(each->mode) && (strcmp(each->path, "../home/bundlelife") == 0 ||
+				       strcmp(each->path, "../home/bundlelife/grants") == 0);
+}
+
 static bool is_incidental_or_outpost(const node *each)
 {
 	static const char project[] = "../project/";
 	size_t length = strlen(each->path) - strlen(project);
 
-	return is_incidental(each) ||
+	return is_incidental(each) || is_folder_for_grants(each) ||
 	       (outposts && S_ISDIR(each->mode) && strstr(each->path, project) &&
 		strncmp(outposts, each->path + strlen(project), length) == 0);
 }
