@@ -208,10 +208,13 @@ static bndl__named_server read_entry(bndl__arena *arena, const bndl__server_spec
 		server.args = server.env = (bndl__list){ 0 };
 	}
 	server.extras = bndl__extras_of(arena, entry, NULL);
-	return (bndl__named_server){ bndl__copy(arena, name),
-				     reader.problem ? NULL :
-						      bndl__clone(arena, &server, sizeof(server)),
-				     reader.problem };
+
+	const bndl__server *kept =
+		reader.problem ? NULL : bndl__clone(arena, &server, sizeof(server));
+
+	if (!kept && !reader.problem)
+		reader.problem = "does not fit in memory";
+	return (bndl__named_server){ bndl__copy(arena, name), kept, reader.problem };
 }
 
 /* The top-level value, for json_decref(); NULL after an error. */
