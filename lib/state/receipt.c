@@ -899,7 +899,8 @@ static bndl__receipt *read_conflicted(const reader *whole, bndl__path_node *node
 	bndl__receipt *sides[BNDL__THEIRS + 1] = { NULL };
 
 	for (bndl__merge_side side = BNDL__OURS; first && side <= BNDL__THEIRS; side++) {
-		const char *json = bndl__side_of(whole->arena, text->data, &conflicts, side);
+		const char *json = bndl__without_torn_rows(
+			whole->arena, bndl__side_of(whole->arena, text->data, &conflicts, side));
 		reader in = { whole->workspace, whole->arena, whole->slots };
 
 		if (bndl__json_parse(&in.file, report, node->path, json, strlen(json),

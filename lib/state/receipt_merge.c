@@ -92,6 +92,49 @@ bool bndl__receipt_unite(bndl__arena *arena, bndl__receipt *ours, const bndl__re
 	return true;
 }
 
+/* The next line that is not blank, without its indentation and comma. Empty at the text's end. */
+static const char *take_line(bndl__arena *arena, const char **rest)
+{
+	const char *start = *rest + strspn(*rest, " \r\n");
+	size_t length = strcspn(start, "\r\n");
+
+	*rest = start + length;
+	return bndl__copy_bytes(arena, start, length - (length && start[length - 1] == ','));
+}
+
+const char *bndl__without_torn_rows(bndl__arena *arena, const char *side)
+{
+	static const char opening[] = "\"outputs\": [";
+	const char *rest = strstr(side, opening);
+	const char *open_row = NULL;
+	bndl__list sections = { 0 };
+	bndl__list rows = { 0 };
+
+	if (!rest)
+		return side;
+	rest += strlen(opening);
+
+	const char *header = bndl__copy_bytes(arena, side, (size_t)(rest - side));
+
+	for (const char *line; !bndl__equal(line = take_line(arena, &rest), "]");) {
+		if (*line == '"') {
+			bndl__list_add(arena, &sections, line);
+			continue;
+		}
+		if (!bndl__starts_with(line, "{\"") && !bndl__equal(line, "]}"))
+			return side;
+		if (*line == '{' && bndl__ends_with(line, "}"))
+			bndl__list_add(arena, &rows, line);
+		else if (*line == ']' && open_row && sections.count)
+			bndl__list_add(arena, &rows,
+				       bndl__concat(arena, open_row,
+						    bndl__join(arena, &sections, ","), line));
+		open_row = bndl__ends_with(line, "[") ? line : NULL;
+		sections.count = 0;
+	}
+	return bndl__format(arena, "%s%s]%s", header, bndl__join(arena, &rows, ","), rest);
+}
+
 /* The blank lines around a rule are left out, so that a rule's digest is the same in any place. */
 const bndl__list *bndl__sections_of(bndl__arena *arena, const char *block)
 {

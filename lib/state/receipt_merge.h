@@ -10,6 +10,11 @@
  * for the user to settle. */
 bool bndl__receipt_unite(bndl__arena *arena, bndl__receipt *ours, const bndl__receipt *theirs);
 
+/* A row with sections has several lines. Git may put some in a conflict and take the rest from one
+ * branch, which tears the row in the other's side. Returns a side's text without such pieces, or as
+ * it is if its layout is not ours. The branch that changed the row has it whole. */
+const char *bndl__without_torn_rows(bndl__arena *arena, const char *side);
+
 /* The digests of the rules in the text of a Markdown block; NULL if it has fewer than two. A
  * receipt holds these in place of the block's own, which an edit to any of the rules would change.
  */

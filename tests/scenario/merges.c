@@ -140,6 +140,29 @@ TEST(a_receipt_in_conflict_owns_what_either_side_owned)
 	ck_assert_str_eq(sh("ls .claude/rules"), "other.md\nshort.md\n");
 }
 
+/* The server's row lies next to the block's, which gains or loses its sections. */
+TEST_EACH(a_conflict_that_ends_inside_a_row_of_the_receipt_heals, 4 * COUNT(styles))
+{
+	const char *server =
+		"echo '{\"mcpServers\": {\"s\": {\"command\": \"x\"}}}' >" TIDY ".mcp.json";
+	const char *rule = _i & 1 ? "rm " TIDY "rules/a.md" : "echo a >" TIDY "rules/a.md";
+
+	write_file(".aiwg/aiwg.config", "{\"providers\": [\"claude\", \"codex\", \"gemini\"]}\n");
+	if (_i & 1)
+		add_to_bundle("tidy", "rules/a.md", "a\n");
+	deploy_tidy("short\n");
+	commit_all();
+	ck_assert_int_eq(merge(styles[_i / 4], _i & 2 ? rule : server, _i & 2 ? server : rule).code,
+			 1);
+	assert_contains(read_file(RECEIPT), "<<<<<<<");
+	sh("rm -r .aiwg/.local");
+	ctl(0, "use");
+	assert_healed();
+	ctl(0, "remove tidy");
+	assert_absent(".mcp.json");
+	assert_absent("AGENTS.md");
+}
+
 TEST(a_source_in_conflict_is_an_error_until_it_is_resolved)
 {
 	start();
