@@ -97,12 +97,17 @@ bool bndl__output_record_is_trusted(const bndl__workspace *workspace,
 				    const bndl__output_record *output_record);
 /* Puts the lists in the order of the file. */
 void bndl__receipt_sort(bndl__receipt *receipt);
+/* The same for one that was just read, which also sets is_unsorted. */
+void bndl__receipt_restore_order(bndl__receipt *receipt);
 void bndl__put_receipt(bndl__buffer *out, const bndl__provider_slots *slots,
 		       const bndl__receipt *receipt);
 /* Whether two output records, or two sorted receipts, are written alike in a receipt. */
 bool bndl__output_record_equal(const bndl__output_record *a, const bndl__output_record *b);
 bool bndl__receipt_equal(const bndl__receipt *left, const bndl__receipt *right);
 
+/* Hooks and servers share a file, whose digest would tie each row to the edits of all the others.
+ * Their outputs tell of a change, so it is recorded only where something else needs it. */
+bool bndl__records_digest(const bndl__artifact_record *record);
 /* Whether the artifact is deployed, in that provider's layout, for any member of the set. */
 bool bndl__is_deployed(const bndl__artifact_record *artifact_record, const bndl__provider *provider,
 		       bndl__provider_set set);
