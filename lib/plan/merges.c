@@ -57,7 +57,9 @@ static void classify_entry(bndl__merge *merge, bndl__shared_file *shared, bndl_s
 	bndl__arena *arena = &merge->report->arena;
 	const char *ours = bndl__merge_value(merge, BNDL__OURS, &step->entry);
 	const char *theirs = bndl__merge_value(merge, BNDL__THEIRS, &step->entry);
-	bool is_traced = is_known_value(step, ours) && is_known_value(step, theirs);
+	bool knows_ours = is_known_value(step, ours);
+	bool knows_theirs = is_known_value(step, theirs);
+	bool is_traced = knows_ours && knows_theirs;
 
 	if (has_verified_record(step) || (is_traced && bndl__is_wanted(step)))
 		bndl__list_add(arena, &merge->owned, &step->entry);
@@ -67,6 +69,12 @@ static void classify_entry(bndl__merge *merge, bndl__shared_file *shared, bndl_s
 		return;
 	step->is_disputed = merge->is_repaired || (ours && theirs && strcmp(ours, theirs) != 0);
 	shared->hides_edits |= step->is_disputed && !is_traced;
+
+	/* Git can join the start of one entry to the end of another. If this run heals the file but
+	 * does not deploy the entry's bundle, the next would take that text for an edit. */
+	if (step->is_disputed && knows_ours != knows_theirs)
+		bndl__list_add(arena, &merge->damaged[knows_ours ? BNDL__THEIRS : BNDL__OURS],
+			       &step->entry);
 }
 
 /* One side may have removed an entry whose row git then took out of the receipt without a conflict.

@@ -318,6 +318,32 @@ TEST(an_edit_that_hides_in_a_conflict_goes_to_a_backup)
 	assert_file(BACKUP "AGENTS.md", conflicted);
 }
 
+/* Git takes the first lines of the block from the side that renamed the server, and leaves the rest
+ * in conflict. So one side of the conflict has the new name and the old arguments. */
+TEST(an_entry_that_git_pieced_together_heals_in_a_run_for_another_bundle)
+{
+	add_to_bundle("tidy", ".mcp.json",
+		      "{\"mcpServers\": {\"old\": {\"command\": \"x\", \"args\": [\"old\"]}}}\n");
+	start();
+
+	const char *block = read_file(".codex/config.toml");
+
+	write_file(TIDY ".mcp.json", sh("sed s/old/new/g " TIDY ".mcp.json"));
+	sh("%s && bundlectl use", add_server("a", "s"));
+
+	const char *healthy = read_file(".codex/config.toml");
+	const char *start_of_new = strstr(healthy, "# bundlelife:begin new");
+	const char *args = strstr(start_of_new, "args");
+
+	write_file(".codex/config.toml", text("%.*s" CONFLICT("%s", "%s"), (int)(args - healthy),
+					      healthy, strstr(block, "args"), args));
+	ctl(0, "use a");
+	assert_file(".codex/config.toml", healthy);
+	assert_contains(read_file(BACKUP ".codex/config.toml"), "[\"old\"]");
+	ctl(0, "use");
+	assert_healed();
+}
+
 TEST(an_edit_of_an_ignored_output_is_not_taken_for_gits_work)
 {
 	write_file(".gitignore", ".claude/\n");

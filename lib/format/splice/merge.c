@@ -293,6 +293,14 @@ const char *bndl__merge_heal(bndl__merge *merge)
 		if (value && !bndl__merge_value(merge, kept, key))
 			bndl__document_restore(document, key, value);
 	}
+	BNDL__EACH (const bndl__entry_key, key, &merge->damaged[kept]) {
+		const char *value = bndl__merge_value(merge, other, key);
+
+		if (value)
+			bndl__document_restore(document, key, value);
+		else
+			bndl__document_remove(document, key);
+	}
 
 	const char *text = render_quietly(merge, document);
 

@@ -21,6 +21,8 @@ typedef struct bndl__merge {
 	 * were and are on record no more. One of the latter stays only if both sides have it. */
 	bndl__list owned;
 	bndl__list disowned;
+	/* Those of the owned that are damaged on one side only. The other side's text counts. */
+	bndl__list damaged[BNDL__THEIRS + 1];
 	bndl__list single_hooks; /* of bndl__entry_key; see bndl__merge_expect_single_hook() */
 } bndl__merge;
 
