@@ -20,8 +20,6 @@ static const char *const safe_options[] = {
 	"-c",
 	"fetch.fsckObjects=true",
 	"-c",
-	"fetch.unpackLimit=1",
-	"-c",
 	"fetch.writeCommitGraph=false",
 	NULL
 };

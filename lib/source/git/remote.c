@@ -9,9 +9,10 @@
 
 /* Git lets a branch hold nothing but a commit, so a tag's or a tree's id cannot pass for one. */
 #define FETCHED_REF "refs/heads/fetched"
+/* With --keep, git stores one pack, and starts to index it while the remote is still packing. */
 #define FETCH                                                                                      \
-	"fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head",    \
-		"--no-auto-gc"
+	"fetch", "--keep", "--progress", "--no-tags", "--no-recurse-submodules",                   \
+		"--no-write-fetch-head", "--no-auto-gc"
 
 /* What a remote offers. */
 typedef struct ref_list {
