@@ -431,6 +431,14 @@ TEST(a_folder_of_skills_that_two_providers_reach_by_a_link_is_one_source)
 	assert_file(".claude/skills/prune/SKILL.md", SKILL);
 }
 
+TEST(an_ignored_file_of_a_linked_skill_is_named_once)
+{
+	write_file(".agents/skills/prune/SKILL.md", SKILL);
+	sh("git init -q --template= && echo odd >.gitignore && echo x >.agents/skills/prune/odd && "
+	   "mkdir -p .claude/skills && ln -s ../../.agents/skills/prune .claude/skills");
+	ck_assert_str_eq(sh("bundlectl import team 2>&1 | grep -c prune/odd"), "1\n");
+}
+
 TEST(a_bad_request_changes_nothing)
 {
 	add_originals();

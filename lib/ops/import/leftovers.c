@@ -41,6 +41,7 @@ static const char *field_of(bndl__arena *arena, const bndl__unowned *found)
 void bndl__name_left_items(bndl__session *session, const bndl__import_items *items)
 {
 	bndl_report *report = session->report;
+	bndl__map named = { 0 }; /* links can make several items of one folder */
 
 	BNDL__FOR (item, items) {
 		const bndl__unowned *found = item->found;
@@ -53,8 +54,10 @@ void bndl__name_left_items(bndl__session *session, const bndl__import_items *ite
 		if (!item->filter)
 			continue;
 		BNDL__EACH (const char, location, &item->filter->left_out)
-			name_left(report, bndl__display_path(session->workspace.folder, location),
-				  NULL, "git ignores it, or an editor left it");
+			if (!bndl__map_claim(&report->arena, &named, location, location))
+				name_left(report,
+					  bndl__display_path(session->workspace.folder, location),
+					  NULL, "git ignores it, or an editor left it");
 	}
 }
 
