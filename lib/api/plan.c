@@ -28,6 +28,7 @@ static bndl_status end_call(bndl_plan *plan)
  * host has asked to keep it. */
 static bndl_status return_to_host(bndl_plan *plan)
 {
+	bndl__chore_finish(&plan->session.cleanup);
 	end_call(plan);
 	if (!plan->changeset.is_sealed || plan->report.arena.failed) {
 		plan->changeset = (bndl__changeset){ &plan->session };

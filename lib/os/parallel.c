@@ -130,6 +130,11 @@ static size_t least(uint64_t one, size_t other)
 	return one < other ? (size_t)one : other;
 }
 
+static size_t allowed_threads(const bndl__run_options *run_options)
+{
+	return run_options->threads ? run_options->threads : bndl__processor_count();
+}
+
 /* most is how many threads can have something to do, the host's included. */
 static void start(bndl__worker_pool *pool, bndl_report *report,
 		  const bndl__run_options *run_options, bndl__batch batch, size_t most)
@@ -139,9 +144,7 @@ static void start(bndl__worker_pool *pool, bndl_report *report,
 	*pool = (bndl__worker_pool){ report, run_options, batch, .size = 1 };
 	init_worker(pool, pool->workers);
 	pool->wanted = least(useful, least(most, BNDL__MOST_THREADS));
-	pool->allowed = run_options->threads;
-	if (pool->wanted > 1 && !pool->allowed)
-		pool->allowed = bndl__processor_count();
+	pool->allowed = pool->wanted > 1 ? allowed_threads(run_options) : 1;
 	start_threads(pool);
 }
 
@@ -198,4 +201,30 @@ void bndl__parallel(bndl_report *report, const bndl__run_options *run_options, b
 		return;
 	start(&pool, report, run_options, batch, batch.count);
 	bndl__pool_finish(&pool);
+}
+
+static void *run_chore(void *data)
+{
+	const bndl__chore *chore = data;
+
+	chore->run(chore->data);
+	chore->report->workers--;
+	return NULL;
+}
+
+void bndl__chore_start(bndl__chore *chore, bndl_report *report,
+		       const bndl__run_options *run_options, void (*run)(void *data), void *data)
+{
+	*chore = (bndl__chore){ report, run, data };
+	chore->has_thread = ++report->workers < allowed_threads(run_options) &&
+			    bndl__start_thread(&chore->thread, run_chore, chore);
+	if (!chore->has_thread)
+		run_chore(chore);
+}
+
+void bndl__chore_finish(bndl__chore *chore)
+{
+	if (chore->has_thread)
+		(void)pthread_join(chore->thread, NULL);
+	chore->has_thread = false;
 }

@@ -70,6 +70,22 @@ void bndl__pool_start(bndl__worker_pool *pool, bndl_report *report,
 		      const bndl__run_options *run_options, bndl__batch batch);
 void bndl__pool_finish(bndl__worker_pool *pool);
 
+/* Tidying up that goes on beside the call. Unlike a job, it reports nothing and is never skipped.
+ * Zero is no chore. The members are private. */
+typedef struct bndl__chore {
+	bndl_report *report;
+	void (*run)(void *data);
+	void *data;
+	bool has_thread;
+	pthread_t thread;
+} bndl__chore;
+
+/* Runs it on another thread, or at once if the call has none to spare. The chore must be finished
+ * before it is started again, and before the call returns to the host. */
+void bndl__chore_start(bndl__chore *chore, bndl_report *report,
+		       const bndl__run_options *run_options, void (*run)(void *data), void *data);
+void bndl__chore_finish(bndl__chore *chore);
+
 /* Asks the host. If it cancels, there is an error in report. */
 bool bndl__is_cancelled(bndl_report *report, const bndl__run_options *run_options);
 /* Tells the host how far work is. False, with an error in report, if the host cancels. */

@@ -27,6 +27,7 @@ bool bndl__session_open(bndl__session *session, const bndl_context *context, con
 
 void bndl__session_close(bndl__session *session)
 {
+	bndl__chore_finish(&session->cleanup);
 	bndl__project_close(&session->project);
 	bndl__cache_free(&session->state.cache);
 	bndl__workspace_close(&session->workspace);

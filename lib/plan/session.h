@@ -30,6 +30,7 @@ typedef struct bndl__session {
 	bndl__workspace workspace; /* the project's folder, or one of generated files */
 	bndl__state state;
 	const char *display_path; /* the workspace as users see it, if it is not the project */
+	bndl__chore cleanup;      /* of the last fetch's scratch files */
 
 	/* The planner's own. */
 	struct bndl__lookahead *lookahead; /* while it runs */

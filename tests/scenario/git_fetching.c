@@ -158,6 +158,27 @@ static bndl_status plan_addition(const char *source, uint64_t flags)
 	return status;
 }
 
+/* With two threads, the scratch repository is removed beside the planning. */
+TEST_EACH(a_plan_that_is_kept_holds_no_scratch_files_and_no_lock, 2)
+{
+	make_knots(false);
+
+	const bndl_context_options where = { .size = sizeof(where),
+					     .threads = (size_t)_i + 1,
+					     .flags = BNDL_CONTEXT_PROCESS_ENVIRONMENT };
+	const bndl_add_options options = { sizeof(options), "../knots#v1",
+					   .flags = BNDL_GIT_FETCH };
+	bndl_context *context;
+	bndl_plan *plan;
+
+	ck_assert_int_eq(bndl_context_new(&context, &where), BNDL_OK);
+	ck_assert_int_eq(bndl_plan_add(&plan, context, &options), BNDL_OK);
+	ck_assert_str_eq(sh("ls " GIT_CACHE "/fetch/*"), "");
+	ctl(0, "add ../knots#v1");
+	bndl_plan_free(plan);
+	bndl_context_free(context);
+}
+
 static int is_connecting(void *data)
 {
 	(void)data;

@@ -160,8 +160,8 @@ bool bndl__deployment_open(bndl__deployment *deployment, bndl__session *session,
 	deployment->driver = (bndl__driver){ session, .make_outputs = bndl__deployment_outputs,
 					     .add_edits = add_edits, .data = deployment };
 	deployment->request = &deployment->driver.request;
-	deployment->git.store =
-		(bndl__git_store){ session->report, &session->project, &session->state.cache };
+	deployment->git.store = (bndl__git_store){ session->report, &session->project,
+						   &session->state.cache, &session->cleanup };
 	deployment->git.receipts = &session->state.receipts;
 	session->is_partial = true;
 	if (!bndl__open_project(session, context) ||

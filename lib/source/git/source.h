@@ -22,7 +22,7 @@ typedef struct bndl__git_request {
 	const char *ref; /* takes the place of theirs; or NULL */
 } bndl__git_request;
 
-/* Start it with the store's first three members, the receipts and the request. */
+/* Start it with the store's first four members, the receipts and the request. */
 typedef struct bndl__git_sources {
 	bndl__git_store store;
 	const bndl__list *receipts;

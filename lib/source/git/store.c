@@ -178,6 +178,7 @@ static bool begin_fetch(fetch *self, bndl__git_store *store, const bndl__git_add
 	const char *root = configured_root(store);
 	const char *url = address->location.url;
 
+	bndl__chore_finish(store->cleanup);
 	*self = (fetch){ store,
 			 { report, store->project->context, address, reachable_url(store, address),
 			   .may_prompt = store->may_prompt },
@@ -200,11 +201,26 @@ static bool begin_fetch(fetch *self, bndl__git_store *store, const bndl__git_add
 	return lock_folder(self, locked, &self->lock) && start_work(self, locked);
 }
 
-static void end_fetch(const fetch *self)
+static void clean_up(void *data)
 {
+	const fetch *self = data;
+
 	if (self->work)
 		(void)bndl__remove_tree(BNDL__NO_DIR, self->work);
 	bndl__close(self->lock);
+}
+
+/* Removing folders can wait for the disk, so the call goes on meanwhile. */
+static void end_fetch(fetch *self)
+{
+	bndl__git_store *store = self->store;
+	fetch *kept = self->work ? bndl__clone(&store->report->arena, self, sizeof(*self)) : NULL;
+
+	if (kept)
+		bndl__chore_start(store->cleanup, store->report, &self->remote.context->run_options,
+				  clean_up, kept);
+	else
+		clean_up(self);
 }
 
 /* Either may be absent. What was at the place goes with the work folder, under the name `aside`. */

@@ -19,6 +19,7 @@ typedef struct bndl__git_store {
 	bndl_report *report;
 	const bndl__project *project;
 	bndl__cache *hashes;
+	bndl__chore *cleanup; /* after a fetch; its owner finishes it */
 	bool may_fetch;
 	bool may_prompt;
 	BNDL__LIST_OF(const bndl__checkout) checkouts; /* those that the call has verified */
